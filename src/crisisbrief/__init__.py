@@ -1,0 +1,34 @@
+"""Cited situation reports from a disaster's posts. The library has the same verbs as the command."""
+
+from importlib import import_module
+from typing import Any
+
+# Names load on first use, so that `crisisbrief --help` imports no numerical library.
+_HOMES = {
+    "report": "api.reporting",
+    "tag": "api.tags",
+    "evaluate": "api.evaluation",
+    "compare": "api.comparison",
+    "methods": "pipelines.table",
+    "serve": "desk",
+    "Stream": "api.stream",
+    "SituationReport": "api.result",
+    "Task": "pipelines.task",
+    "Extractor": "pipelines.extractor",
+    "ChatModel": "models.chat",
+    "Candidate": "records",
+    "Query": "records",
+    "Summary": "records",
+    "CrisisbriefError": "errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'crisisbrief' has no attribute {name!r}")
+    return getattr(import_module(f"crisisbrief.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from crisisbrief.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Generated text, tied to its sources and checked against them."""

@@ -1,0 +1,1 @@
+"""The library's verbs. The command and the desk call only these."""

@@ -1,0 +1,120 @@
+"""A stream after the cascade, ready for any method to report from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from os import PathLike
+from typing import Any
+
+import polars as pl
+
+from crisisbrief.api.result import SituationReport
+from crisisbrief.corpus import Span
+from crisisbrief.models.embedder import Embedder
+from crisisbrief.models.llm import LanguageModel
+from crisisbrief.pipelines.table import resolve
+from crisisbrief.pipelines.task import Task
+from crisisbrief.records import Fact, Period, Post, Query, Summary, Tally
+from crisisbrief.situation.assemble import add_sections
+from crisisbrief.situation.counties import quiet_counties
+from crisisbrief.situation.incident import Incident
+from crisisbrief.situation.scene import Scene
+from crisisbrief.tagging import Tagger
+from crisisbrief.tagging.places import Atlas
+from crisisbrief.text import quote
+
+POSTS_AN_ENTRY = 10  # a report names every source, and carries the text of this many
+
+
+def facts_of(summary: Summary) -> tuple[Fact, ...]:
+    """A method's ranking as facts, with importances that fall from 1 in its order."""
+    scores = list(accumulate((max(candidate.score, 0.0) for candidate in summary.candidates), min))
+    return tuple(
+        Fact(
+            text=quote(candidate.text),
+            sources=candidate.sources,
+            time=candidate.time,
+            importance=round(score / scores[0] if scores[0] else 1 - rank / len(scores), 6),
+            queries=tuple(sorted(candidate.relevance, key=lambda query: -candidate.relevance[query])),
+            generated=candidate.generated,
+            section=None if candidate.doubtful else "lifelines",
+        )
+        for rank, (candidate, score) in enumerate(zip(summary.candidates, scores, strict=True))
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    passages: pl.DataFrame
+    posts: pl.DataFrame
+    spans: Sequence[Span]
+    incident: Incident
+    queries: Sequence[Query]
+    count: int
+    timezone: str
+    tally: Tally
+    notices: tuple[str, ...]
+    tagger: Tagger
+    embed: Embedder
+    memory: dict[Any, Any]
+
+    def task(self, period: int, *, llm: LanguageModel | None = None, reference: str | None = None) -> Task:
+        """One period's work. Methods that are given the same task share its retrieval."""
+        return Task(
+            passages=self.passages.filter(period=period),
+            posts=self.posts.filter(period=period),
+            queries=self.queries,
+            count=self.count,
+            title=self.incident.title,
+            hazard=self.incident.hazard,
+            timezone=self.timezone,
+            embed=self.embed,
+            tagger=self.tagger,
+            llm=llm,
+            reference=reference,
+        )
+
+    def report(
+        self,
+        method: str | Callable[..., Summary] = "brief",
+        *,
+        llm: LanguageModel | None = None,
+        svi: str | PathLike[str] | None = None,
+    ) -> SituationReport:
+        """The method's facts for each period, with every section beside them."""
+        chosen = resolve(method)
+        summaries = (chosen(self.task(period, llm=llm)) for period in range(len(self.spans)))
+        ranked = [
+            Period(**span._asdict(), facts=facts_of(summary), notices=summary.notices, graph=summary.graph)
+            for span, summary in zip(self.spans, summaries, strict=True)
+        ]
+        scene = Scene(
+            passages=self.passages,
+            posts=self.posts,
+            spans=self.spans,
+            incident=self.incident,
+            queries=self.queries,
+            atlas=Atlas(self.passages, self.posts, self.incident.title),
+            tagger=self.tagger,
+            embed=self.embed,
+            memory=self.memory,
+        )
+        periods = add_sections(scene, ranked)
+        return SituationReport(
+            title=self.incident.title,
+            title_inferred=self.incident.inferred,
+            hazard=self.incident.hazard,
+            method=chosen.name,
+            timezone=self.timezone,
+            tally=self.tally,
+            periods=periods,
+            volume=tuple(self.posts["time"].drop_nulls().dt.truncate("1h").value_counts().sort("time").iter_rows()),
+            quiet_counties=None if svi is None else quiet_counties(scene, svi),
+            notices=self.notices,
+            posts=self._cited(periods),
+        )
+
+    def _cited(self, periods: Sequence[Period]) -> dict[str, Post]:
+        ids = {source for period in periods for entry in period.entries() for source in entry.sources[:POSTS_AN_ENTRY]}
+        rows = self.posts.filter(pl.col("id").is_in(list(ids))).drop("period").sort("id")
+        return {row["id"]: Post(**row) for row in rows.iter_rows(named=True)}

@@ -1,0 +1,56 @@
+"""`report`: posts in, a situation report out."""
+
+import logging
+from collections.abc import Callable, Mapping
+from os import PathLike
+from typing import Any
+
+from crisisbrief.api.result import SituationReport
+from crisisbrief.api.stream import Stream
+from crisisbrief.models.llm import LanguageModel
+from crisisbrief.pipelines.table import resolve
+from crisisbrief.records import Summary, Tally
+from crisisbrief.render import format_of
+from crisisbrief.retrieve.queries import Queries
+
+log = logging.getLogger(__name__)
+
+
+def log_tally(tally: Tally) -> None:
+    reasons = "; ".join(f"{count:,} {reason}" for reason, count in tally.skipped.items())
+    log.info(
+        f"Read {tally.read:,} posts, merged {tally.merged:,} as copies, skipped {sum(tally.skipped.values()):,}"
+        + (f" ({reasons})." if reasons else ".")
+    )
+
+
+def report(
+    inputs: Any,
+    *,
+    title: str | None = None,
+    hazard: str | None = None,
+    queries: Queries = None,
+    method: str | Callable[..., Summary] = "brief",
+    period: str = "day",
+    facts: int = 32,
+    out: str | PathLike[str] | None = None,
+    timezone: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    day_first: bool | None = None,
+    groups: str | PathLike[str] | None = None,
+    svi: str | PathLike[str] | None = None,
+    llm: LanguageModel | None = None,
+    contacts: bool = False,
+) -> SituationReport:
+    """Report on paths, dictionaries, or pandas or Polars frames. The parameters are the command's options."""
+    chosen = resolve(method)
+    if out is not None:
+        format_of(out)  # refuse a wrong name before the work, not after it
+    stream = Stream(timezone=timezone, groups=groups).add(inputs, columns=columns, day_first=day_first)
+    analysis = stream.analyse(title=title, hazard=hazard, queries=queries, period=period, facts=facts)
+    log_tally(analysis.tally)
+    result = analysis.report(chosen, llm=llm, svi=svi)
+    if out is not None:
+        result.save(out, contacts=contacts)
+        log.info("Wrote %s", out)
+    return result

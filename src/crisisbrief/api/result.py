@@ -1,0 +1,27 @@
+"""The report as the library returns it."""
+
+from os import PathLike
+
+from crisisbrief import render
+from crisisbrief.files import write_whole
+from crisisbrief.records import Report
+
+
+class SituationReport(Report, frozen=True, kw_only=True):
+    """A `Report` that can show and save itself. Private contact details are hidden unless `contacts` is set."""
+
+    def render(self, format: str, *, contacts: bool = False) -> bytes:
+        return render.render(self, format, contacts=contacts)
+
+    def save(self, path: str | PathLike[str], *, contacts: bool = False) -> None:
+        """Write the format that the file's name asks for, replacing an older file."""
+        write_whole(path, self.render(render.format_of(path), contacts=contacts))
+
+    def show(self, *, contacts: bool = False) -> None:
+        render.show(self, contacts=contacts)
+
+    def _repr_html_(self) -> str:
+        return self.render("notebook").decode()
+
+    def __repr__(self) -> str:
+        return f"<SituationReport {self.title!r}: {len(self.periods)} periods from {self.tally.read:,} posts>"

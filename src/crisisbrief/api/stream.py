@@ -1,0 +1,104 @@
+"""An incident's posts, and all that has been worked out from them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any
+
+import polars as pl
+
+from crisisbrief import corpus, signals
+from crisisbrief.api.analysis import Analysis
+from crisisbrief.errors import CrisisbriefError, check_choice
+from crisisbrief.models.embedder import Vectors
+from crisisbrief.read import Reading, read
+from crisisbrief.records import HAZARDS, Tally
+from crisisbrief.retrieve.queries import Queries, load_queries
+from crisisbrief.situation.incident import identify
+from crisisbrief.tables import POSTS
+from crisisbrief.tagging import load_tagger
+
+BATCH = 200_000  # posts; bounds the memory that the first stage needs
+
+
+class Stream:
+    """Add posts as they come, and report at any time. Each post is cleaned, screened and encoded only once."""
+
+    def __init__(self, *, timezone: str | None = None, groups: str | PathLike[str] | None = None) -> None:
+        self.zone = corpus.time_zone(timezone)
+        self.tagger = load_tagger(groups)
+        self.embed = Vectors()
+        self.posts = pl.DataFrame(schema=POSTS)
+        self._pieces = self._screen(self.posts)
+        self._skipped: Counter[str] = Counter()
+        self._notices: list[str] = []
+        self._memory: dict[Any, Any] = {}
+
+    def add(self, inputs: Any, *, columns: Mapping[str, str] | None = None, day_first: bool | None = None) -> "Stream":
+        """Read paths, dictionaries, frames or a `Reading`. A post whose id is already here changes nothing."""
+        reading = (
+            inputs
+            if isinstance(inputs, Reading)
+            else read(inputs, zone=self.zone, columns=columns, day_first=day_first)
+        )
+        new = reading.posts.join(self.posts, on="id", how="anti", maintain_order="left")
+        self._pieces = pl.concat([self._pieces, *map(self._screen, new.iter_slices(BATCH))])
+        self.posts = pl.concat([self.posts, new])
+        self._skipped.update(reading.tally.skipped)
+        self._notices += reading.notices
+        return self
+
+    def withdraw(self, ids: Iterable[str]) -> None:
+        """Take posts out again, as when an alert is cancelled."""
+        kept = ~pl.col("id").is_in(list(ids))
+        self.posts, self._pieces = self.posts.filter(kept), self._pieces.filter(kept)
+
+    def analyse(
+        self,
+        *,
+        title: str | None = None,
+        hazard: str | None = None,
+        queries: Queries = None,
+        period: str = "day",
+        facts: int = 32,
+    ) -> Analysis:
+        """Run the cascade over the posts so far. Any number of methods can then report from the result."""
+        if hazard is not None:
+            check_choice("hazard", hazard, HAZARDS)
+        if facts < 1:
+            raise CrisisbriefError(f"A report cannot have {facts} facts. Ask for one or more.")
+        if self._pieces.is_empty():
+            raise CrisisbriefError(
+                f"None of the {len(self.posts):,} posts holds a word, so there is nothing to report. "
+                "If the wrong column was read, name the right one with --column text=NAME."
+            )
+        position, spans = corpus.divide(self.posts["time"], period, self.zone)
+        posts = self.posts.with_columns(period=position)
+        passages = corpus.merge_copies(self._pieces.join(posts.select("id", "period"), on="id"))
+        incident = identify(passages, title, hazard)
+        needs = load_queries(incident.hazard, queries)
+        passages = passages.with_columns(foreign=incident.foreign(passages["text"]))
+        passages = signals.weigh(passages, incident.title, needs, facts, self.embed)
+        passages = self.tagger.confirm(passages, self.embed)
+        merged = self._pieces["id"].n_unique() - passages["sources"].list.first().n_unique()
+        return Analysis(
+            passages=passages,
+            posts=posts,
+            spans=spans,
+            incident=incident,
+            queries=needs,
+            count=facts,
+            timezone=self.zone.key,
+            tally=Tally(read=len(posts), merged=merged, skipped=dict(sorted(self._skipped.items()))),
+            notices=tuple(self._notices),
+            tagger=self.tagger,
+            embed=self.embed,
+            memory=self._memory,
+        )
+
+    def _screen(self, posts: pl.DataFrame) -> pl.DataFrame:
+        """The first stage, which reads every post."""
+        pieces = corpus.split(posts)
+        distinct = pieces.select("text", "wording").unique("text")
+        screened = distinct.select("text").hstack(signals.skim(distinct)).hstack(self.tagger.screen(distinct["text"]))
+        return pieces.join(screened, on="text")

@@ -1,0 +1,36 @@
+"""`crisisbrief report`."""
+
+from argparse import ArgumentParser, Namespace
+
+from crisisbrief.cli import inputs, llm
+from crisisbrief.records import HAZARDS
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--title", help="the incident's name (default: inferred from the posts)")
+    parser.add_argument("--hazard", choices=HAZARDS, help="picks the questions to answer (default: inferred)")
+    parser.add_argument("--queries", metavar="FILE", help="your own questions")
+    parser.add_argument("--method", default="brief", metavar="NAME", help="see `crisisbrief methods` (default: brief)")
+    parser.add_argument("--period", default="day", help="day, all, or hours such as 12h (default: day)")
+    parser.add_argument("--facts", type=int, default=32, metavar="N", help="most facts in a period (default: 32)")
+    parser.add_argument("--out", metavar="FILE", help="the extension picks the format (default: the terminal)")
+    parser.add_argument("--groups", metavar="FILE", help="your own vulnerable groups, or table10 for EQUAL's keywords")
+    parser.add_argument(
+        "--svi", metavar="FILE", help="CDC's county vulnerability file, to list counties not heard from"
+    )
+    parser.add_argument(
+        "--contacts", action="store_true", help="show private phone numbers, e-mail addresses and handles"
+    )
+    inputs.add_options(parser)
+    llm.add_options(parser)
+
+
+def run(options: Namespace) -> None:
+    from crisisbrief.api.reporting import report
+
+    names = ("title", "hazard", "queries", "method", "period", "facts", "groups", "svi", "contacts")
+    given = {name: getattr(options, name) for name in names} | inputs.reading(options)
+    with llm.language_model(options) as model:
+        result = report(**given, llm=model, out=None if options.dry_run else options.out)
+    if options.out is None and not options.dry_run:
+        result.show(contacts=options.contacts)

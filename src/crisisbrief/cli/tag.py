@@ -1,0 +1,11 @@
+"""`crisisbrief tag`."""
+
+from argparse import ArgumentParser, Namespace
+
+
+def add_options(parser: ArgumentParser) -> None:
+    pass
+
+
+def run(options: Namespace) -> None:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""The desk: a local web application that follows a running incident."""

@@ -1,0 +1,1 @@
+"""EQUAL's knowledge graph."""

@@ -1,0 +1,1 @@
+"""Embedder, reranker, entity tagger and language model. Callers may supply their own of each."""

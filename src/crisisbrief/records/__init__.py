@@ -1,0 +1,33 @@
+"""The typed records that stages exchange and that every renderer reads."""
+
+from crisisbrief.records.core import HAZARDS, Candidate, Edge, Entry, Graph, Node, Place, Post, Query, Summary, Tally
+from crisisbrief.records.people import GroupReport, GroupSection, Language, Lead
+from crisisbrief.records.report import Fact, Period, Report
+from crisisbrief.records.state import LIFELINES, Claim, County, Figure, Gap, Status
+
+__all__ = [
+    "HAZARDS",
+    "LIFELINES",
+    "Candidate",
+    "Claim",
+    "County",
+    "Edge",
+    "Entry",
+    "Fact",
+    "Figure",
+    "Gap",
+    "Graph",
+    "GroupReport",
+    "GroupSection",
+    "Language",
+    "Lead",
+    "Node",
+    "Period",
+    "Place",
+    "Post",
+    "Query",
+    "Report",
+    "Status",
+    "Summary",
+    "Tally",
+]

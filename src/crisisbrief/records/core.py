@@ -1,0 +1,95 @@
+"""Posts, queries, candidates, and what every line of a report has in common."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+HAZARDS = ("general", "wildfire", "hurricane", "flood", "tornado", "storm", "earthquake", "accident")
+
+
+class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: str
+    text: str
+    time: datetime | None = None
+    source_type: str | None = None
+    author: str | None = None
+    url: str | None = None
+    lat: float | None = None
+    lon: float | None = None
+
+
+class Tally(Struct, frozen=True, kw_only=True):
+    """What became of the input."""
+
+    read: int = 0
+    merged: int = 0  # posts that only repeat another, and count as its corroboration
+    skipped: dict[str, int] = {}  # by reason; not counted in `read`
+
+
+class Query(Struct, frozen=True):
+    """An information need: a question, and the words to search for."""
+
+    id: str
+    text: str
+    terms: str = ""
+
+
+class Candidate(Struct, frozen=True, kw_only=True):
+    """A passage or a generated sentence that may become a fact."""
+
+    text: str
+    sources: tuple[str, ...]
+    time: datetime | None = None
+    score: float = 0.0  # saliency
+    relevance: dict[str, float] = {}  # by query id
+    generated: bool = False
+    doubtful: bool = False  # ranked for scoring, but not shown to people
+
+
+class Node(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    kind: Literal["group", "resource", "place", "entity"]
+    labels: tuple[str, ...] = ()
+    mentions: int = 1
+    community: int | None = None
+    sources: tuple[str, ...] = ()
+
+
+class Edge(Struct, frozen=True):
+    source: str
+    target: str
+    weight: float
+
+
+class Graph(Struct, frozen=True):
+    nodes: tuple[Node, ...] = ()
+    edges: tuple[Edge, ...] = ()
+
+
+class Summary(Struct, frozen=True):
+    """A method's answer for one period: candidates, most important first."""
+
+    candidates: list[Candidate]
+    notices: tuple[str, ...] = ()  # what the reader must know is missing: failed calls, sentences left out
+    graph: Graph | None = None
+
+
+class Place(Struct, frozen=True, kw_only=True):
+    """A place as a post names it. It has coordinates only where they are certain."""
+
+    name: str
+    lat: float | None = None
+    lon: float | None = None
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    """One cited line of a report."""
+
+    text: str
+    sources: tuple[str, ...]  # ids of input posts, the quoted one first
+    time: datetime | None = None  # when it was first said
+    places: tuple[Place, ...] = ()
+    carried: bool = False  # it stands from an earlier period
+    mark: Literal["pinned", "corrected", "handled"] | None = None  # a reviewer's decision

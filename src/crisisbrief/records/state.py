@@ -1,0 +1,66 @@
+"""The sections about the state of the incident: figures, statuses, and what is not known."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from crisisbrief.records.core import Entry
+
+LIFELINES = (
+    "Safety and Security",
+    "Food, Hydration, Shelter",
+    "Health and Medical",
+    "Energy",
+    "Communications",
+    "Transportation",
+    "Hazardous Materials",
+    "Water Systems",
+    "Weather",
+)
+
+
+class Claim(Entry, frozen=True, kw_only=True):
+    """One stated value of a figure."""
+
+    value: float
+    display: str  # as people read it: "at least 4,100 acres"
+
+
+class Figure(Claim, frozen=True, kw_only=True):
+    """The latest credible value. Where nothing dates the claims, `display` is their range."""
+
+    kind: str  # dead, injured, missing, evacuated, structures, area, containment or outages
+    label: str
+    unit: str = ""
+    trend: Literal["rising", "falling", "steady"] | None = None
+    history: tuple[Claim, ...] = ()  # credible values, oldest first
+    rivals: tuple[Claim, ...] = ()
+
+
+class Status(Entry, frozen=True, kw_only=True):
+    """The latest word on one evacuation area, shelter or road."""
+
+    kind: Literal["evacuation", "shelter", "road"]
+    subject: str
+    status: str
+    conflicting: bool = False  # nothing says whether this or one of `others` is the later
+    others: tuple["Status", ...] = ()  # earlier or conflicting word on the same subject
+
+
+class Gap(Struct, frozen=True, kw_only=True):
+    """A question that no post was found to answer."""
+
+    text: str
+    query: str
+    sources: tuple[str, ...] = ()
+
+
+class County(Struct, frozen=True, kw_only=True):
+    """A vulnerable county in the affected area from which little or nothing has been heard."""
+
+    name: str
+    state: str
+    fips: str
+    vulnerability: float  # percentile rank, 0 to 1
+    population: int
+    posts: int

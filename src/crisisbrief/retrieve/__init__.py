@@ -1,0 +1,1 @@
+"""Queries, and the sparse indexes that answer them."""

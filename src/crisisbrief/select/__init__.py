@@ -1,0 +1,1 @@
+"""Choose a few candidates out of many."""

@@ -1,0 +1,45 @@
+"""The two tables that carry bulk work. Objects are made only for the few rows that survive."""
+
+from typing import Any
+
+import polars as pl
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+TIME = pl.Datetime("us", "UTC")
+
+# One row for each input post. Only `id` (unique) and `text` (as written) are never null.
+POSTS = pl.Schema(
+    {
+        "id": pl.String(),
+        "text": pl.String(),
+        "time": TIME,
+        "source_type": pl.String(),
+        "author": pl.String(),
+        "url": pl.String(),
+        "lat": pl.Float64(),
+        "lon": pl.Float64(),
+    }
+)
+
+# One row for each distinct wording in a period: a short post or one sentence of a long one, with its copies merged.
+# Rows are ordered by period and wording, whatever the order of the input.
+PASSAGES = pl.Schema(
+    {
+        "period": pl.Int32(),  # position in the report's periods
+        "text": pl.String(),  # cleaned; ends in "…" where the post was cut off
+        "time": TIME,  # first appearance in this period
+        "first": TIME,  # first appearance in the whole stream
+        "sources": pl.List(pl.String),  # post ids, the quoted one first
+        "source_type": pl.String(),
+        "cut": pl.Boolean(),
+        # Signals. Every row has each: the encoder's estimate where it read the row, else the first stage's.
+        "useful": pl.Float32(),  # chance that it states something a responder can use
+        "topical": pl.Float32(),  # chance that it is about this incident
+        "foreign": pl.Boolean(),  # it is plainly about another incident
+        "language": pl.String(),  # ISO 639-1
+        "groups": pl.List(pl.String),
+        "urgent": pl.Boolean(),
+        "urgency": pl.Float32(),
+    }
+)

@@ -1,0 +1,8 @@
+"""Cleaning, sentences and quotations."""
+
+from crisisbrief.text.clean import clean, is_cut, mark_cut, wording
+from crisisbrief.text.quote import LIMIT, quote
+from crisisbrief.text.sentences import sentences
+from crisisbrief.text.words import bigrams, numbers, words
+
+__all__ = ["LIMIT", "bigrams", "clean", "is_cut", "mark_cut", "numbers", "quote", "sentences", "wording", "words"]

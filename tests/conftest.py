@@ -1,0 +1,25 @@
+"""Fixtures that every part of the suite shares."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def posts():
+    """Make posts from texts, or from (hours after the start, text) pairs. Ids are p0, p1 and so on."""
+
+    def make(*items):
+        start = datetime(2031, 5, 4, tzinfo=UTC)
+        return [
+            {"id": f"p{i}", "text": item}
+            if isinstance(item, str)
+            else {"id": f"p{i}", "time": (start + timedelta(hours=item[0])).isoformat(), "text": item[1]}
+            for i, item in enumerate(items)
+        ]
+
+    return make
