@@ -1,0 +1,10 @@
+"""Where a text names a group or a resource."""
+
+from typing import Literal, NamedTuple
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    kind: Literal["group", "resource"]
+    label: str  # "medical" is both a group and a resource, so read it with `kind`
