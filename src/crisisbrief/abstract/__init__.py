@@ -1,1 +1,1 @@
-"""Generated text, tied to its sources and checked against them."""
+"""Writing with a language model: prompts that fit, replies that parse, and sentences that the posts support."""
