@@ -1,7 +1,7 @@
 """An incident's posts, and all that has been worked out from them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
@@ -9,10 +9,12 @@ import polars as pl
 
 from crisisbrief import corpus, signals
 from crisisbrief.api.analysis import Analysis
+from crisisbrief.corpus.days import divide_by_days
 from crisisbrief.errors import CrisisbriefError, check_choice
 from crisisbrief.models.embedder import Vectors
 from crisisbrief.read import Reading, read
 from crisisbrief.records import HAZARDS, Tally
+from crisisbrief.records.track import Day
 from crisisbrief.retrieve.queries import Queries, load_queries
 from crisisbrief.situation.incident import identify
 from crisisbrief.tables import POSTS
@@ -29,9 +31,9 @@ class Stream:
         self.tagger = load_tagger(groups)
         self.embed = Vectors()
         self.posts = pl.DataFrame(schema=POSTS)
-        self._pieces = self._screen(self.posts)
+        self.pieces = self._screen(self.posts)
         self._skipped: Counter[str] = Counter()
-        self._notices: list[str] = []
+        self.notices: list[str] = []
         self._memory: dict[Any, Any] = {}
 
     def add(self, inputs: Any, *, columns: Mapping[str, str] | None = None, day_first: bool | None = None) -> "Stream":
@@ -42,16 +44,16 @@ class Stream:
             else read(inputs, zone=self.zone, columns=columns, day_first=day_first)
         )
         new = reading.posts.join(self.posts, on="id", how="anti", maintain_order="left")
-        self._pieces = pl.concat([self._pieces, *map(self._screen, new.iter_slices(BATCH))])
+        self.pieces = pl.concat([self.pieces, *map(self._screen, new.iter_slices(BATCH))])
         self.posts = pl.concat([self.posts, new])
         self._skipped.update(reading.tally.skipped)
-        self._notices += reading.notices
+        self.notices += reading.notices
         return self
 
     def withdraw(self, ids: Iterable[str]) -> None:
         """Take posts out again, as when an alert is cancelled."""
         kept = ~pl.col("id").is_in(list(ids))
-        self.posts, self._pieces = self.posts.filter(kept), self._pieces.filter(kept)
+        self.posts, self.pieces = self.posts.filter(kept), self.pieces.filter(kept)
 
     def analyse(
         self,
@@ -59,7 +61,7 @@ class Stream:
         title: str | None = None,
         hazard: str | None = None,
         queries: Queries = None,
-        period: str = "day",
+        period: str | Sequence[Day] = "day",
         facts: int = 32,
     ) -> Analysis:
         """Run the cascade over the posts so far. Any number of methods can then report from the result."""
@@ -67,20 +69,22 @@ class Stream:
             check_choice("hazard", hazard, HAZARDS)
         if facts < 1:
             raise CrisisbriefError(f"A report cannot have {facts} facts. Ask for one or more.")
-        if self._pieces.is_empty():
+        if self.pieces.is_empty():
             raise CrisisbriefError(
                 f"None of the {len(self.posts):,} posts holds a word, so there is nothing to report. "
                 "If the wrong column was read, name the right one with --column text=NAME."
             )
-        position, spans = corpus.divide(self.posts["time"], period, self.zone)
-        posts = self.posts.with_columns(period=position)
-        passages = corpus.merge_copies(self._pieces.join(posts.select("id", "period"), on="id"))
+        times = self.posts["time"]
+        position, spans = (
+            corpus.divide(times, period, self.zone) if isinstance(period, str) else divide_by_days(times, period)
+        )
+        posts = self.posts.with_columns(period=position).drop_nulls("period")
+        passages = corpus.merge_copies(self.pieces.join(posts.select("id", "period"), on="id"))
         incident = identify(passages, title, hazard)
         needs = load_queries(incident.hazard, queries)
         passages = passages.with_columns(foreign=incident.foreign(passages["text"]))
-        passages = signals.weigh(passages, incident.title, needs, facts, self.embed)
+        passages = signals.in_context(passages, incident.title)
         passages = self.tagger.confirm(passages, self.embed)
-        merged = self._pieces["id"].n_unique() - passages["sources"].list.first().n_unique()
         return Analysis(
             passages=passages,
             posts=posts,
@@ -89,16 +93,26 @@ class Stream:
             queries=needs,
             count=facts,
             timezone=self.zone.key,
-            tally=Tally(read=len(posts), merged=merged, skipped=dict(sorted(self._skipped.items()))),
-            notices=tuple(self._notices),
+            tally=self.tally(passages, outside=position.null_count()),
+            notices=tuple(self.notices),
             tagger=self.tagger,
             embed=self.embed,
             memory=self._memory,
         )
 
+    def tally(self, passages: pl.DataFrame, outside: int = 0) -> Tally:
+        """What became of the input, given the passages that its pieces were merged into."""
+        merged = passages["sources"].explode().n_unique() - passages["sources"].list.first().n_unique()
+        skipped = self._skipped + Counter({"outside the listed days": outside})
+        return Tally(read=len(self.posts) - outside, merged=merged, skipped=dict(sorted(skipped.items())))
+
     def _screen(self, posts: pl.DataFrame) -> pl.DataFrame:
         """The first stage, which reads every post."""
         pieces = corpus.split(posts)
         distinct = pieces.select("text", "wording").unique("text")
-        screened = distinct.select("text").hstack(signals.skim(distinct)).hstack(self.tagger.screen(distinct["text"]))
+        screened = (
+            distinct.select("text")
+            .hstack(signals.skim(distinct["wording"]))
+            .hstack(self.tagger.screen(distinct["text"], distinct["wording"]))
+        )
         return pieces.join(screened, on="text")

@@ -14,6 +14,7 @@ class Span(NamedTuple):
     start: datetime | None
     end: datetime | None
     posts: int
+    request: str | None = None
 
 
 def time_zone(name: str | None) -> ZoneInfo:

@@ -33,6 +33,8 @@ class Query(Struct, frozen=True):
     id: str
     text: str
     terms: str = ""
+    label: str = ""
+    lifeline: str | None = None
 
 
 class Candidate(Struct, frozen=True, kw_only=True):

@@ -26,6 +26,7 @@ class Period(Struct, frozen=True, kw_only=True):
     start: datetime | None  # None for posts without times
     end: datetime | None
     posts: int
+    request: str | None = None  # the CrisisFACTS request, where the periods are the track's days
     facts: tuple[Fact, ...]
     leads: tuple[Lead, ...] = ()
     figures: tuple[Figure, ...] = ()

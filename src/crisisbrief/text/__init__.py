@@ -3,6 +3,18 @@
 from crisisbrief.text.clean import clean, is_cut, mark_cut, wording
 from crisisbrief.text.quote import LIMIT, quote
 from crisisbrief.text.sentences import sentences
-from crisisbrief.text.words import bigrams, numbers, words
+from crisisbrief.text.words import bigrams, numbers, stemmed_pairs, words
 
-__all__ = ["LIMIT", "bigrams", "clean", "is_cut", "mark_cut", "numbers", "quote", "sentences", "wording", "words"]
+__all__ = [
+    "LIMIT",
+    "bigrams",
+    "clean",
+    "is_cut",
+    "mark_cut",
+    "numbers",
+    "quote",
+    "sentences",
+    "stemmed_pairs",
+    "wording",
+    "words",
+]

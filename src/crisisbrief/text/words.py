@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from Stemmer import Stemmer
+
 WORD = re.compile(r"\w+")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
@@ -13,6 +15,12 @@ def words(text: str) -> list[str]:
 
 def bigrams(text: str) -> set[tuple[str, str]]:
     return set(pairwise(words(text)))
+
+
+def stemmed_pairs(texts: list[str]) -> list[list[str]]:
+    """Each text's neighbouring stems, in order. A text of one word has that word."""
+    stem = Stemmer("porter").stemWords
+    return [list(map(" ".join, pairwise(stems))) or ["".join(stems)] for stems in map(stem, map(words, texts))]
 
 
 def numbers(text: str) -> set[str]:

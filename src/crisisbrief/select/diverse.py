@@ -1,0 +1,57 @@
+"""Pick the facts of the default report: wide coverage, nothing said twice, and no group left out."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from crisisbrief.select.likeness import Claim
+from crisisbrief.select.phrases import Coverage
+from crisisbrief.tables import Array
+
+COPY = 0.87  # cosine of a near copy
+ALIKE = 0.72  # cosine from which a passage without a new number, name or decisive word repeats another
+ECHO = 0.1  # what is left of a passage's quality once a near copy has been picked
+GROUP_SHARE = 4  # at most one fact in this many is there only to cover a group
+
+
+class Pick(NamedTuple):
+    row: int
+    gain: float
+    copies: list[int]  # near copies that support it
+    repeats: bool  # an earlier pick says as much
+
+
+def pick(
+    texts: Sequence[str],
+    vectors: Array,
+    coverage: Coverage,
+    *,
+    quality: Array,
+    groups: Sequence[Collection[str]],
+    count: int,
+) -> list[Pick]:
+    """At most `count` texts, best first. The last places go to groups that no pick has covered yet."""
+    claim = cache(lambda row: Claim.of(texts[row]))
+    quality, free = quality + 1e-9, np.ones(len(texts), dtype=bool)
+    uncovered = {group for found in groups for group in found}
+    picks: list[Pick] = []
+    while len(picks) < count and free.any():
+        eligible = free
+        if count - len(picks) <= min(len(uncovered), count // GROUP_SHARE):
+            covering = free & [not uncovered.isdisjoint(found) for found in groups]
+            eligible = covering if covering.any() else free
+        gains = np.where(eligible, coverage.gains() * quality, -1)
+        row = int(np.argmax(gains))
+        coverage.take(row)
+        uncovered.difference_update(groups[row])
+        free[row] = False
+        likeness = vectors @ vectors[row]
+        near = np.flatnonzero(free & (likeness >= COPY)).tolist()
+        copies = [other for other in near if claim(other).supports(claim(row)) and uncovered.isdisjoint(groups[other])]
+        free[copies] = False
+        quality[[other for other in near if claim(other).decisive == claim(row).decisive]] *= ECHO
+        repeats = any(likeness[told.row] >= ALIKE and claim(told.row).supports(claim(row)) for told in picks)
+        picks.append(Pick(row, float(gains[row]), copies, repeats))
+    return picks

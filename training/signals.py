@@ -1,0 +1,151 @@
+"""Train the default method's weights: python training/signals.py DATA [--leave-out EVENT ...] [--out FOLDER]
+
+DATA is the folder with cases.json. The labels come from CrisisLex T6 and T26 (Olteanu et al. 2014, 2015; crowd
+workers), IDRISI (Suwaileh et al.; crowd workers), the Haiti text messages (Munro; paid and volunteer speakers) and
+the TREC CrisisFACTS pool and summaries (NIST's assessors). Lilac, Florence and Maryland are never trained on, so
+scores on their streams are held out.
+"""
+
+import argparse
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+
+from crisisbrief import corpus
+from crisisbrief.models.embedder import Embedder, Vectors
+from crisisbrief.signals import first, second, weights
+from crisisbrief.text import stemmed_pairs, words
+
+HELD_OUT = ("lilac", "florence", "maryland")
+SAMPLE = {"t6": 2000, "idrisi": 700}  # posts an event, so that no collection outweighs the others
+FEWEST_EVENTS = 4  # a word that fewer events use is probably one event's name
+T26_USEFUL = {
+    "Affected individuals": 1.0,
+    "Infrastructure and utilities": 1.0,
+    "Caution and advice": 0.85,
+    "Other Useful Information": 0.5,
+    "Donations and volunteering": 0.3,
+}
+IDRISI_USEFUL = {
+    "rescue_volunteering_or_donation_effort": 0.3,
+    "requests_or_urgent_needs": 0.7,
+    "caution_and_advice": 0.85,
+}
+
+
+class Event(NamedTuple):
+    title: str
+    pieces: pl.DataFrame  # with `useful`, `topical` and `valued` between 0 and 1, or null where unlabelled
+    vectors: np.ndarray
+    summaries: list[str]
+
+
+def labels(kind: str) -> dict[str, pl.Expr]:
+    """Each collection's own labels, as our signals."""
+    if kind == "t26":
+        informative = pl.col("label_informative") == "Related and informative"
+        useful = informative * pl.col("label_type").replace_strict(T26_USEFUL, default=0.05)
+        return {"useful": useful, "topical": pl.col("label_informative").str.starts_with("Related")}
+    if kind == "t6":
+        return {"useful": pl.when(~pl.col("label_on_topic")).then(0), "topical": pl.col("label_on_topic")}
+    if kind == "idrisi":
+        return {"useful": pl.col("label_type").replace_strict(IDRISI_USEFUL, default=1.0), "topical": pl.lit(1)}
+    if kind == "haiti":
+        request = pl.col("label_needs").list.contains("request")
+        return {"useful": pl.when(request).then(0.7), "topical": pl.when(request).then(1)}
+    kept = pl.when("label_useful").then(1)
+    return {"useful": kept, "topical": kept, "valued": pl.col("label_useful")}
+
+
+def load(data: Path, embed: Embedder) -> list[Event]:
+    events = []
+    summaries_2022 = {
+        e["title"]: e["nist.summary"] for e in json.loads((data / "crisisfacts/gold-2022.json").read_bytes())
+    }
+    for case in json.loads((data / "cases.json").read_bytes()):
+        posts = pl.read_ndjson(data / case["file"], infer_schema_length=None)
+        if named(case["title"], HELD_OUT) or not any(name.startswith("label_") for name in posts.columns):
+            continue
+        kind = Path(case["file"]).name.split("-")[0]
+        posts = posts.sample(min(len(posts), SAMPLE.get(kind, len(posts))), seed=0)
+        given = dict.fromkeys(("useful", "topical", "valued"), pl.lit(None)) | labels(kind)
+        answers = posts.with_columns(**{name: label.cast(pl.Float64) for name, label in given.items()}).select(
+            "id", *given
+        )
+        pieces = corpus.split(posts.with_columns(source_type=None)).join(answers, on="id")
+        pieces = pieces.sort("wording", "id").unique("wording", keep="first", maintain_order=True)
+        summaries = [*case["references"], *filter(None, [summaries_2022.get(case["title"])])]
+        events.append(Event(case["title"], pieces, embed(pieces["text"].to_list()), summaries))
+    return events
+
+
+def named(title: str, names: Iterable[str]) -> bool:
+    return any(name.lower() in title.lower() for name in names)
+
+
+def fit(features: np.ndarray | sparse.csr_matrix, chances: np.ndarray, c: float) -> np.ndarray:
+    """Logistic regression on soft labels, leaving out unlabelled rows. The intercept comes last."""
+    yes, no = np.flatnonzero(chances > 0), np.flatnonzero(chances < 1)
+    rows = np.concatenate([yes, no])
+    model = LogisticRegression(C=c, max_iter=300, tol=1e-4)
+    model.fit(features[rows], np.arange(len(rows)) < len(yes), np.concatenate([chances[yes], 1 - chances[no]]))
+    return np.append(model.coef_[0], model.intercept_).astype(np.float32)
+
+
+def word_weights(pieces: pl.DataFrame, taught: dict[str, np.ndarray]) -> pl.DataFrame:
+    """The first stage. It learns half from the labels and half from the encoder's heads, which also fill the gaps."""
+    table = first.tokens(pieces["wording"]).with_columns(share=1 / pl.len().over("row").sqrt())
+    table = table.with_columns(event=pieces["event"].gather(table["row"]))
+    table = table.filter(pl.col("event").n_unique().over("word") >= FEWEST_EVENTS)
+    features = sparse.csr_matrix(
+        (table["share"], (table["row"], table["word"].rank("dense") - 1)), shape=(len(pieces), table["word"].n_unique())
+    )
+    targets = {name: (pieces[name].fill_null(pl.Series(soft)).to_numpy() + soft) / 2 for name, soft in taught.items()}
+    columns = {name: fit(features, target, c=10) for name, target in targets.items()}
+    return pl.DataFrame({"word": [*table["word"].unique().sort(), weights.BIAS], **columns})
+
+
+def stock_phrases(events: list[Event]) -> pl.DataFrame:
+    """The mean rate of each word pair that the summaries of two events share, without names or numbers."""
+    texts = [" ".join(event.summaries) for event in events if event.summaries]
+    written = Counter(re.findall(r"\w+", " ".join(texts)))
+    names = {word.lower() for word, uses in written.items() if uses > 4 * written[word.lower()] or word[0].isdigit()}
+    unnamed = [" ".join("0" if word in names else word for word in words(text)) for text in texts]
+    table = pl.DataFrame({"pair": stemmed_pairs(unnamed)}).with_row_index("event").explode("pair")
+    table = table.with_columns(rate=1 / pl.len().over("event") / len(texts)).filter(~pl.col("pair").str.contains("0"))
+    shared = table.group_by("pair").agg(pl.sum("rate"), pl.n_unique("event")).filter(pl.col("event") >= 2)
+    return shared.select("pair", pl.col("rate").cast(pl.Float32)).sort("pair")
+
+
+def train(events: list[Event], embed: Embedder, out: Path) -> None:
+    pieces = pl.concat(event.pieces.with_columns(event=pl.lit(event.title.lower())) for event in events)
+    vectors = np.concatenate([event.vectors for event in events])
+    heads = {name: fit(vectors, pieces[name].to_numpy(), c=3) for name in first.SIGNALS}
+    taught = {name: weights.sigmoid(second.apply(head, vectors)) for name, head in heads.items()}
+    features = [
+        second.valued_features(e.pieces, e.vectors, embed([e.title])[0], second.apply(heads["useful"], e.vectors))
+        for e in events
+    ]
+    heads["valued"] = fit(np.concatenate(features), pieces["valued"].to_numpy(), c=1)
+    out.mkdir(parents=True, exist_ok=True)
+    np.savez(out / "heads.npz", **heads)
+    word_weights(pieces, taught).write_parquet(out / "words.parquet")
+    stock_phrases(events).write_parquet(out / "phrases.parquet")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--leave-out", nargs="+", default=[], metavar="EVENT", help="words of events' titles")
+    parser.add_argument("--out", type=Path, default=weights.FOLDER)
+    options = parser.parse_args()
+    encoder = Vectors()
+    train([e for e in load(options.data, encoder) if not named(e.title, options.leave_out)], encoder, options.out)
