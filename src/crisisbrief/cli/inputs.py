@@ -1,14 +1,45 @@
 """The options that say what to read, shared by the verbs that read posts."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
+
+from crisisbrief.errors import CrisisbriefError
+
+
+def _column(option: str) -> tuple[str, str]:
+    field, equals, name = option.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"write the field and then the column, as in text={option}")
+    return field.strip(), name
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, or - for standard input")
-    parser.add_argument("--timezone", metavar="ZONE", help="such as America/Los_Angeles (default: this machine's)")
+    group = parser.add_argument_group("what to read")
+    group.add_argument(
+        "inputs", nargs="*", metavar="INPUT", help="files, folders, - for standard input, or a CrisisFACTS day's id"
+    )
+    group.add_argument("--example", action="store_true", help="read the bundled example, a fictional wildfire")
+    group.add_argument("--timezone", metavar="ZONE", help="such as America/Los_Angeles (default: this machine's)")
+    group.add_argument(
+        "--column",
+        type=_column,
+        action="append",
+        default=[],
+        metavar="FIELD=NAME",
+        help="the column that holds a field, such as text=Message or time=Received; may be repeated",
+    )
+    order = group.add_mutually_exclusive_group()
+    order.add_argument("--day-first", action="store_const", const=True, help="03/04 is 3 April")
+    order.add_argument("--month-first", action="store_const", const=False, dest="day_first", help="03/04 is March 4")
 
 
 def reading(options: Namespace) -> dict[str, Any]:
     """The options as the library's keyword arguments."""
-    return {"inputs": options.inputs, "timezone": options.timezone}
+    inputs, timezone = options.inputs, options.timezone
+    if options.example:
+        from crisisbrief.read import EXAMPLE, EXAMPLE_ZONE
+
+        inputs, timezone = [*inputs, EXAMPLE], timezone or EXAMPLE_ZONE
+    if not inputs:
+        raise CrisisbriefError("Name a file or folder of posts, or - for standard input, or try --example.")
+    return {"inputs": inputs, "timezone": timezone, "columns": dict(options.column), "day_first": options.day_first}

@@ -1,0 +1,61 @@
+"""Give every post an id of its own, whatever file it came in and wherever it stood."""
+
+from hashlib import blake2b
+
+import polars as pl
+
+ID = pl.col("id")
+ROUNDED = r"^\d(?:[.,]\d+)?[Ee]\+?\d\d$"  # what a spreadsheet makes of a long number
+SUFFIX = r"~[0-9a-f]{16}$"
+
+
+def _digest(*parts: pl.Expr) -> pl.Expr:
+    """The desk stores these, so they cannot be Polars's hashes, which change between its versions."""
+
+    def digests(values: pl.Series) -> pl.Series:
+        return pl.Series([blake2b(value, digest_size=8).hexdigest() for value in values.to_list()], dtype=pl.String)
+
+    content = pl.concat_str((part.cast(pl.String).fill_null("") for part in parts), separator="\0")
+    return content.cast(pl.Binary).map_batches(digests, pl.String)
+
+
+def _rename(posts: pl.DataFrame, chosen: pl.Series, new_id: pl.Expr) -> pl.DataFrame:
+    if not chosen.any():
+        return posts
+    names = posts.filter(chosen).select(new_id).to_series()
+    return posts.with_columns(posts["id"].clone().scatter(chosen.arg_true(), names))
+
+
+def _suffixed() -> pl.Expr:
+    return pl.format("{}~{}", ID.str.replace(SUFFIX, ""), _digest(pl.col("text")))
+
+
+def fill(posts: pl.DataFrame) -> pl.DataFrame:
+    """Name a post without an id by its content. Like posts in one file are reposts, and are numbered."""
+    missing = posts["id"].is_null()
+    named = _rename(posts, missing, "post-" + _digest(pl.col("time").dt.epoch(), pl.col("author"), pl.col("text")))
+    if not missing.any():
+        return named
+    copy = pl.int_range(1, pl.len() + 1).over("id")
+    return named.with_columns(id=pl.when(missing & (copy > 1)).then(pl.format("{}-{}", ID, copy)).otherwise(ID))
+
+
+def distinct(posts: pl.DataFrame) -> pl.DataFrame:
+    """Keep a post that came twice once. Where different texts share an id, the earliest keeps it unchanged."""
+    if posts["id"].n_unique() == len(posts):
+        return posts
+    shared = ID.is_duplicated()
+    rivals = posts.filter(shared).sort("time", pl.exclude("time"), nulls_last=True)
+    rivals = rivals.unique(["id", "text"], keep="first", maintain_order=True)
+    renamed = _rename(rivals, ~rivals["id"].is_first_distinct(), _suffixed())
+    return pl.concat([posts.filter(~shared), renamed]).filter(ID.is_first_distinct())
+
+
+def unseen(posts: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    """The posts that `known` (ids and texts) lacks, renamed where another text already has their id."""
+    if known.is_empty():
+        return posts
+    original = ID.str.replace(SUFFIX, "").alias("original")
+    namesakes = known.select(original, "text").join(posts.select(original), on="original", how="semi")
+    new = posts.with_columns(original).join(namesakes, on=["original", "text"], how="anti", maintain_order="left")
+    return _rename(new.drop("original"), new["id"].is_in(known["id"].implode()), _suffixed())

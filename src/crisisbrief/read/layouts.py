@@ -1,0 +1,198 @@
+"""The layouts that we know, in one table. To add one, add a row."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from crisisbrief.errors import CrisisbriefError, check_choice
+from crisisbrief.read.limits import UnreadableError
+
+FIELDS = ("text", "title", "id", "time", "date", "source_type", "author", "url", "lat", "lon")  # users may name these
+SLOT = re.compile(r"\{([^{}]+)\}")
+
+
+class Layout(NamedTuple):
+    """Where a layout keeps each field.
+
+    A field lists its sources, best first; each post takes the first that it has. A source is a column, with dots
+    for nesting, or a template with columns in braces. Beside `FIELDS` there are `latlon` and `lonlat` (both
+    coordinates in one value), and CAP's `status`, `action` and `replaces`.
+    """
+
+    name: str
+    marks: str  # the columns that give it away
+    fields: Mapping[str, str]
+    platform: str | None = None
+    html: bool = False
+
+
+TWEET_TEXT = "extended_tweet.full_text | full_text | text"
+RETWEET = "RT @{retweeted_status.user.screen_name}: {retweeted_status.%s}"
+
+# fmt: off
+LAYOUTS = (
+    Layout("CrisisFACTS", "streamID sourceType", {
+        "id": "streamID", "text": "text", "time": "unixTimestamp", "source_type": "sourceType"}),
+    Layout("CrisisFACTS (ir_datasets)", "doc_id source_type unix_timestamp", {
+        "id": "doc_id", "text": "text", "time": "unix_timestamp", "source_type": "source_type"}),
+    Layout("Twitter v1", "id_str created_at", {
+        "id": "id_str", "time": "created_at", "author": "user.screen_name", "lonlat": "coordinates.coordinates",
+        "text": " | ".join([*(RETWEET % text for text in TWEET_TEXT.split(" | ")), TWEET_TEXT]),
+        "url": "https://twitter.com/{user.screen_name}/status/{id_str} | https://twitter.com/i/status/{id_str}",
+    }, "Twitter"),
+    *(Layout("Twitter v2", f"id text {mark}", {
+        "id": "id", "time": "created_at", "author": "author.username | author_id",
+        "text": "RT @{retweeted.author.username}: {retweeted.text} | note_tweet.text | text",
+        "url": "https://twitter.com/i/status/{id}", "lonlat": "geo.coordinates.coordinates",
+    }, "Twitter") for mark in ("edit_history_tweet_ids", "author_id conversation_id", "author_id author.username")),
+    Layout("Twitter scraper", "tweet_id tweet_url timestamp_epochs", {
+        "id": "tweet_id", "text": "text", "time": "timestamp_epochs", "author": "screen_name",
+        "url": "https://twitter.com{tweet_url}"}, "Twitter"),
+    Layout("CrisisLex T6", "tweet_id tweet label", {"id": "tweet_id", "text": "tweet"}, "Twitter"),
+    Layout("CrisisLex T26", "tweet_id tweet_text informativeness", {"id": "tweet_id", "text": "tweet_text"}, "Twitter"),
+    Layout("Bluesky", "uri record.text", {
+        "id": "uri", "text": "record.text", "time": "record.createdAt | indexedAt", "author": "author.handle",
+        "url": "uri"}, "Bluesky"),
+    Layout("Mastodon", "content account.acct", {
+        "id": "uri | id", "text": "RT @{reblog.account.username}: {reblog.content} | content", "title": "spoiler_text",
+        "time": "created_at", "author": "account.acct", "url": "url | reblog.url"}, "Mastodon", html=True),
+    Layout("Reddit", "subreddit created_utc", {
+        "id": "id", "title": "title", "text": "body | selftext", "time": "created_utc", "author": "author",
+        "url": "https://www.reddit.com{permalink} | https://www.reddit.com/comments/{link_id}/_/{id} | url",
+    }, "Reddit"),
+    Layout("Ushahidi", "incident_title incident_date", {
+        "id": "serial | # | incident_id", "title": "incident_title", "text": "description | incident_description",
+        "time": "incident_date", "lat": "latitude | location_latitude", "lon": "longitude | location_longitude",
+    }, "Ushahidi"),
+    Layout("Disaster response messages", "message original genre", {
+        "id": "id", "text": "message | original", "time": "date_haiti | date", "source_type": "genre"}),
+    Layout("CAP", "alert.text", {
+        "id": "cap.identifier", "title": "headline", "text": "alert.text | note", "time": "sent", "url": "web",
+        "author": "senderName | sender", "latlon": "circle",
+        "status": "cap.status", "action": "msgType", "replaces": "references"}, "Alert", html=True),
+    Layout("CAP (GeoJSON)", "sent messageType areaDesc", {
+        "id": "id", "title": "headline | event", "time": "sent", "author": "senderName",
+        "text": "{description} {instruction} Area: {areaDesc}. | {description} Area: {areaDesc}.",
+        "status": "status", "action": "messageType", "replaces": "references"}, "Alert"),
+    Layout("RSS or Atom", "feed.title", {
+        "id": "cap.identifier | guid | id | link", "title": "title", "url": "link",
+        "text": "{summary} Area: {areaDesc}. | encoded | content | description | summary",
+        "time": "sent | pubDate | published | date | updated", "author": "creator | name | author | feed.title",
+        "lat": "lat", "lon": "long", "latlon": "point | pos",
+        "status": "cap.status", "action": "msgType", "replaces": "references"}, "Feed", html=True),
+)
+
+# Any other table is read by what people usually call their columns.
+COMMON = Layout("common column names", "", {
+    "text": "text | full_text | tweet_text | tweet | message | message_text | post_text | content | body | post"
+            " | description | comment | report | details | summary | texto | mensaje | texte",
+    "title": "title | headline",
+    "id": "id | id_str | doc_id | docno | post_id | tweet_id | message_id | status_id | report_id | uuid | guid",
+    "time": "time | timestamp | created_at | datetime | date_time | created | created_utc | unix_timestamp | post_date"
+            " | posted | posted_at | published | published_at | pub_date | sent | sent_at | received | received_at",
+    "date": "date | fecha",
+    "source_type": "source_type | platform | source",
+    "author": "author.username | author.name | user.screen_name | user.name | author | screen_name | username"
+              " | user | sender | from",
+    "url": "url | link | permalink",
+    "lat": "lat | latitude", "lon": "lon | lng | long | longitude", "lonlat": "geometry.coordinates",
+})
+# fmt: on
+RARE = {"id", "time", "source_type", "author", "url", "lat", "lon", "latitude", "longitude"}  # sought in every record
+
+
+def key(column: str) -> str:
+    """`Tweet ID`, `tweet_id` and `tweetId` are one name."""
+    return re.sub(r"[\s_\-'\"\ufeff]", "", column).casefold()
+
+
+def _templates(sources: str) -> list[str]:
+    return [source if "{" in source else f"{{{source}}}" for source in sources.split(" | ")]
+
+
+TEXT_NAMES = {key(name) for field in ("text", "title") for name in COMMON.fields[field].split(" | ")}
+KNOWN_NAMES = {
+    key(name)
+    for layout in (*LAYOUTS, COMMON)
+    for sources in layout.fields.values()
+    for template in _templates(sources)
+    for name in SLOT.findall(template)
+}
+
+
+def is_label(column: str) -> bool:
+    """Labels are a benchmark's answers, and never input."""
+    return column.startswith("label_")
+
+
+def check_columns(columns: Mapping[str, str]) -> None:
+    for field, column in columns.items():
+        check_choice("field", field, FIELDS)
+        if is_label(column):
+            raise CrisisbriefError(f"{column!r} is a label, and labels are never read as input. Name another column.")
+
+
+def _joined(parts: list[pl.Expr]) -> pl.Expr:
+    return pl.concat_str(parts) if len(parts) > 1 else parts[0]
+
+
+class Plan(NamedTuple):
+    """A layout fitted to one table: each source is literal text and column names in turn."""
+
+    layout: Layout
+    sources: dict[str, list[list[str]]]
+
+    def columns(self, *fields: str) -> list[str]:
+        """The columns that these fields read, or that all do."""
+        chosen = (self.sources.get(field, []) for field in fields or self.sources)
+        return list(dict.fromkeys(name for sources in chosen for parts in sources for name in parts[1::2]))
+
+    def understood(self, present: Sequence[str]) -> dict[str, str]:
+        """For each field that users may name, the first column that holds it as it is."""
+        whole = {
+            field: [parts[1] for parts in self.sources.get(field, []) if parts[::2] == ["", ""] and parts[1] in present]
+            for field in FIELDS
+        }
+        return {field: names[0] for field, names in whole.items() if names}
+
+    def value(self, field: str) -> pl.Expr:
+        choices = [
+            _joined([pl.col(part) if i % 2 else pl.lit(part) for i, part in enumerate(parts) if part])
+            for parts in self.sources.get(field, [])
+        ]
+        if len(choices) > 1:
+            return pl.coalesce(choice.replace("", None) for choice in choices)
+        return choices[0] if choices else pl.lit(None, pl.String)
+
+
+def fit(name: str, present: Sequence[str], columns: Mapping[str, str], *, sampled: bool = False) -> Plan:
+    """Pick the layout for these columns. If they were `sampled`, rare ones may turn up that are not among them."""
+    present = [column for column in present if not is_label(column)]
+    spelling = {key(column): column for column in reversed(present)}
+    layout = next((row for row in LAYOUTS if all(key(mark) in spelling for mark in row.marks.split())), COMMON)
+
+    def expected(column: str) -> bool:
+        return key(column) in spelling or (sampled and (layout is not COMMON or column in RARE))
+
+    sources = {
+        field: [
+            [spelling.get(key(part), part) if i % 2 else part for i, part in enumerate(SLOT.split(template))]
+            for template in _templates(listed)
+            if all(map(expected, SLOT.findall(template)))
+        ]
+        for field, listed in layout.fields.items()
+    }
+    offer = f"Its columns are: {', '.join(map(repr, present[:40])) or 'none'}."
+    if columns.get("time") == "":
+        sources.pop("date", None)
+    understood = Plan(layout, sources).understood(present)  # confirming one of these keeps the layout's alternatives
+    for field, column in sorted(columns.items() - understood.items()):
+        if column and key(column) not in spelling:
+            raise UnreadableError(f"{name} has no column {column!r} to read as {field}. {offer}")
+        sources[field] = [["", column if column in present else spelling[key(column)], ""]] if column else []
+    plan = Plan(layout, sources)
+    if not plan.columns("text", "title"):
+        raise UnreadableError(f"Cannot tell which column of {name} is the text. {offer} Use --column text=NAME.")
+    return plan

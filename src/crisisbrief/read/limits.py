@@ -1,0 +1,25 @@
+"""How much is read. Each limit lies well above what an incident produces."""
+
+from crisisbrief.errors import CrisisbriefError
+
+GIGABYTE = 1 << 30
+
+LARGEST_FILE = 4 * GIGABYTE  # as stored, and again once unpacked
+GREATEST_EXPANSION = 200  # posts pack about 5 to 20 times
+FREE_EXPANSION = GIGABYTE // 4  # below this size, any ratio passes
+DEEPEST_PACKING = 3  # archives within archives
+MOST_MEMBERS = 100_000  # files in an archive
+MOST_ROWS = 20_000_000  # lines or rows in a file
+MOST_CELLS = 50_000_000  # in a worksheet's used range
+LARGEST_XML = GIGABYTE // 4
+DEEPEST_XML = 200  # levels; the JSON parsers stop by themselves at about 1,000
+LONGEST_POST = 100_000  # characters
+
+
+class UnreadableError(CrisisbriefError):
+    """A file holds no posts that we can make out. In a folder or archive, that costs only the one file."""
+
+
+def check(name: str, amount: int, limit: int, unit: str) -> None:
+    if amount > limit:
+        raise CrisisbriefError(f"{name} is over the limit of {limit:,} {unit}. Split it into smaller files.")

@@ -1,0 +1,124 @@
+"""What every format is opened into: a table whose columns are known before any is loaded."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date, time
+from typing import Any, NamedTuple
+
+import polars as pl
+
+DEEPEST_COLUMN = 3  # dots in the name of a nested column
+SAMPLE = 300  # records from the start, and as many again from all over, that name the columns
+
+
+class Cells(NamedTuple):
+    table: pl.DataFrame  # strings only
+    broken: Sequence[int] = ()  # the numbers of the lines that could not be read
+
+
+class Sheet(NamedTuple):
+    name: str
+    columns: Sequence[str]
+    load: Callable[[Sequence[str]], Cells]
+    sampled: bool = False  # `columns` come from a sample, and `load` takes any name
+
+
+def spread(count: int) -> list[int]:
+    """The positions of a sample."""
+    return sorted({*range(min(count, SAMPLE)), *range(0, count, count // SAMPLE + 1)})
+
+
+def paths(record: Mapping[Any, Any], depth: int = 0) -> Iterator[str]:
+    """The record's columns, with dots for nesting."""
+    for name, value in record.items():
+        if not isinstance(value, dict):
+            yield str(name)
+        elif depth < DEEPEST_COLUMN:
+            yield from (f"{name}.{inner}" for inner in paths(value, depth + 1))
+
+
+def _cell(value: Any) -> str | None:
+    if value is None or isinstance(value, dict) or str(value) in {"nan", "NaT", "<NA>"}:
+        return None
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return json.dumps(value, default=str) if isinstance(value, list | tuple) else str(value)
+
+
+def strings(name: str, values: Iterable[Any]) -> pl.Series:
+    cells = [value if value is None or isinstance(value, str) else _cell(value) for value in values]
+    try:
+        return pl.Series(name, cells, pl.String)
+    except UnicodeEncodeError:  # half of an emoji, left where a platform cut the post
+        return pl.Series(name, [cell and cell.encode(errors="ignore").decode() for cell in cells], pl.String)
+
+
+def _dig(record: Any, steps: list[str]) -> Any:
+    for step in steps:
+        record = record.get(step) if isinstance(record, dict) else None
+    return record
+
+
+def pick(records: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> pl.DataFrame:
+    def values(column: str) -> list[Any]:
+        if "." not in column:
+            return [record.get(column) for record in records]
+        steps = column.split(".")
+        return [record.get(column) or _dig(record, steps) for record in records]
+
+    return pl.DataFrame([strings(column, values(column)) for column in columns])
+
+
+def of_records(name: str, records: Sequence[Mapping[str, Any]], broken: Sequence[int] = ()) -> Sheet:
+    nested = (column for position in spread(len(records)) for column in paths(records[position]))
+    shapes = dict.fromkeys(map(tuple, records))
+    columns = list(dict.fromkeys([*nested, *(str(column) for shape in shapes for column in shape)]))
+    return Sheet(name, columns, lambda wanted: Cells(pick(records, wanted), broken), sampled=True)
+
+
+def leaves(schema: Mapping[str, Any], parent: pl.Expr | None = None) -> dict[str, pl.Expr]:
+    """An expression that gives each column as text, by its dotted name."""
+    found = {}
+    for name, kind in schema.items():
+        column = pl.nth(list(schema).index(name)) if parent is None else parent.struct.field(name)
+        if isinstance(kind, pl.Struct):
+            found |= {f"{name}.{inner}": leaf for inner, leaf in leaves(kind.to_schema(), column).items()}
+        elif kind.is_nested():
+            found[name] = pl.struct(column.alias("list")).struct.json_encode()
+        elif isinstance(kind, pl.Datetime) and kind.time_zone:
+            found[name] = column.dt.convert_time_zone("UTC").dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ")
+        elif kind == pl.Object:
+            found[name] = column.map_batches(lambda values: strings("", values), pl.String)
+        else:
+            found[name] = column.cast(pl.String, strict=False)
+    return found
+
+
+def of_frame(name: str, frame: pl.DataFrame | pl.LazyFrame, broken: Sequence[int] = ()) -> Sheet:
+    columns = leaves(frame.collect_schema())
+
+    def load(wanted: Sequence[str]) -> Cells:
+        return Cells(frame.lazy().select(columns[column].alias(column) for column in wanted).collect(), broken)
+
+    return Sheet(name, list(columns), load)
+
+
+def of_pandas(name: str, frame: Any) -> Sheet:
+    """Column by column through Python, since Polars's own conversion needs pyarrow."""
+    if any(level is not None and level not in frame.columns for level in frame.index.names):
+        frame = frame.reset_index()
+    columns = [str(column) for column in frame.columns]
+    if any(isinstance(value, dict) for row in frame.head(SAMPLE).itertuples() for value in row):
+        return of_records(name, frame.to_dict("records"))
+
+    def series(column: str) -> pl.Series:
+        values = frame.iloc[:, columns.index(column)]
+        if values.dtype.kind == "M":
+            zoned = values.dt.tz is not None
+            instants = pl.Series(column, (values.dt.tz_convert(None) if zoned else values).to_numpy("datetime64[us]"))
+            return instants.dt.to_string("%Y-%m-%dT%H:%M:%S%.f" + "Z" * zoned)
+        return strings(column, values.tolist())
+
+    return Sheet(name, columns, lambda wanted: Cells(pl.DataFrame([series(column) for column in wanted])))
