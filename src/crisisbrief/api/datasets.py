@@ -1,0 +1,71 @@
+"""The track's events as `ir_datasets` names them: `crisisfacts/001` for an event, `crisisfacts/001/2017-12-07` for a day."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.request import urlopen
+
+from crisisbrief.errors import CrisisbriefError
+from crisisbrief.files import cache_folder, write_whole
+from crisisbrief.metrics.loading import parse, text_of
+from crisisbrief.records.track import Day
+
+DATASET = re.compile(r"crisisfacts/(?P<number>\d{3})(?:/(?P<date>\d{4}-\d\d-\d\d))?")
+DAY_LISTS = "http://trecis.org/CrisisFACTs"
+LARGEST_LIST = 1_000_000  # bytes
+
+
+def is_dataset(source: Any) -> bool:
+    return isinstance(source, str) and bool(DATASET.fullmatch(source)) and not Path(source).exists()
+
+
+def dataset_event(dataset: str) -> str:
+    return f"CrisisFACTS-{dataset.split('/')[1]}"
+
+
+@contextmanager
+def _library(dataset: str) -> Iterator[Any]:
+    try:
+        import ir_datasets
+
+        yield ir_datasets
+    except (ModuleNotFoundError, KeyError) as error:
+        raise CrisisbriefError(
+            f"Cannot find {dataset}. Check the event and the day, and that ir_datasets comes from its CrisisFACTS "
+            "branch: pip install git+https://github.com/allenai/ir_datasets.git@crisisfacts"
+        ) from error
+
+
+def day_ids(dataset: str) -> list[str]:
+    """The day itself, or all of the event's days."""
+    if dataset.count("/") == 2:
+        return [dataset]
+    with _library(dataset) as ir_datasets:
+        if days := sorted(name for name in ir_datasets.registry if name.startswith(f"{dataset}/")):
+            return days
+        raise KeyError(dataset)
+
+
+def queries_of(day: str) -> list[dict[str, Any]]:
+    """The day's queries. Each also carries `event_title` and `event_type`."""
+    with _library(day) as ir_datasets:
+        return [query._asdict() for query in ir_datasets.load(day).queries_iter()]
+
+
+def published_days(event: str) -> list[Day]:
+    """The event's day list, fetched once from the track's site. `ir_datasets` does not carry the request ids."""
+    kept = cache_folder() / "days" / f"{event}.requests.json"
+    if kept.exists():
+        return parse(text_of(kept), list[Day], kept, "a day list")
+    address = f"{DAY_LISTS}/{kept.name}"
+    try:
+        with urlopen(address, timeout=30) as reply:
+            content = reply.read(LARGEST_LIST)
+    except OSError as error:
+        raise CrisisbriefError(f"Cannot fetch {address} ({error}). Give the event's day list with --days.") from error
+    days = parse(content.decode(errors="replace"), list[Day], address, "a day list")
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(kept, content)
+    return days

@@ -1,0 +1,60 @@
+"""The steps of scoring that `evaluate` and `compare` share."""
+
+import logging
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from crisisbrief.api.analysis import Analysis
+from crisisbrief.api.scoreboard import Scoreboard
+from crisisbrief.errors import CrisisbriefError
+from crisisbrief.metrics.answers import Answers
+from crisisbrief.metrics.grounded import Evidence
+from crisisbrief.metrics.loading import File
+from crisisbrief.metrics.outputs import Output
+from crisisbrief.metrics.scoring import Scorer
+from crisisbrief.metrics.table import tabulate
+from crisisbrief.models.llm import LanguageModel
+from crisisbrief.records.scores import Unit
+
+log = logging.getLogger(__name__)
+
+
+def auditor(cross_check: bool, llm: LanguageModel | None) -> LanguageModel | None:
+    if cross_check and llm is None:
+        raise CrisisbriefError("The cross-check asks a language model. Name one with --llm-url and --llm-model.")
+    return llm if cross_check else None
+
+
+def evidence_in(analysis: Analysis) -> Evidence:
+    return Evidence(analysis.passages, analysis.posts, analysis.tagger, analysis.embed)
+
+
+def _reference_notes(answers: Answers, outputs: Sequence[Output]) -> Iterator[str]:
+    names = list(dict.fromkeys(output.event for output in outputs))
+    if bare := [name for name in names if not answers.events[name].references]:
+        remedy = "If it is one of the track's, name it with --event" if answers.years else "Give one with --reference"
+        more = f" and {len(bare) - 1} more" if len(bare) > 1 else ""
+        yield f"There is no reference for {bare[0]}{more}, so no ROUGE, SR, α-nDCG or SP. {remedy}."
+
+
+def conclude(
+    scorer: Scorer,
+    answers: Answers,
+    outputs: Sequence[Output],
+    units: Sequence[Unit],
+    notes: Sequence[str],
+    *,
+    each: bool,
+    out: File | None,
+) -> Scoreboard:
+    """The table, written to `out` if that is given."""
+    if not units:
+        causes = [f"{output.method}: {output.failure}" for output in outputs if output.failure] or scorer.notes
+        raise CrisisbriefError(f"Nothing could be scored. {' '.join(causes[:2])}")
+    remarks = [*_reference_notes(answers, outputs), *scorer.notes, *notes]
+    scores = Scoreboard(**msgspec.structs.asdict(tabulate(outputs, units, by=scorer.by, notes=remarks, listed=each)))
+    if out is not None:
+        scores.save(out)
+        log.info("Wrote %s%s", out, f". These methods failed: {', '.join(scores.failures)}" if scores.failures else "")
+    return scores
