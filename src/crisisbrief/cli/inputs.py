@@ -14,11 +14,15 @@ def _column(option: str) -> tuple[str, str]:
 
 
 def add_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("what to read")
-    group.add_argument(
+    parser.add_argument(
         "inputs", nargs="*", metavar="INPUT", help="files, folders, - for standard input, or a CrisisFACTS day's id"
     )
-    group.add_argument("--example", action="store_true", help="read the bundled example, a fictional wildfire")
+    parser.add_argument("--example", action="store_true", help="read the bundled example, a fictional wildfire")
+    add_parsing_options(parser)
+
+
+def add_parsing_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("how to read posts")
     group.add_argument("--timezone", metavar="ZONE", help="such as America/Los_Angeles (default: this machine's)")
     group.add_argument(
         "--column",
@@ -33,13 +37,17 @@ def add_options(parser: ArgumentParser) -> None:
     order.add_argument("--month-first", action="store_const", const=False, dest="day_first", help="03/04 is March 4")
 
 
+def parsing(options: Namespace) -> dict[str, Any]:
+    return {"timezone": options.timezone, "columns": dict(options.column), "day_first": options.day_first}
+
+
 def reading(options: Namespace) -> dict[str, Any]:
     """The options as the library's keyword arguments."""
-    inputs, timezone = options.inputs, options.timezone
+    given = {"inputs": options.inputs, **parsing(options)}
     if options.example:
         from crisisbrief.read import EXAMPLE, EXAMPLE_ZONE
 
-        inputs, timezone = [*inputs, EXAMPLE], timezone or EXAMPLE_ZONE
-    if not inputs:
+        return given | {"inputs": [*options.inputs, EXAMPLE], "timezone": options.timezone or EXAMPLE_ZONE}
+    if not options.inputs:
         raise CrisisbriefError("Name a file or folder of posts, or - for standard input, or try --example.")
-    return {"inputs": inputs, "timezone": timezone, "columns": dict(options.column), "day_first": options.day_first}
+    return given

@@ -12,7 +12,6 @@ from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-from crisisbrief.errors import CrisisbriefError
 from crisisbrief.read import limits
 
 if sys.version_info >= (3, 14):
@@ -98,7 +97,7 @@ def unpack(upload: Upload, depth: int = 0) -> Iterator[Upload]:
         else:
             yield upload
     except DAMAGE as error:
-        raise limits.UnreadableError(f"Cannot unpack {name}: {error}. Download or export it again.") from error
+        raise limits.UnreadableError(f"{name} cannot be unpacked: {error}. Download or export it again.") from error
 
 
 def _members(upload: Upload, archive: ZipFile, depth: int) -> Iterator[Upload]:
@@ -116,18 +115,3 @@ def _members(upload: Upload, archive: ZipFile, depth: int) -> Iterator[Upload]:
                 total += len(inner.data)
                 limits.check(f"{name}, once unpacked,", total, allowed, "bytes")
                 yield inner
-
-
-def crisisfacts_items(dataset: str) -> list[dict[str, Any]]:
-    """One day of the track's stream. `ir_datasets` asks for the user's registration and downloads it."""
-    try:
-        import ir_datasets
-
-        return [item._asdict() for item in ir_datasets.load(dataset).docs_iter()]
-    except (ModuleNotFoundError, KeyError) as error:
-        raise CrisisbriefError(
-            f"Cannot find {dataset}. Check the event and the day, and that ir_datasets comes from its CrisisFACTS "
-            "branch: pip install git+https://github.com/allenai/ir_datasets.git@crisisfacts"
-        ) from error
-    except OSError as error:
-        raise CrisisbriefError(f"Cannot download {dataset}: {error}. Check the network and try again.") from error

@@ -70,6 +70,6 @@ def open_xml(name: str, data: bytes) -> sheets.Sheet:
     records = list(_records(root))
     if not records and _name(root) not in ROOTS:
         raise limits.UnreadableError(
-            f"{name} is a <{_name(root)}> document, not RSS, Atom or CAP. Use the feed's own address, or save it as CSV."
+            f"{name} is a <{_name(root)}> document, not RSS, Atom or CAP. Use the feed itself, or save it as CSV."
         )
     return sheets.of_records(name, records)

@@ -9,14 +9,16 @@ import polars as pl
 
 from crisisbrief.read import limits, sheets
 from crisisbrief.read.encoding import utf8
+from crisisbrief.read.layouts import TEXT_NAMES, key
 from crisisbrief.read.sheets import Cells, Sheet
 
 # A page of results keeps its posts under one of these names, and some APIs wrap each post once more.
-PAGES = ("data", "posts", "statuses", "tweets", "feed", "items", "results", "messages", "children", "features")
-WRAPPERS = ("data", "post", "tweet", "properties", "_source")
+PAGES = set("data posts statuses tweets feed items results messages children features incidents hits".split())
+WRAPPERS = set("data post tweet properties payload incident hits _source".split())
 OWN_WORDS = {"text", "full_text", "body", "content", "selftext"}  # a record with one of these is a post itself
 BLOCK = 1 << 23  # bytes that Polars parses at a time; a block with a broken line is read again line by line
 DECODER = json.JSONDecoder(strict=False)
+OPENS_A_DOCUMENT = re.compile(rb"\s*(?:\[|[^\n]{0,1000}[\[{]\s*\n)")  # an array, or a first line that is left open
 SPACE = re.compile(r"\s*")
 
 
@@ -24,8 +26,8 @@ def unwrap(value: Any) -> Iterator[Mapping[str, Any]]:
     """The posts in a value: itself, its items, or what its envelope holds."""
     if isinstance(value, list | tuple):
         for item in value:
-            yield from unwrap(item)
-    elif not isinstance(value, Mapping):
+            yield from (item,) if type(item) is dict and "text" in item else unwrap(item)  # the first is only faster
+    elif not isinstance(value, dict | Mapping):
         yield {"text": value if isinstance(value, str) else None}
     elif (inside := _inside(value)) is None:
         yield value
@@ -42,14 +44,21 @@ def _is_point(feature: Mapping[str, Any]) -> bool:
 
 
 def _inside(record: Mapping[str, Any]) -> Any:
+    """What the record holds if it is only an envelope."""
     if not OWN_WORDS.isdisjoint(record):
         return None
     for name, value in record.items():
-        if name in WRAPPERS and isinstance(value, dict):
+        if name in WRAPPERS and isinstance(value, dict) and not _has_words(record):
             return value
-        if name in PAGES and isinstance(value, list) and all(isinstance(item, dict) for item in value[:1]):
-            return value
+        if isinstance(value, list) and all(isinstance(item, dict) for item in value[:1]):
+            has_posts = any(map(_has_words, value[:1])) and not _has_words(record) and "id" not in record
+            if name in PAGES or has_posts:
+                return value
     return [] if record.keys() == {"meta"} else None  # Twitter's page of no results
+
+
+def _has_words(record: Mapping[str, Any]) -> bool:
+    return any(isinstance(value, str) and key(str(name)) in TEXT_NAMES for name, value in record.items())
 
 
 def _expanded(tweets: list[Mapping[str, Any]], includes: dict[str, Any]) -> Iterator[Mapping[str, Any]]:
@@ -67,7 +76,7 @@ def _expanded(tweets: list[Mapping[str, Any]], includes: dict[str, Any]) -> Iter
 
 def _record(line: bytes) -> dict[str, Any] | None:
     try:
-        value = DECODER.decode(line.decode("utf-8-sig"))
+        value = DECODER.decode(line.decode().strip("\ufeff[], \r\n"))  # the line may be one of an array
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
@@ -75,7 +84,7 @@ def _record(line: bytes) -> dict[str, Any] | None:
 
 def _line_by_line(block: bytes, first: int) -> tuple[list[Mapping[str, Any]], list[int]]:
     """The block's posts, and the numbers of its broken lines."""
-    lines = {number: line for number, line in enumerate(block.split(b"\n"), first) if line.strip()}
+    lines = {number: line for number, line in enumerate(block.split(b"\n"), first) if line.strip(b"[] \t\r")}
     parsed = {number: _record(line) for number, line in lines.items()}
     # Lines that an editor saved in another encoding are whole, unlike those that were cut short.
     whole = [number for number, record in parsed.items() if record is None and lines[number].rstrip().endswith(b"}")]
@@ -122,7 +131,7 @@ def _sample(data: bytes) -> list[dict[str, Any] | None]:
     found, start = [], 0
     while start < len(data):
         end = data.find(b"\n", start) + 1 or len(data)
-        if line := data[start:end].strip():
+        if line := data[start:end].strip(b"[] \t\r\n"):
             found.append(_record(line.decode(errors="replace").encode()))
         leap = len(data) // sheets.SAMPLE if len(found) > sheets.SAMPLE else 0
         start = (data.find(b"\n", end + leap) + 1 or len(data)) if leap else end
@@ -137,22 +146,38 @@ def _values(text: str) -> Iterator[Any]:
         yield value
 
 
-def open_json(name: str, data: bytes) -> Sheet:
-    if (encoding := json.detect_encoding(data)) != "utf-8":
-        data = data.decode(encoding, errors="replace").encode()
-    sample = [None] if data[:1000].lstrip().startswith(b"[") else _sample(data)
-    records = [record for record in sample if record is not None]
-    if None in sample[:1]:
-        try:
-            return sheets.of_records(name, list(unwrap(list(_values(utf8(data).decode(errors="replace"))))))
-        except json.JSONDecodeError as error:
-            if 2 * len(records) < len(sample):
-                raise limits.UnreadableError(
-                    f"{name} is not valid JSON at line {error.lineno:,}, column {error.colno:,}: {error.msg}. "
-                    "Mend it there, or export it again."
-                ) from error
+def _of_lines(name: str, data: bytes, records: list[dict[str, Any]]) -> Sheet:
     if any(_inside(record) is not None for record in records):
         return sheets.of_records(name, *_line_by_line(data, 1))
     columns = list(dict.fromkeys(column for record in records for column in sheets.paths(record)))
-    literal = {key for record in records for key in record if "." in key}
+    literal = {column for record in records for column in record if "." in column}
     return Sheet(name, columns, lambda wanted: _load_lines(data, wanted, literal), sampled=True)
+
+
+def _of_document(name: str, data: bytes) -> Sheet:
+    try:
+        return sheets.of_records(name, list(unwrap(list(_values(utf8(data).decode(errors="replace"))))))
+    except json.JSONDecodeError as error:
+        raise limits.UnreadableError(
+            f"{name} is not valid JSON at line {error.lineno:,}, column {error.colno:,}: {error.msg}. "
+            "Mend it there, or export it again."
+        ) from error
+
+
+def open_json(name: str, data: bytes) -> Sheet:
+    """As lines if most hold a record, so that a broken one costs only itself. Otherwise as one document."""
+    if (encoding := json.detect_encoding(data)) != "utf-8":
+        data = data.decode(encoding, errors="replace").encode()
+    if OPENS_A_DOCUMENT.match(data):
+        try:
+            return _of_document(name, data)
+        except limits.UnreadableError:
+            if not _are_lines(sample := _sample(data)):
+                raise
+    elif not _are_lines(sample := _sample(data)):
+        return _of_document(name, data)
+    return _of_lines(name, data, list(filter(None, sample)))
+
+
+def _are_lines(sample: list[dict[str, Any] | None]) -> bool:
+    return any(sample[:1]) or (any(sample) and 2 * sample.count(None) <= len(sample))

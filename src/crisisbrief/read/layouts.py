@@ -1,7 +1,7 @@
 """The layouts that we know, in one table. To add one, add a row."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -11,6 +11,8 @@ from crisisbrief.read.limits import UnreadableError
 
 FIELDS = ("text", "title", "id", "time", "date", "source_type", "author", "url", "lat", "lon")  # users may name these
 SLOT = re.compile(r"\{([^{}]+)\}")
+
+Sources = dict[str, list[list[str]]]  # by field; each source is literal text and column names in turn
 
 
 class Layout(NamedTuple):
@@ -51,7 +53,7 @@ LAYOUTS = (
         "id": "tweet_id", "text": "text", "time": "timestamp_epochs", "author": "screen_name",
         "url": "https://twitter.com{tweet_url}"}, "Twitter"),
     Layout("CrisisLex T6", "tweet_id tweet label", {"id": "tweet_id", "text": "tweet"}, "Twitter"),
-    Layout("CrisisLex T26", "tweet_id tweet_text informativeness", {"id": "tweet_id", "text": "tweet_text"}, "Twitter"),
+    Layout("CrisisLex T26", "tweet_id informativeness", {"id": "tweet_id", "text": "tweet_text"}, "Twitter"),
     Layout("Bluesky", "uri record.text", {
         "id": "uri", "text": "record.text", "time": "record.createdAt | indexedAt", "author": "author.handle",
         "url": "uri"}, "Bluesky"),
@@ -86,13 +88,13 @@ LAYOUTS = (
 
 # Any other table is read by what people usually call their columns.
 COMMON = Layout("common column names", "", {
-    "text": "text | full_text | tweet_text | tweet | message | message_text | post_text | content | body | post"
+    "text": "full_text | text | tweet_text | tweet | message | message_text | post_text | content | body | post"
             " | description | comment | report | details | summary | texto | mensaje | texte",
     "title": "title | headline",
     "id": "id | id_str | doc_id | docno | post_id | tweet_id | message_id | status_id | report_id | uuid | guid",
     "time": "time | timestamp | created_at | datetime | date_time | created | created_utc | unix_timestamp | post_date"
             " | posted | posted_at | published | published_at | pub_date | sent | sent_at | received | received_at",
-    "date": "date | fecha",
+    "date": "date | date_posted | date_created | date_received | date_reported | created_date | report_date | fecha",
     "source_type": "source_type | platform | source",
     "author": "author.username | author.name | user.screen_name | user.name | author | screen_name | username"
               " | user | sender | from",
@@ -139,10 +141,10 @@ def _joined(parts: list[pl.Expr]) -> pl.Expr:
 
 
 class Plan(NamedTuple):
-    """A layout fitted to one table: each source is literal text and column names in turn."""
+    """A layout fitted to one table."""
 
     layout: Layout
-    sources: dict[str, list[list[str]]]
+    sources: Sources
 
     def columns(self, *fields: str) -> list[str]:
         """The columns that these fields read, or that all do."""
@@ -167,32 +169,40 @@ class Plan(NamedTuple):
         return choices[0] if choices else pl.lit(None, pl.String)
 
 
-def fit(name: str, present: Sequence[str], columns: Mapping[str, str], *, sampled: bool = False) -> Plan:
-    """Pick the layout for these columns. If they were `sampled`, rare ones may turn up that are not among them."""
-    present = [column for column in present if not is_label(column)]
-    spelling = {key(column): column for column in reversed(present)}
-    layout = next((row for row in LAYOUTS if all(key(mark) in spelling for mark in row.marks.split())), COMMON)
+def _layout_sources(layout: Layout, spelling: Mapping[str, str], sampled: bool) -> Sources:
+    """The layout's sources whose columns may be there, and the common names for fields of which none is."""
 
-    def expected(column: str) -> bool:
-        return key(column) in spelling or (sampled and (layout is not COMMON or column in RARE))
-
-    sources = {
-        field: [
+    def usable(listed: str, anyway: Callable[[str], bool] = lambda _: False) -> list[list[str]]:
+        return [
             [spelling.get(key(part), part) if i % 2 else part for i, part in enumerate(SLOT.split(template))]
             for template in _templates(listed)
-            if all(map(expected, SLOT.findall(template)))
+            if all(key(column) in spelling or anyway(column) for column in SLOT.findall(template))
         ]
-        for field, listed in layout.fields.items()
-    }
-    offer = f"Its columns are: {', '.join(map(repr, present[:40])) or 'none'}."
+
+    def rare(column: str) -> bool:
+        return sampled and (layout is not COMMON or column in RARE)
+
+    sources = {field: usable(listed, rare) for field, listed in layout.fields.items()}
+    for field, listed in COMMON.fields.items():
+        settled = layout is COMMON or (field == "source_type" and layout.platform)
+        if not settled and not (field in layout.fields and usable(layout.fields[field])):
+            sources[field] = sources.get(field, []) + usable(listed)
+    return sources
+
+
+def fit(name: str, present: Sequence[str], columns: Mapping[str, str], *, sampled: bool = False) -> Plan:
+    """Pick the layout for these columns. If they were `sampled`, rare ones may turn up that are not among them."""
+    spelling = {key(column): column for column in reversed(present)}
+    layout = next((row for row in LAYOUTS if all(key(mark) in spelling for mark in row.marks.split())), COMMON)
+    plan = Plan(layout, _layout_sources(layout, spelling, sampled))
+    offer = f"Its columns are: {', '.join(map(repr, present[:40]))}."
     if columns.get("time") == "":
-        sources.pop("date", None)
-    understood = Plan(layout, sources).understood(present)  # confirming one of these keeps the layout's alternatives
-    for field, column in sorted(columns.items() - understood.items()):
+        plan.sources.pop("date", None)
+    # To name a column that was understood anyway changes nothing, and so keeps the layout's alternatives.
+    for field, column in sorted(columns.items() - plan.understood(present).items()):
         if column and key(column) not in spelling:
             raise UnreadableError(f"{name} has no column {column!r} to read as {field}. {offer}")
-        sources[field] = [["", column if column in present else spelling[key(column)], ""]] if column else []
-    plan = Plan(layout, sources)
+        plan.sources[field] = [["", column if column in present else spelling[key(column)], ""]] if column else []
     if not plan.columns("text", "title"):
         raise UnreadableError(f"Cannot tell which column of {name} is the text. {offer} Use --column text=NAME.")
     return plan

@@ -67,8 +67,9 @@ def _kept(name: str, table: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
     """The rows that are posts. The others are counted by reason."""
     unreal = pl.col("status").str.to_lowercase().is_in(["test", "exercise", "draft", "system"])
     unreal = (unreal | ACTION.is_in(["ack", "error"])).fill_null(False)
-    for references in table.filter(ACTION.is_in(["update", "cancel"]), ~unreal)["replaces"].drop_nulls():
-        remarks.withdrawn.update("".join(match) for match in REFERENCE.findall(references))
+    changes = table.filter(ACTION.is_in(["update", "cancel"]), ~unreal).drop_nulls("replaces")
+    for own, references in changes.select("id", "replaces").iter_rows():
+        remarks.withdrawn |= {"".join(match) for match in REFERENCE.findall(references)} - {own}
     too_long = f"over {limits.LONGEST_POST:,} characters"
     reasons = {
         "tests or exercises": unreal,
@@ -111,17 +112,32 @@ def _times(name: str, table: pl.DataFrame, zone: ZoneInfo, day_first: bool | Non
     return values
 
 
-def _coordinates(table: pl.DataFrame) -> pl.DataFrame:
+def _degrees(written: pl.Expr) -> pl.Expr:
+    """Decimal degrees, as in -121.04, (121,04) and 121.04° W."""
+    plain = written.str.normalize("NFKC").str.replace(",", ".", literal=True)
+    size = plain.str.extract(r"^[\s'(+\-−–NSEW]*(\d*\.?\d+(?:[eE]-?\d+)?)[\s°)\-NSEW]*$").cast(pl.Float64, strict=False)
+    negative = plain.str.contains(r"^[\s']*[(\-−–SW]|[\-SW]\s*$")
+    return pl.when(negative).then(-size).otherwise(size)
+
+
+def _coordinates(name: str, table: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
     """Both coordinates or neither. Exports write 0, 0 for a place that they do not know."""
-
-    def degrees(name: str, position: int) -> pl.Expr:
-        written = pl.col(name).str.strip_chars().str.replace_many({",": ".", "−": "-"})
-        pairs = pl.col("latlon").str.extract(PAIR, position), pl.col("lonlat").str.extract(PAIR, 3 - position)
-        return pl.coalesce(value.cast(pl.Float64, strict=False) for value in (written, *pairs))
-
     lat, lon = pl.col("lat"), pl.col("lon")
-    real = pl.when(lat.abs() <= 90, lon.abs() <= 180, (lat != 0) | (lon != 0))
-    return table.with_columns(lat=degrees("lat", 1), lon=degrees("lon", 2)).with_columns(real.then(lat), real.then(lon))
+    if all(table[column].null_count() == len(table) for column in ("lat", "latlon", "lonlat")):
+        return table.with_columns(lat=pl.lit(None, pl.Float64), lon=pl.lit(None, pl.Float64))
+    written = table.select(
+        pl.coalesce(column, pl.col("latlon").str.extract(PAIR, place), pl.col("lonlat").str.extract(PAIR, 3 - place))
+        for place, column in enumerate((lat, lon), 1)
+    )
+    degrees = written.select(_degrees(lat).alias("lat"), _degrees(lon).alias("lon"))
+    on_earth = degrees.select((lat.abs() <= 90) & (lon.abs() <= 180)).to_series().fill_null(False)
+    odd = written.filter(~on_earth, pl.any_horizontal(pl.all().str.contains(r"\d")))
+    if len(odd):
+        remarks.notices.append(
+            f"{name}: kept {len(odd):,} without coordinates, as {odd.row(0)!s:.60} is not in decimal degrees."
+        )
+    known = pl.when(on_earth, (lat != 0) | (lon != 0))
+    return table.with_columns(degrees.select(known.then(lat), known.then(lon)))
 
 
 def _details(name: str, table: pl.DataFrame, plan: Plan, remarks: Remarks) -> pl.DataFrame:
@@ -155,4 +171,4 @@ def to_posts(sheet: Sheet, plan: Plan, zone: ZoneInfo, day_first: bool | None, r
     table = cells.select(plan.value(name).alias(name) for name in fields)
     table = _kept(sheet.name, _words(table, plan), remarks)
     table = table.with_columns(time=_times(sheet.name, table, zone, day_first, remarks))
-    return ids.fill(_details(sheet.name, _coordinates(table), plan, remarks).select(POSTS.names()))
+    return ids.fill(_details(sheet.name, _coordinates(sheet.name, table, remarks), plan, remarks).select(POSTS.names()))

@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 import polars as pl
 
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read import documents, ids, layouts, sheets
+from crisisbrief.read import datasets, documents, ids, layouts, sheets
 from crisisbrief.read.documents import Upload
 from crisisbrief.read.formats import open_file
 from crisisbrief.read.json_files import unwrap
@@ -26,7 +26,7 @@ from crisisbrief.tables import POSTS
 
 log = logging.getLogger(__name__)
 
-DATASET = re.compile(r"crisisfacts/\d{3}/\d{4}-\d\d-\d\d")
+TIMELIKE = re.compile(r"(?<![a-z])(?:date|time|when|fecha)", re.IGNORECASE)
 FICTION = "These posts are fictional. The incident, people and agencies are invented; only the towns are real."
 
 
@@ -97,8 +97,8 @@ def _sheets(source: Any, columns: Mapping[str, str]) -> Iterator[Sheet | Failure
     elif os.path.isdir(folder := os.path.expanduser(source)):  # noqa: PTH111, PTH112 (Path raises on a long name)
         for path in documents.files_in(Path(folder)):
             yield from _in_file(str(path), columns)
-    elif DATASET.fullmatch(name := os.fspath(source)) and not Path(name).exists():
-        yield sheets.of_records(name, documents.crisisfacts_items(name))
+    elif datasets.DAY.fullmatch(name := os.fspath(source)) and not Path(name).exists():
+        yield sheets.of_records(name, datasets.items(name))
     else:
         yield from _in_file(name, columns)
 
@@ -122,6 +122,10 @@ def _sources(inputs: Any) -> list[Any]:
         return [*sources, sheets.of_records("the dictionaries", list(unwrap(records)))] if records else sources
 
 
+def _offered(sheet: Sheet) -> tuple[str, ...]:
+    return tuple(column for column in sheet.columns if not layouts.is_label(column))
+
+
 @dataclass
 class _Reader:
     zone: ZoneInfo
@@ -133,13 +137,19 @@ class _Reader:
         layouts.check_columns(self.columns)
 
     def plan(self, sheet: Sheet) -> layouts.Plan:
-        return layouts.fit(sheet.name, sheet.columns, self.columns, sampled=sheet.sampled)
+        return layouts.fit(sheet.name, _offered(sheet), self.columns, sampled=sheet.sampled)
 
     def posts(self, sheet: Sheet) -> pl.DataFrame:
         if not sheet.columns:
             return POSTS.to_frame()
+        plan = self.plan(sheet)
+        timed = {"time", "date"} & {*self.columns, *plan.understood(sheet.columns)}
+        if not timed and (likely := next(filter(TIMELIKE.search, _offered(sheet)), None)):
+            self.remarks.notices.append(
+                f"{sheet.name}: read without times. If {likely!r} holds them, name it with --column time=NAME."
+            )
         with _explained(sheet.name):
-            return to_posts(sheet, self.plan(sheet), self.zone, self.day_first, self.remarks)
+            return to_posts(sheet, plan, self.zone, self.day_first, self.remarks)
 
     def tables(self, source: Any) -> list[pl.DataFrame]:
         """One input's posts. If some of its files or worksheets hold posts, the others cost only a notice."""
@@ -159,7 +169,7 @@ class _Reader:
     def preview(self, sheet: Sheet | Failure) -> Preview:
         if isinstance(sheet, Failure):
             return Preview(sheet.name, problem=str(sheet.error))
-        seen = Preview(sheet.name, columns=tuple(name for name in sheet.columns if not layouts.is_label(name)))
+        seen = Preview(sheet.name, columns=_offered(sheet))
         try:
             plan = self.plan(sheet)
             seen = seen._replace(layout=plan.layout.name, understood=plan.understood(sheet.columns))

@@ -125,6 +125,7 @@ def parse(name: str, written: pl.Series, zone: ZoneInfo, day_first: bool | None)
     def strptime(form: str) -> pl.Expr:
         return VALUE.str.to_datetime(form, time_unit="us", strict=False, cache=False)
 
+    take(strptime("%Y-%m-%dT%H:%M:%SZ").dt.replace_time_zone("UTC"))  # a fixed width is read four times as fast
     take(strptime(WITH_OFFSET[0]))
     left = left.with_columns(VALUE.str.strip_chars(" \t\r\n'\xa0")).filter(~VALUE.str.to_lowercase().is_in(BLANKS))
     take(_numbers(zone))
