@@ -1,37 +1,140 @@
-"""The two stages that tag every passage."""
+"""The two stages that tag every passage: a sparse model reads them all, and the encoder the doubtful ones."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, cached_property
 from os import PathLike
 
+import numpy as np
 import polars as pl
 
+from crisisbrief.text import wording
 from crisisbrief.models.embedder import Embedder
-from crisisbrief.tagging import table10
+from crisisbrief.tables import Array
+from crisisbrief.tagging import language, table10, weights
+from crisisbrief.tagging.features import URGENT, cue_lexicon, features, not_leads
+from crisisbrief.tagging.lexicon import Hit, Lexicon, plain
 from crisisbrief.tagging.mention import Mention
+from crisisbrief.tagging.vocabulary import Group, cues, read_groups
+
+CERTAIN = 30.0  # log-odds that nothing can overturn
+DOUBT = 2.5  # the encoder almost never overturns first-stage log-odds further from zero than this
+SMALL = 1_000  # passages; in an input up to this size the encoder reads every doubtful one
+
+
+def encoder_budget(passages: int) -> int:
+    return passages if passages <= SMALL else 240 + passages // 140
+
+
+def _most_doubtful(odds: Array, texts: pl.Series, readable: Array) -> pl.DataFrame:
+    """The `row`, `column` and `text` of the calls for the encoder. Labels take turns, so none is crowded out."""
+    rows, columns = np.nonzero((np.abs(odds) < DOUBT) & readable[:, None])
+    calls = pl.DataFrame({"row": rows, "column": columns, "text": texts.gather(rows), "odds": odds[rows, columns]})
+    queue = calls.unique(["text", "column"]).sort(pl.col("odds").abs(), "text", "column")
+    turns = queue.sort(pl.int_range(pl.len()).over("column"), maintain_order=True)["text"].unique(maintain_order=True)
+    return calls.filter(pl.col("text").is_in(turns.head(encoder_budget(len(texts))).implode()))
+
+
+def _outside(hit: Hit, others: Collection[Hit]) -> bool:
+    return not any(other.start <= hit.start and hit.end <= other.end and other is not hit for other in others)
+
+
+@cache
+def _resources() -> Lexicon:
+    return Lexicon({name.partition(":")[2]: listed for name, listed in cues().items() if name.startswith("resource:")})
 
 
 class Tagger:
-    names: tuple[str, ...] = tuple(table10.GROUPS)
+    """Marks the groups that a text says something about, whether it is a life-safety lead, and its language."""
+
+    def __init__(self, groups: Mapping[str, Group]) -> None:
+        self.groups = dict(groups)
+        self.names = tuple(groups)
+        self._labels = (*groups, URGENT)
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return cue_lexicon(self.groups)
+
+    def screen(self, texts: pl.Series, wordings: pl.Series | None = None) -> pl.DataFrame:
+        """The first stage: each text's `language`, and its log-`odds` for each group and for urgency."""
+        if texts.is_empty():
+            return pl.DataFrame(schema={"language": pl.String, "odds": pl.Array(pl.Float32, len(self._labels))})
+        words = wording(pl.lit(texts)) if wordings is None else pl.lit(wordings)
+        plains = pl.select(plain(words)).to_series()
+        return pl.DataFrame({"language": language.detect(plains), "odds": self._first_odds(texts, plains)})
+
+    def confirm(self, passages: pl.DataFrame, embed: Embedder) -> pl.DataFrame:
+        """Screened passages, in the same order, with `groups`, `urgent` and `urgency`, and their final `odds`."""
+        odds = passages["odds"].to_numpy().copy()
+        calls = _most_doubtful(odds, passages["text"], (passages["language"] == "en").to_numpy())
+        if not calls.is_empty():
+            labels = [self._labels[column] for column in calls["column"]]
+            second = weights.second_scores(labels, calls["odds"].to_numpy(), embed(calls["text"].to_list()))
+            odds[calls["row"].to_numpy(), calls["column"].to_numpy()] = second
+        return passages.with_columns(
+            odds=odds,
+            groups=self._named(odds[:, :-1] > 0),
+            urgent=odds[:, -1] > 0,
+            urgency=1 / (1 + np.exp(-odds[:, -1])),
+        )
+
+    def confidence(self, group: str) -> pl.Expr:
+        """The log-odds that a confirmed passage is about the group."""
+        return pl.col("odds").arr.get(self.names.index(group))
 
     def tag(self, texts: Sequence[str], embed: Embedder) -> list[tuple[str, ...]]:
         """The groups of each text, through both stages."""
-        return [tuple(dict.fromkeys(m.label for m in table10.mentions(text) if m.kind == "group")) for text in texts]
+        column = pl.Series("text", texts, dtype=pl.String)
+        return [tuple(names) for names in self.confirm(self.screen(column).with_columns(column), embed)["groups"]]
 
     def mentions(self, text: str, groups: Collection[str] | None = None) -> list[Mention]:
         """Where the text names a resource or one of `groups`, its own tags (by default the first stage's)."""
+        if groups is None:
+            groups = self._named(self.screen(pl.Series([text]))["odds"].to_numpy()[:, :-1] > 0)[0].to_list()
+        resources = _resources().find(text)
+        found = [Mention(hit.start, hit.end, "resource", hit.concept) for hit in resources if _outside(hit, resources)]
+        hits = self._lexicon.find(text) if groups else []
+        for name in groups:
+            exceptions = [hit for hit in hits if hit.concept == f"except:{name}"]
+            for tier in ("words", "hints"):
+                named = [hit for hit in hits if hit.concept == f"{tier}:{name}" and _outside(hit, exceptions)]
+                found += [Mention(hit.start, hit.end, "group", name) for hit in named if _outside(hit, named)]
+                if named:
+                    break
+        return sorted(found)
+
+    def _first_odds(self, texts: pl.Series, plains: pl.Series) -> Array:
+        found = features(texts, plains, self._lexicon)
+        scores = weights.first_scores(found)
+        columns = scores["label"].cast(pl.Enum(self._labels)).to_physical()
+        odds = np.full((len(texts), len(self._labels)), -CERTAIN, dtype=np.float32)
+        odds[scores["row"].to_numpy(), columns.to_numpy()] = scores["score"].to_numpy()
+        odds[not_leads(found).to_numpy(), -1] = -CERTAIN
+        return odds
+
+    def _named(self, holds: Array) -> pl.Series:
+        """For each row, the names of the groups that hold."""
+        rows, columns = np.nonzero(holds)
+        names = pl.DataFrame({"row": rows, "groups": pl.Series(self.names).gather(columns)}).group_by("row").all()
+        every = pl.DataFrame({"row": np.arange(len(holds))}).join(names, on="row", how="left", maintain_order="left")
+        return every["groups"].fill_null([])
+
+
+class KeywordTagger(Tagger):
+    """EQUAL's Table 10: a keyword is a group, whatever it means there. The paper marks no leads, so those are ours."""
+
+    def mentions(self, text: str, groups: Collection[str] | None = None) -> list[Mention]:
         return table10.mentions(text)
 
-    def screen(self, texts: pl.Series) -> pl.DataFrame:
-        """The cheap first stage: a row of columns for each text, which depend on that text alone."""
-        return texts.to_frame("text").select(
-            language=pl.repeat("en", pl.len()), urgency=pl.col("text").str.contains("(?i)trapped").cast(pl.Float32)
-        )
-
-    def confirm(self, passages: pl.DataFrame, embed: Embedder) -> pl.DataFrame:
-        """Screened passages of all periods, in the same order, with `groups`, `urgent`, `urgency` and `language`."""
-        return passages.with_columns(groups=pl.lit([], pl.List(pl.String)), urgent=pl.col("urgency") > 0.5)
+    def _first_odds(self, texts: pl.Series, plains: pl.Series) -> Array:
+        odds = super()._first_odds(texts, plains)
+        for column, name in enumerate(self.names):
+            odds[:, column] = np.where(texts.str.contains(table10.pattern(table10.GROUPS[name])), CERTAIN, -CERTAIN)
+        return odds
 
 
 def load_tagger(groups: str | PathLike[str] | None = None) -> Tagger:
     """The trained tagger; "table10" for EQUAL's keywords; or a file of the user's groups."""
-    return Tagger()
+    if groups == "table10":
+        return KeywordTagger(read_groups())
+    return Tagger(read_groups() if groups is None else read_groups(groups))

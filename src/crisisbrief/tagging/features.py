@@ -1,0 +1,100 @@
+"""What the first stage sees: which labels a text has a cue for, and the words and kinds of words around it."""
+
+from collections.abc import Mapping
+from functools import cache
+
+import polars as pl
+
+from crisisbrief.tagging.lexicon import Lexicon
+from crisisbrief.tagging.vocabulary import Group, cues
+
+URGENT = "urgent"
+ANY_GROUP = "group"  # the head that all groups share, and all that a group of the user's has
+CALL_TAG = r"#[A-Za-z]*(?:[Rr]escue|RESCUE|SOS|[Mm]issing)"
+SHAPES = {
+    "shape:phone": r"[0-9]{3}[ .\-]?[0-9]{3,4}[ .\-]?[0-9]{4}",
+    "shape:house": r"[0-9] (?:[A-Za-z.]+ ){1,3}(?i-u:st|street|rd|road|ave|avenue|dr|drive|ln|lane|ct|way|blvd)(?-u:\b)"
+    r"|(?i-u:rue|calle|avenida|blk|block|lot|apt|unit) (?:[A-Za-z]+ ){0,2}#?[0-9]",
+    "shape:total": r"(?i-u)(?:[0-9]{2}|hundreds|thousands|dozens)\+? (?:(?:of|people|persons|personas|others|more|still|are|"
+    r"remain|now|feared|reported|confirmed) ){0,3}(?:missing|unaccounted|dead|killed|desaparecid|muertos)"
+    r"|(?:kill(?:s|ed|ing)|toll) (?:[a-z]+ ){0,3}[0-9]",
+    "shape:question": r"\?",
+}
+
+
+@cache
+def _context() -> Lexicon:
+    return Lexicon({name: phrases for name, phrases in cues().items() if name.startswith("context:")})
+
+
+def cue_lexicon(groups: Mapping[str, Group]) -> Lexicon:
+    """The phrases that make a text worth weighing, as "words:elderly" or "danger:trapped", and the exceptions."""
+    phrases = {name: listed for name, listed in cues().items() if name.startswith("danger:")}
+    for name, group in groups.items():
+        phrases |= {f"words:{name}": group.words, f"hints:{name}": group.hints, f"except:{name}": group.exceptions}
+    return Lexicon(phrases)
+
+
+def _cues(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
+    """Each cue that no exception holds: `row`, `label`, `phrase` and `kind`."""
+    kind, name = (pl.col("concept").str.splitn(":", 2).struct[part] for part in (0, 1))
+    hits = lexicon.search(plain).select(
+        "row",
+        "phrase",
+        label=pl.when(kind == "danger").then(pl.lit(URGENT)).otherwise(name),
+        kind=pl.when(kind == "danger").then("concept").otherwise(kind),
+    )
+    excused = hits.join(hits.filter(kind="except"), on=["row", "label"]).filter(
+        pl.col("phrase_right").str.contains(pl.col("phrase"), literal=True)
+    )
+    calls = pl.DataFrame({"row": texts.str.contains(CALL_TAG).arg_true()}).with_columns(
+        phrase=pl.lit("#"), label=pl.lit(URGENT), kind=pl.lit("danger:rescue")
+    )
+    return pl.concat([hits.join(excused, on=["row", "label", "phrase"], how="anti"), calls])
+
+
+def _kinds(texts: pl.Series, plain: pl.Series, rows: pl.Series) -> pl.DataFrame:
+    """The kinds of context in the given rows: `row` and `feature`."""
+    found = _context().search(plain.gather(rows))
+    cued = texts.gather(rows).to_frame("text").with_columns(row=rows)
+    shapes = (
+        cued.filter(pl.col("text").str.contains(pattern)).select("row", feature=pl.lit(name))
+        for name, pattern in SHAPES.items()
+    )
+    return pl.concat([pl.DataFrame({"row": rows.gather(found["row"]), "feature": found["concept"]}), *shapes]).unique()
+
+
+def features(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
+    """For each text and each label that it has a cue for, the distinct features: `row`, `label` and `feature`."""
+    found = _cues(texts, plain, lexicon)
+    cued = found.select("row", "label").unique()
+    rows = cued["row"].unique()
+    kinds = pl.concat(
+        [cued.join(_kinds(texts, plain, rows), on="row"), found.select("row", "label", feature="kind").unique()]
+    )
+    of_danger = kinds.filter(label=URGENT)
+    pairs = of_danger.join(of_danger, on=["row", "label"]).filter(pl.col("feature") < pl.col("feature_right"))
+    words = pl.DataFrame({"row": rows, "feature": plain.gather(rows).str.split(" ").list.unique()}).explode("feature")
+    phrase = pl.col("phrase").str.strip_chars().str.replace(r"[0-9]+", "0")
+    return pl.concat(
+        [
+            kinds,
+            pairs.select("row", "label", feature=pl.col("feature") + "+" + pl.col("feature_right")),
+            found.select("row", "label", feature="cue:" + phrase).unique(),
+            cued.join(words, on="row"),  # the empty word, which every plain text has, carries the intercept
+        ]
+    )
+
+
+def not_leads(found: pl.DataFrame) -> pl.Series:
+    """The rows that are never leads, whatever their score: those about animals alone, and bare casualty totals."""
+
+    def rows(*names: str) -> pl.Series:
+        return found.filter(pl.col("feature").is_in(names), label=URGENT)["row"]
+
+    animals, totals = rows("context:animal"), rows("shape:total")
+    people = rows("context:person", "context:kin", "context:self")
+    particular = rows("context:kin", "context:self", "context:plea", "shape:house", "shape:phone")
+    return pl.concat(
+        [animals.filter(~animals.is_in(people.implode())), totals.filter(~totals.is_in(particular.implode()))]
+    )
