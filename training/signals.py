@@ -25,7 +25,7 @@ from crisisbrief.signals import first, second, weights
 from crisisbrief.text import stemmed_pairs, words
 
 HELD_OUT = ("lilac", "florence", "maryland")
-SAMPLE = {"t6": 2000, "idrisi": 700}  # posts an event, so that no collection outweighs the others
+SAMPLE = {"t6": 4000, "idrisi": 700}  # posts an event, so that no collection outweighs the others
 FEWEST_EVENTS = 4  # a word that fewer events use is probably one event's name
 T26_USEFUL = {
     "Affected individuals": 1.0,
@@ -91,12 +91,18 @@ def named(title: str, names: Iterable[str]) -> bool:
     return any(name.lower() in title.lower() for name in names)
 
 
-def fit(features: np.ndarray | sparse.csr_matrix, chances: np.ndarray, c: float) -> np.ndarray:
-    """Logistic regression on soft labels, leaving out unlabelled rows. The intercept comes last."""
+def fit(features: np.ndarray | sparse.csr_matrix, chances: np.ndarray, c: float, even: bool = False) -> np.ndarray:
+    """Logistic regression on soft labels, leaving out unlabelled rows. The intercept comes last.
+
+    `even` weighs both classes alike: the collections were gathered by keyword, so few of their posts are off topic.
+    """
     yes, no = np.flatnonzero(chances > 0), np.flatnonzero(chances < 1)
     rows = np.concatenate([yes, no])
+    against = chances[yes].sum() / (1 - chances[no]).sum() if even else 1
     model = LogisticRegression(C=c, max_iter=300, tol=1e-4)
-    model.fit(features[rows], np.arange(len(rows)) < len(yes), np.concatenate([chances[yes], 1 - chances[no]]))
+    model.fit(
+        features[rows], np.arange(len(rows)) < len(yes), np.concatenate([chances[yes], against * (1 - chances[no])])
+    )
     return np.append(model.coef_[0], model.intercept_).astype(np.float32)
 
 
@@ -128,7 +134,7 @@ def stock_phrases(events: list[Event]) -> pl.DataFrame:
 def train(events: list[Event], embed: Embedder, out: Path) -> None:
     pieces = pl.concat(event.pieces.with_columns(event=pl.lit(event.title.lower())) for event in events)
     vectors = np.concatenate([event.vectors for event in events])
-    heads = {name: fit(vectors, pieces[name].to_numpy(), c=3) for name in first.SIGNALS}
+    heads = {name: fit(vectors, pieces[name].to_numpy(), c=3, even=name == "topical") for name in first.SIGNALS}
     taught = {name: weights.sigmoid(second.apply(head, vectors)) for name, head in heads.items()}
     features = [
         second.valued_features(e.pieces, e.vectors, embed([e.title])[0], second.apply(heads["useful"], e.vectors))

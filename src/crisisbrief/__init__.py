@@ -9,6 +9,7 @@ _HOMES = {
     "tag": "api.tags",
     "evaluate": "api.evaluation",
     "compare": "api.comparison",
+    "check_run": "api.evaluation",
     "methods": "pipelines.table",
     "serve": "desk",
     "Stream": "api.stream",

@@ -1,7 +1,7 @@
 """`report`: posts in, a situation report out."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
@@ -10,6 +10,7 @@ from crisisbrief.api.stream import Stream
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.pipelines.table import resolve
 from crisisbrief.records import Summary, Tally
+from crisisbrief.records.track import Day
 from crisisbrief.render import format_of
 from crisisbrief.retrieve.queries import Queries
 
@@ -39,15 +40,20 @@ def report(
     day_first: bool | None = None,
     groups: str | PathLike[str] | None = None,
     svi: str | PathLike[str] | None = None,
+    days: str | PathLike[str] | None = None,
     llm: LanguageModel | None = None,
     contacts: bool = False,
 ) -> SituationReport:
     """Report on paths, dictionaries, or pandas or Polars frames. The parameters are the command's options."""
     chosen = resolve(method)
-    if out is not None:
-        format_of(out)  # refuse a wrong name before the work, not after it
+    format = "" if out is None else format_of(out)  # refuse a wrong name before the work, not after it
     stream = Stream(timezone=timezone, groups=groups).add(inputs, columns=columns, day_first=day_first)
-    analysis = stream.analyse(title=title, hazard=hazard, queries=queries, period=period, facts=facts)
+    periods: str | Sequence[Day] = period
+    if days or format.startswith("run"):
+        from crisisbrief.api.events import track_days
+
+        periods = track_days(inputs, stream.posts, days)
+    analysis = stream.analyse(title=title, hazard=hazard, queries=queries, period=periods, facts=facts)
     log_tally(analysis.tally)
     result = analysis.report(chosen, llm=llm, svi=svi)
     if out is not None:

@@ -12,7 +12,7 @@ from crisisbrief.api.analysis import Analysis
 from crisisbrief.corpus.days import divide_by_days
 from crisisbrief.errors import CrisisbriefError, check_choice
 from crisisbrief.models.embedder import Vectors
-from crisisbrief.read import Reading, read
+from crisisbrief.read import Reading, read, unseen
 from crisisbrief.records import HAZARDS, Tally
 from crisisbrief.records.track import Day
 from crisisbrief.retrieve.queries import Queries, load_queries
@@ -34,26 +34,30 @@ class Stream:
         self.pieces = self._screen(self.posts)
         self._skipped: Counter[str] = Counter()
         self.notices: list[str] = []
+        self._withdrawn: set[str] = set()
         self._memory: dict[Any, Any] = {}
 
     def add(self, inputs: Any, *, columns: Mapping[str, str] | None = None, day_first: bool | None = None) -> "Stream":
-        """Read paths, dictionaries, frames or a `Reading`. A post whose id is already here changes nothing."""
+        """Read paths, dictionaries, frames or a `Reading`. A post that is already here changes nothing."""
         reading = (
             inputs
             if isinstance(inputs, Reading)
             else read(inputs, zone=self.zone, columns=columns, day_first=day_first)
         )
-        new = reading.posts.join(self.posts, on="id", how="anti", maintain_order="left")
+        new = unseen(reading.posts, self.posts)
         self.pieces = pl.concat([self.pieces, *map(self._screen, new.iter_slices(BATCH))])
         self.posts = pl.concat([self.posts, new])
         self._skipped.update(reading.tally.skipped)
-        self.notices += reading.notices
+        self.notices = list(dict.fromkeys([*self.notices, *reading.notices]))
+        self.withdraw(reading.withdrawn)
         return self
 
     def withdraw(self, ids: Iterable[str]) -> None:
-        """Take posts out again, as when an alert is cancelled."""
-        kept = ~pl.col("id").is_in(list(ids))
-        self.posts, self.pieces = self.posts.filter(kept), self.pieces.filter(kept)
+        """Take posts out for good, as when an alert is cancelled."""
+        self._withdrawn.update(ids)
+        if self._withdrawn:
+            kept = ~pl.col("id").is_in(list(self._withdrawn))
+            self.posts, self.pieces = self.posts.filter(kept), self.pieces.filter(kept)
 
     def analyse(
         self,

@@ -21,6 +21,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--contacts", action="store_true", help="show private phone numbers, e-mail addresses and handles"
     )
+    parser.add_argument("--days", metavar="FILE", help="a CrisisFACTS day list to use as periods; a run file needs it")
     inputs.add_options(parser)
     llm.add_options(parser)
 
@@ -28,7 +29,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from crisisbrief.api.reporting import report
 
-    names = ("title", "hazard", "queries", "method", "period", "facts", "groups", "svi", "contacts")
+    names = ("title", "hazard", "queries", "method", "period", "facts", "groups", "svi", "days", "contacts")
     given = {name: getattr(options, name) for name in names} | inputs.reading(options)
     with llm.language_model(options) as model:
         result = report(**given, llm=model, out=None if options.dry_run else options.out)

@@ -12,6 +12,7 @@ from crisisbrief.retrieve.index import Index
 from crisisbrief.select.diverse import Pick, pick
 from crisisbrief.select.phrases import Coverage, most_covering
 from crisisbrief.signals import reread
+from crisisbrief.signals.noise import is_noise
 from crisisbrief.signals.weights import sigmoid, stock_phrases
 from crisisbrief.tables import Array
 from crisisbrief.text import quote, stemmed_pairs
@@ -20,6 +21,7 @@ SEARCHED = 6000  # passages in which each query looks for its best matches
 COVERED = 1500  # passages that compete for the shortlist on coverage
 FOR_A_QUERY = 2
 FOR_A_GROUP = 4
+FEW = 6  # passages for each fact
 ANSWERS = 0.45  # the cosine from which a passage counts as answering a query
 DOUBTFUL = 0.35  # the worth below which people are not shown a fact
 
@@ -42,19 +44,24 @@ def brief(task: Task, cascade: Cascade) -> Summary:
     vectors = task.embed(passages["text"].to_list())
     passages = reread(passages, vectors, task.embed([task.title])[0])
     relevance = vectors @ task.embed([query.text for query in task.queries]).T
-    worth, valued = passages.select(WORTH, "valued").to_numpy().T
+    worth, valued = (
+        passages.select(WORTH * pl.when(is_noise(pl.col("text"))).then(0.1).otherwise(1), "valued").to_numpy().T
+    )
     # Both gates are near 1 for most passages: they stop those that answer no query or stray from the incident.
     worth = (
         worth * sigmoid((relevance.max(axis=1) - 0.22) / 0.04) * sigmoid((passages["central"].to_numpy() - 0.3) / 0.05)
     )
+    # Word-pair counts say little when a period has few posts, so each passage's own value then weighs more.
+    few = min(1, FEW * task.count / len(task.passages)) ** 2
     quotations = [quote(text) for text in passages["text"]]
     groups = passages.select(pl.when(EVIDENCE & cascade.cover_groups).then("groups").otherwise([])).to_series()
     picks = pick(
         quotations,
         vectors,
         _coverage(quotations, worth**2 * valued**0.5),
-        quality=worth * valued**0.15,
+        quality=worth * valued ** (0.15 + 0.7 * few),
         groups=groups.to_list(),
+        topics=relevance.argmax(axis=1),
         count=task.count,
     )
     return Summary(list(_candidates(task, passages, picks, relevance, worth)))

@@ -13,6 +13,7 @@ from crisisbrief.tables import Array
 COPY = 0.87  # cosine of a near copy
 ALIKE = 0.72  # cosine from which a passage without a new number, name or decisive word repeats another
 ECHO = 0.1  # what is left of a passage's quality once a near copy has been picked
+SAME_TOPIC = 0.95  # and once another answer to its query has been
 GROUP_SHARE = 4  # at most one fact in this many is there only to cover a group
 
 
@@ -30,6 +31,7 @@ def pick(
     *,
     quality: Array,
     groups: Sequence[Collection[str]],
+    topics: Array,
     count: int,
 ) -> list[Pick]:
     """At most `count` texts, best first. The last places go to groups that no pick has covered yet."""
@@ -47,6 +49,7 @@ def pick(
         coverage.take(row)
         uncovered.difference_update(groups[row])
         free[row] = False
+        quality[topics == topics[row]] *= SAME_TOPIC
         likeness = vectors @ vectors[row]
         near = np.flatnonzero(free & (likeness >= COPY)).tolist()
         copies = [other for other in near if claim(other).supports(claim(row)) and uncovered.isdisjoint(groups[other])]

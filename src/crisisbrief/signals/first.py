@@ -12,7 +12,6 @@ from crisisbrief.tables import Array
 SIGNALS = ("useful", "topical")
 NAMED = 2.0  # log odds added for naming the incident or using one of its hashtags
 MOST_PRIOR = 1.5  # log odds added when nearly all of a stream is about the disaster
-TRAINING_PRIOR = 0.84  # the share of topical posts that the weights were trained on
 COMMON_TAG = 5  # passages
 
 
@@ -53,6 +52,6 @@ def _names_incident(passages: pl.DataFrame, title: str) -> Array:
 def in_context(passages: pl.DataFrame, title: str) -> pl.DataFrame:
     """The passages with `topical` raised by what only the whole stream shows."""
     topical = passages["topical"].to_numpy()
-    prior = np.clip(logit(topical.mean()) - logit(np.array(TRAINING_PRIOR)), 0, MOST_PRIOR)
+    prior = np.clip(logit(topical.mean()), 0, MOST_PRIOR)
     raised = sigmoid(logit(topical) + prior + NAMED * _names_incident(passages, title))
     return passages.with_columns(topical=pl.Series(raised, dtype=pl.Float32))

@@ -35,13 +35,13 @@ def clean(post: pl.Expr) -> pl.Expr:
         .str.replace(PREAMBLE, "")
         .str.strip_chars_end()
         .str.replace(CREDIT, "")
-        .str.replace(r"[ :|\-–—]+\.?$| \.$", "")
+        .str.replace(r"[ #:|/\-–—]+\.?$| \.$", "")
     )
 
 
 def mark_cut(text: pl.Expr) -> pl.Expr:
     """Drop what may be half a word, and a number that may have lost its unit, and mark the cut."""
-    whole_words = text.str.replace(r"(?:…|\.)[\s.\"”]*$", "").str.replace(r"\S*[\p{L}\p{N}#@]$", "")
+    whole_words = text.str.replace(r"(?:…|\s*\.)[\s.\"”]*$", "").str.replace(r"\S*[\p{L}\p{N}#@]$", "")
     return whole_words.str.replace(r"(?:[\s,;:(\-–—]+[$€£]?\d[\d,.]*\d?)*[\s,;:(\-–—]*$", "") + " …"
 
 

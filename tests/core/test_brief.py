@@ -1,0 +1,108 @@
+import json
+import math
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import poisson
+
+import crisisbrief
+from crisisbrief.read import EXAMPLE
+from crisisbrief.select import phrases
+from crisisbrief.text import words
+
+POSTS = [json.loads(line) for line in EXAMPLE.read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.fixture(scope="module")
+def stream():
+    return crisisbrief.Stream(timezone="UTC").add(POSTS)
+
+
+@settings(max_examples=6)
+@given(st.integers(1, 40), st.sampled_from(["day", "all", "12h"]))
+def test_budgets_hold_and_every_citation_resolves(stream, count, period):
+    report = stream.analyse(facts=count, period=period).report()
+    texts = {post["id"]: post["text"] for post in POSTS}
+    assert sum(period.posts for period in report.periods) == len(POSTS)
+    for period in report.periods:
+        importances = [fact.importance for fact in period.facts]
+        assert 0 < len(importances) <= count
+        assert importances == sorted(importances, reverse=True)
+        assert all(entry.sources and set(entry.sources) <= set(texts) for entry in period.entries())
+        for fact in period.facts:
+            assert len(fact.text) <= 200
+            assert set(words(fact.text)) <= set(words(texts[fact.sources[0]]))
+
+
+def test_neither_order_nor_batches_nor_adding_twice_changes_the_report(stream):
+    shuffled = random.Random(1).sample(POSTS, len(POSTS))
+    other = crisisbrief.Stream(timezone="UTC").add(shuffled[:100]).add(shuffled[50:]).add(shuffled)
+    assert other.analyse().report().render("json") == stream.analyse().report().render("json")
+
+
+def test_a_refresh_encodes_nothing_again(stream):
+    stream.analyse().report()
+    encoded = len(stream.embed)
+    stream.add(POSTS).analyse().report()
+    assert len(stream.embed) == encoded
+
+
+def test_the_facts_cover_every_group_with_evidence(stream):
+    (period,) = stream.analyse(period="all").report().periods
+    with_evidence = {section.group for section in period.groups if section.sources}
+    assert len(with_evidence) >= 4
+    assert with_evidence <= {group for fact in period.facts for group in fact.groups}
+
+
+def test_the_users_questions_steer_the_facts(stream):
+    (period,) = stream.analyse(period="all", facts=3, queries=["Where is the power out?"]).report().periods
+    assert all({"power", "outage", "outages", "electricity"} & set(words(fact.text)) for fact in period.facts)
+
+
+NEWS = [
+    "The Osprey Fire has destroyed a church and the post office in Alder Valley, officials said.",
+    "Strong winds of 50 mph are expected to push the Osprey Fire toward the reservoir overnight.",
+    "The governor has declared a state of emergency for Alder County because of the fire.",
+]
+NOISE = [
+    "Gift cards are here! Ask your bartender, 20% off all weekend",
+    "This new album is straight fire, I can't stop playing it",
+    "A crew member rests beside a truck on Thursday. (Photo by staff)",
+    "Accident, left lane blocked on I-9 NB at Exit 4, stop and go traffic back to Elm Blvd, delay of 12 mins #traffic",
+    "I heard the fire was started by the government to clear land, anyone know if that's true?",
+]
+
+
+def test_noise_is_never_shown_even_when_there_is_room(posts):
+    (period,) = crisisbrief.report(posts(*NEWS, *NOISE), title="Osprey Fire").periods
+    shown = {fact.sources[0] for fact in period.facts if fact.section}
+    assert {"p1", "p2"} <= shown <= {"p0", "p1", "p2"}
+
+
+def test_a_near_copy_corroborates_but_an_order_never_merges_with_a_warning(posts):
+    area = "for all homes north of Quarry Road and east of the Alder River because of the Osprey Fire"
+    items = posts(
+        f"Evacuation order issued {area}.",
+        f"An evacuation order has been issued {area}",
+        f"Evacuation warning issued {area}.",
+    )
+    (period,) = crisisbrief.report(items, title="Osprey Fire").periods
+    assert sorted(sorted(fact.sources) for fact in period.facts) == [["p0", "p1"], ["p2"]]
+
+
+@given(st.lists(st.sets(st.sampled_from("abcdefgh"), min_size=1), min_size=2, max_size=6))
+def test_gains_add_up_to_the_expected_overlap_with_poisson_counts(texts):
+    seen = Counter(pair for text in texts for pair in text)
+    coverage = phrases.Coverage([sorted(text) for text in texts], np.ones(len(texts)), {})
+    total = 0.0
+    for row in range(len(texts)):
+        total += coverage.gains()[row]
+        coverage.take(row)
+    counts = np.arange(2000)
+    rates = {pair: phrases.FROM_POSTS * uses / seen.total() for pair, uses in seen.items()}
+    expected = sum(np.minimum(counts, seen[pair]) @ poisson.pmf(counts, rate) for pair, rate in rates.items())
+    assert math.isclose(total, expected, rel_tol=1e-6)

@@ -1,0 +1,77 @@
+import re
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crisisbrief import corpus
+from crisisbrief.text import quote, sentences
+
+
+def cleaned(text):
+    table = pl.DataFrame({"id": ["a"], "time": [None], "source_type": [None], "text": [text]})
+    return corpus.split(table).select("text", "cut").rows()
+
+
+@pytest.mark.parametrize(
+    ("post", "expected"),
+    [
+        ("RT @county: RT @sheriff: Mill Rd is closed https://t.example/abc", "Mill Rd is closed"),
+        ("Food &amp; water at the hall 🙏🙏 via @localnews", "Food & water at the hall"),
+        ("Bridge\x1b[31m out\u202e\nnear the ford", "Bridge [31m out near the ford"),
+        ("@county says the dam is holding", "@county says the dam is holding"),
+        ("It is 41°C and the level is -3", "It is 41°C and the level is -3"),
+        ("I wonder...", "I wonder..."),
+    ],
+)
+def test_cleaning_keeps_the_words_and_drops_the_rest(post, expected):
+    assert cleaned(post) == [(expected, False)]
+
+
+OPENING = "Crews from four counties are working the Osprey Fire tonight above the reservoir, which has now burned"
+
+
+@pytest.mark.parametrize("ending", [" 4,1…", " 4,100 acr… https://t.example/a", " 1.5 mill ...", " the"])
+def test_a_cut_off_post_is_marked_and_ends_in_no_half_word_or_bare_number(ending):
+    assert cleaned(OPENING + ending) == [(f"{OPENING} …", True)]
+
+
+def test_a_long_article_becomes_sentences_and_only_the_last_can_be_cut():
+    article = " ".join(f"Shelter number {n} opened on W. Alder Rd. near the old mill." for n in range(9))
+    pieces = cleaned(f"{article} More are expec…")
+    assert pieces[0] == ("Shelter number 0 opened on W. Alder Rd. near the old mill.", False)
+    assert [cut for _, cut in pieces] == [False] * 9 + [True]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["Leave W. Lilac Rd. South of Hwy. 76 now.", "Gov. Reyes spoke at 5 p.m. Tuesday."],
+        ["It closed at Elm St.", "The U.S. Forest Service agreed."],
+        ['"Is it safe?"', "Nobody knew!", "3.5 inches fell."],
+    ],
+)
+def test_sentences_end_only_where_they_end(parts):
+    assert sentences(" ".join(parts)) == parts
+
+
+WORDS = st.sampled_from(
+    ["Roads", "closed.", "4,100", "1.5", "million", "acres", "the", "evacuation", "W.", "No!", "ñandú"]
+)
+
+
+@given(st.lists(WORDS, min_size=1, max_size=120), st.floats(0, 1))
+def test_a_quotation_fits_splits_no_word_and_marks_what_it_leaves_out(words, share):
+    text = " ".join(words)
+    quotation = quote(text, around=int(share * (len(text) - 1)))
+    kept = quotation.strip("… ")
+    assert len(quotation) <= 200
+    assert re.search(rf"(?<!\S){re.escape(kept)}(?!\S)", text)
+    assert text.startswith(kept) or quotation.startswith("…")
+    assert text.endswith(kept) or (quotation.endswith("…") and not kept[-1].isdigit())
+
+
+def test_a_quotation_holds_the_part_that_was_asked_for():
+    text = "The weather was calm for most of the day. " * 6 + "Two people are trapped at 14 Alder Lane."
+    assert quote(text, around=text.index("trapped")) == "… Two people are trapped at 14 Alder Lane."
