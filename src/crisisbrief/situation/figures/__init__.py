@@ -1,0 +1,1 @@
+"""Key figures: numbers, the claims that they make, which to believe, and how they have moved."""

@@ -1,0 +1,205 @@
+"""Which of the values claimed for one measure to believe."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from itertools import accumulate
+from typing import NamedTuple
+
+from crisisbrief.situation.evidence import UNDATED, Passage, Tie
+from crisisbrief.situation.figures.claims import ACRES, AREA, CASUALTIES, CONTAINED, MISSING, Measure, Stated
+
+CORROBORATED = 2  # voices
+CATCHING_UP = timedelta(hours=12)  # how long posts go on giving the old value after a new one is out
+SAME_NEWS = timedelta(hours=12)  # a count that can fall is compared with those first given this recently
+
+
+class Voice(NamedTuple):
+    """One passage's claim."""
+
+    stated: Stated
+    passage: Passage
+    tie: Tie
+    part: bool  # it counts one place or one kind of people, perhaps not the whole
+
+    @property
+    def first(self) -> datetime:
+        return self.passage.first or UNDATED
+
+    @property
+    def size(self) -> float:
+        """The value, with areas in acres."""
+        return self.stated.amount.value * ACRES.get(self.stated.unit, 1)
+
+
+@dataclass(eq=False)
+class Value:
+    """A value, and all who have claimed it so far, in order of time."""
+
+    size: float
+    voices: list[Voice] = field(default_factory=list)
+    support: float = 0
+    believable: bool = False  # some voice is surely speaking of this incident
+    named: bool = False
+    whole: bool = False
+
+    def add(self, voice: Voice) -> None:
+        self.voices.append(voice)
+        self.support += voice.passage.weight
+        self.named |= voice.tie is Tie.NAMED
+        self.whole |= not voice.part
+        self.believable |= voice.tie is Tie.NAMED or (voice.tie >= Tie.PLAIN and voice.passage.topical >= 0.5)
+
+    @property
+    def first(self) -> datetime:
+        return self.voices[0].first
+
+    @property
+    def corroborated(self) -> bool:
+        return self.support >= CORROBORATED
+
+    @property
+    def rounded(self) -> bool:
+        """Whether it is a round number that stands for a more exact one: "over 200", "nearly 350"."""
+        amount = self.voices[0].stated.amount
+        if amount.qualifier in ("", "at least"):
+            return amount.value >= 10_000 and not amount.value % 1000
+        return amount.value >= 20 and not amount.value % 10
+
+    def heard_since(self, time: datetime) -> int:
+        """How many new wordings have given it as the whole since then. Reposts are not new."""
+        return len({voice.passage.text for voice in self.voices if voice.first >= time and not voice.part})
+
+
+def _size(value: Value) -> float:
+    return value.size
+
+
+def _is_leap(value: Value, lower: list[Value], support: float, measure: Measure) -> bool:
+    """Whether a value with little support lies further above the others than news would.
+
+    `lower` are the credible values below it; `support` counts the voices for it and for values close to it.
+    """
+    firm = next((other for other in reversed(lower) if other.corroborated), None)
+    if support >= CORROBORATED and (firm is None or support > min(firm.support / 4, 4)):
+        return False
+    if measure is CONTAINED:
+        return not value.named and firm is not None and value.size > firm.size + 30
+    casualties = measure.kind in CASUALTIES
+    if firm is None:
+        below = lower[-1].size if lower else 50 if value.named else 20
+        return casualties and value.size > (below + 1) * (20 if value.named else 5)
+    days = min(max((value.first - firm.first) / timedelta(days=1), 0), 3) if firm.first > UNDATED else 1
+    step = (1.6 if measure.kind == "dead" else 3 if casualties else 10) + days / 2
+    step *= (1 if value.named else 0.8) * (1 if firm.support > 3 else 3)
+    return value.size > firm.size * step + (2 if casualties else 200)
+
+
+def _without_leaps(values: list[Value], measure: Measure) -> list[Value]:
+    ranked = sorted(values, key=_size)
+    voices = [0.0, *accumulate(value.support for value in ranked)]
+    kept: list[Value] = []
+    for value in ranked:
+        low, high = (
+            bisect_left(ranked, value.size / 1.25, key=_size),
+            bisect_right(ranked, value.size * 1.25, key=_size),
+        )
+        if not _is_leap(value, kept, voices[high] - voices[low], measure):
+            kept.append(value)
+    return kept
+
+
+def _stands_for(rough: Value, exact: Value) -> bool:
+    close = 0.65 < rough.size / exact.size < 1.1 if exact.size else False
+    above = rough.voices[0].stated.amount.qualifier == "more than" and rough.size > exact.size
+    return rough.rounded and not exact.rounded and close and not above
+
+
+def _overturns(lower: Value, value: Value, measure: Measure) -> bool:
+    """Whether posts have gone over to a lower total, or never left it."""
+    if not lower.whole or value.first == UNDATED or lower.voices[-1].first <= value.first:
+        return False
+    if lower.first <= value.first:
+        guess = not value.size % 50 and measure.kind == "dead"
+        since = value.first + (CATCHING_UP / 6 if guess else CATCHING_UP if measure.kind == "dead" else 2 * CATCHING_UP)
+        far = value.size > lower.size * (1.1 if guess else 1.3) and not _stands_for(lower, value)
+        return far and lower.heard_since(since) >= max(3, 2 * value.support)
+    if any(voice.stated.revised and voice.tie >= Tie.PLAIN for voice in lower.voices):
+        return True
+    if _stands_for(lower, value):
+        return False
+    needed = 3 if value.corroborated else 2
+    return lower.heard_since(lower.first) >= max(needed, value.heard_since(lower.first) + 1)
+
+
+def _is_ours(value: Value, named: list[Value], theirs: set[float], measure: Measure) -> bool:
+    """Whether a value that no post ties to the incident by name is its own, in a stream that speaks of others too."""
+    tie = max(voice.tie for voice in value.voices)
+    if tie is Tie.STRANGE or value.size in theirs:
+        return False
+    if not named:
+        return tie is Tie.LOCAL or not (theirs or (measure.kind in CASUALTIES and not value.corroborated))
+    top = max(named, key=_size)
+    if value.size <= top.size:
+        return True
+    if value.first > UNDATED and any(other.first >= value.first for other in named):
+        return value.size <= top.size * 1.25  # newer posts that name the incident give less
+    if measure is CONTAINED:
+        return tie is Tie.LOCAL or (value.size <= top.size + 20 and value.first > top.first)
+    growth = value.size / max(top.size, 1)
+    nearer = all(max(size, value.size) / max(min(size, value.size), 1) > growth for size in theirs)
+    return growth <= (10 if measure is AREA else 3) and (nearer or tie is Tie.LOCAL)
+
+
+def credible(values: list[Value], measure: Measure, theirs: set[float], crowded: bool) -> list[Value]:
+    """The values that are this incident's and no lone leap, in order of time.
+
+    `theirs` were claimed for other incidents; in a `crowded` stream, some figure of any kind was.
+    """
+    kept = [value for value in values if value.believable]
+    if crowded:
+        named = [value for value in kept if value.named]
+        kept = [value for value in kept if value.named or _is_ours(value, named, theirs, measure)]
+    kept = _without_leaps(kept, measure)
+    of_everyone = [value for value in kept if not all(voice.stated.partial for voice in value.voices)]
+    return sorted(of_everyone or kept, key=lambda value: (value.first, value.size))
+
+
+def _bypassed(value: Value, lower: list[Value]) -> bool:
+    """Whether the total has gone on rising beneath a lone claim, which was then a guess."""
+    before = max((other.size for other in lower if other.first <= value.first), default=0)
+    later = [other for other in lower if other.first > value.first and other.size > before and other.whole]
+    exact = sum(other.support for other in later if not other.rounded and other.size < value.size / 1.1)
+    return not value.corroborated and before > 0 and exact >= (1 if value.rounded else 2)
+
+
+def _highest_standing(values: list[Value], measure: Measure) -> Value:
+    ranked = sorted(values, key=_size, reverse=True)
+    for rank, value in enumerate(ranked):
+        lower = ranked[rank + 1 :]
+        gives_way = any(_overturns(other, value, measure) or _stands_for(value, other) for other in lower)
+        if not (gives_way or _bypassed(value, lower)):
+            return value
+    return ranked[-1]
+
+
+def _latest_standing(values: list[Value], measure: Measure) -> Value:
+    """A count that can fall: the newest, unless that is one voice's or one district's and far from the last."""
+    current = values[0]
+    for value in values[1:]:
+        recent = value.first - current.first < SAME_NEWS
+        if value.size > current.size:
+            follows = not _stands_for(value, current) or not recent
+        elif value.first == current.first or _stands_for(value, current):
+            follows = False
+        else:
+            near = value.size > current.size / (2 if recent else 5) and not (value.rounded and measure is MISSING)
+            same_place = value.voices[0].stated.scope == current.voices[0].stated.scope
+            follows = (value.whole or same_place) and (near or value.corroborated or value.voices[0].stated.revised)
+        current = value if follows else current
+    return current
+
+
+def standing(values: list[Value], measure: Measure) -> Value:
+    """Of credible values in order of time, the one that holds now."""
+    return _highest_standing(values, measure) if measure.running else _latest_standing(values, measure)

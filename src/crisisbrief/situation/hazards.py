@@ -1,0 +1,49 @@
+"""The words for kinds of disaster, and for the countries and states in which they happen."""
+
+from functools import cache
+from importlib.resources import files
+
+EDGE = r"(?-u:\b)"  # a word boundary that keeps Polars' regex engine on its fast path in accented text
+
+# What a title would call it -> its hazard, and its words in lower case.
+DISASTERS = {
+    "wildfire": ("wildfire", r"wild ?fire|bush ?fire|brush ?fire|forest fire|acres|incendios? forestal"),
+    "hurricane": ("hurricane", r"hurricane|hurac[aá]n|tropical storm"),
+    "typhoon": ("hurricane", r"typhoon|tif[oó]n|bagyo"),
+    "cyclone": ("hurricane", r"cyclone|cicl[oó]n"),
+    "flood": ("flood", r"flood|inundaci|alluvion|enchente"),
+    "tornado": ("tornado", r"tornado|twister"),
+    "storm": ("storm", r"storm|blizzard|tormenta"),
+    "earthquake": ("earthquake", r"quake|terremoto|sismo|temblor|s[eé]isme"),
+    "explosion": ("accident", r"explosi|blast"),
+    "crash": ("accident", r"crash|derail|descarril|accidente"),
+    "bombing": ("general", r"bomb"),
+    "shooting": ("general", r"shooting|gunman|shooter|tiroteo"),
+    "eruption": ("general", r"eruption|volcano"),
+    "fire": ("general", r"fire|blaze|inc[eê]ndio"),
+}
+ANY_DISASTER = "|".join(words for _, words in DISASTERS.values()) + "|landslide|mudslide|tsunami|monsoon"
+
+US_STATES = frozenset(
+    "alabama,alaska,arizona,arkansas,california,colorado,connecticut,delaware,florida,georgia,hawaii,idaho,illinois,"
+    "indiana,iowa,kansas,kentucky,louisiana,maine,maryland,massachusetts,michigan,minnesota,mississippi,missouri,"
+    "montana,nebraska,nevada,new hampshire,new jersey,new mexico,new york,north carolina,north dakota,ohio,oklahoma,"
+    "oregon,pennsylvania,rhode island,south carolina,south dakota,tennessee,texas,utah,vermont,virginia,washington,"
+    "west virginia,wisconsin,wyoming".split(",")
+)
+
+
+@cache
+def regions() -> frozenset[str]:
+    """Countries, from the time zone database, and US states, in lower case."""
+    table = files("tzdata").joinpath("zoneinfo/iso3166.tab").read_text(encoding="utf-8").lower()
+    names = (line.split("\t")[1].split(" (")[0] for line in table.splitlines() if not line.startswith("#"))
+    return US_STATES | {name for name in names if name.replace(" ", "").isalpha()} - {"united states", "jersey"}
+
+
+def hazard_words(hazard: str) -> str:
+    """A pattern for what posts call a disaster of this hazard, its usual effects included."""
+    effects = {"wildfire": "|fire|blaze|incendio", "hurricane": "|storm|flood", "storm": "|tornado|flood"}
+    effects |= {"tornado": "|storm", "flood": "|storm|rain|landslide|mudslide|monsoon", "accident": "|fire"}
+    effects |= {"general": f"|{ANY_DISASTER}|attack"}
+    return "|".join(words for kind, words in DISASTERS.values() if kind == hazard) + effects.get(hazard, "")

@@ -1,0 +1,94 @@
+"""What a sentence says of evacuation orders and warnings for named areas."""
+
+import re
+from collections.abc import Iterator
+
+from crisisbrief.situation.hazards import regions
+from crisisbrief.situation.statuses.notice import SPACED, WORD, Notice, trim
+from crisisbrief.situation.wording import is_asserted
+
+# For Polars, on text in lower case.
+OF_EVACUATION = (
+    r"evac[a-zó]* (?:order|warn|advis|alert)|(?:mandatory|voluntary|lifte?[ds]) (?:the |all )?evac|to evacuate|"
+    r"evacuations? .{0,20}(?:lifted|ordered)|rden(?:es)? de evacuaci"
+)
+
+ORDER = (
+    r"mandatory evac\w*(?: orders?| notices?)?|evac\w* orders?|evacuations? (?:\w+ ){0,2}ordered|ordered to evacuate"
+)
+EVACUATION = re.compile(
+    r"(?i)\b(?:(?P<warning>voluntary evac\w*(?: orders?| warnings?| notices?)?|evac\w* (?:warning|advisor|alert)\w*)"
+    rf"|(?P<order>{ORDER}|[oó]rden(?:es)? de evacuaci[oó]n)|(?P<any>evacuations?(?= (?:\w+ ){{0,3}}lifted)))"
+)
+LIFTED = re.compile(r"(?i)\b(?:lift(?:ed|s)|rescinded|cancel+ed|no longer|ended|levant[aó]\w*)\b")
+CHANGED = re.compile(r"(?i)\b(?:downgraded|reduced|upgraded|changed|now)(?: \w+){0,2}? (?:to )?(?:an? )?(?=[a-z])")
+LIMIT = rf"(?i:north|south|east|west) of #?(?:{WORD}|\d+)(?: (?!(?i:north|south|east|west) of)(?:& )?(?:{WORD}|\d+))*"
+BOUNDS = re.compile(rf"{LIMIT}(?:[.,;]*(?: and| &)? [-–—]*{LIMIT})*")
+LEADS_TO_AREA = re.compile(
+    r"(?:[ ,]+(?:is|are|was|were|has|have|been|now|also|still|remains?|issued|ordered|lifted|declared|announced|just"
+    r"|in (?:effect|place)|no longer|expanded|given|siguen?|vigentes?))*(?::|[ ,]+(?:for|in|of|para|en)\b:?)"
+    r"(?: (?:the|following|areas?|communit\w+|residents|people|those|homes|everyone|everything|living|all|city|town"
+    r"|(?P<part>parts?|portions?|some|low-lying)|of|in|neighbou?rhoods?)\b:?)* [-–—]*",
+    re.IGNORECASE,
+)
+WIDE = re.compile(r"(?i)\b(?:county|counties|parish|province|district)\b")
+AREA = rf"#?{SPACED}{{0,3}}{WORD}(?: \d\b)?"
+AREAS = re.compile(rf"{AREA}(?:(?:,? and|,| &) (?:the )?{AREA}){{0,7}}")
+AREAS_BEFORE = re.compile(
+    rf"(?P<part>(?i:parts?|portions?) of )?(?P<areas>{AREAS.pattern})(?: residents| area)?"
+    r"(?: (?:is|are|was|were|has|have|been|now|still|also|remains?|placed|no longer))*(?: under(?: an?)?)? $"
+)
+
+
+def _areas(sentence: str, cue: re.Match[str], stop: int) -> tuple[list[str], bool]:
+    """The areas that an order or warning is for, and whether only parts of them are meant."""
+    lead = LEADS_TO_AREA.match(sentence, cue.end())
+    found = lead and AREAS.match(sentence, lead.end(), stop)
+    bounds = BOUNDS.search(sentence, cue.end(), stop)
+    if found and bounds and 0 < bounds.start() - found.end() <= 2 and trim(found[0], keep="start") == found[0]:
+        return [found[0]], True  # "Ashby north of the river"
+    gap = sentence[cue.end() : bounds.start()] if bounds else ""
+    if bounds and len(gap) < 60 and not re.search(r"\b(?:fire|blaze|burn\w*|flood\w*) (?:\w+ )?$", gap):
+        cut = " …" if "…" in sentence[bounds.end() : bounds.end() + 14] else ""
+        return [bounds[0][0].upper() + bounds[0][1:].replace("#", "").rstrip(".") + cut], False
+    if lead and found:
+        listed, part = found[0], bool(lead["part"] or (lead[0].endswith(" in ") and WIDE.search(found[0])))
+    elif (found := AREAS_BEFORE.search(sentence, 0, cue.start())) and re.search(
+        r" under | ordered to", found[0] + cue[0]
+    ):
+        listed, part = found["areas"], bool(found["part"])
+    else:
+        return [], False
+    if sentence.startswith(" …", found.end()):  # the last name may be cut short
+        listed = re.sub(r"(?:^|,| and | & )[^,&]*$", "", listed)
+    names = []
+    for name in re.split(r",? and (?:the )?|, (?:the )?| & ", listed):
+        name = re.sub(r"^(?:All|The) |#|-area$", "", name)
+        kept = trim(name, keep="start")
+        if len(kept) > 2 and not re.match(r"(?i) (?:wild)?fire", name[len(kept) :]):
+            names.append(kept)
+        if kept != name:
+            break
+    towns = [name for name in names if name.lower() not in regions()]  # "Grand Isle, Louisiana" is one place
+    return towns or names, part or not towns
+
+
+def evacuations(sentence: str) -> Iterator[Notice]:
+    cues = list(EVACUATION.finditer(sentence))
+    for at, cue in enumerate(cues):
+        following = cues[at + 1] if at + 1 < len(cues) else None
+        stop = following.start() if following else len(sentence)
+        areas, part = _areas(sentence, cue, stop)
+        level, detail = str(cue.lastgroup), ""
+        lifted = LIFTED.search(sentence, max(cue.start() - 25, cues[at - 1].end() + 25 if at else 0), stop)
+        changed = following and (match := CHANGED.search(sentence, cue.end(), stop + 1)) and match.end() >= stop - 4
+        verb = lifted or cue
+        if not is_asserted(sentence, verb.start(), verb.end()) and not (lifted and lifted[0].lower() == "no longer"):
+            continue
+        if following and changed:
+            level, detail = str(following.lastgroup), level
+        elif lifted:
+            some = part or re.search(r"(?i)\b(?:some|partial\w*|most)\b", sentence[: cue.end() + 25])
+            level, detail = "partly lifted" if some else "lifted", level
+        for area in areas if level != "any" else ():
+            yield Notice("evacuation", area, level, cue.start(), detail or ("part" if part else ""))
