@@ -10,7 +10,7 @@ from pathlib import Path
 
 from crisisbrief.errors import check_choice
 from crisisbrief.records.scores import Column, Estimate, Scores
-from crisisbrief.render.data import _cell, _encode
+from crisisbrief.render.data import encode, cell
 from crisisbrief.render.markdown import escape
 from crisisbrief.render.plain import plain
 
@@ -112,28 +112,27 @@ def _flat(estimates: Mapping[str, Estimate]) -> dict[str, float | None]:
     return cells
 
 
+def _records(scores: Scores) -> Iterator[Mapping[str, object]]:
+    for method, estimates in scores.methods.items():
+        yield {"row": "all", "method": method, **_flat(estimates)}
+    for unit in scores.units if scores.listed else ():
+        yield {"row": scores.by, "method": unit.method, "event": unit.event, "day": unit.day, **unit.scores}
+    yield {"row": "length correlation", **scores.length_correlation}
+    yield from ({"row": "note", "note": note} for note in _notes(scores))
+
+
 def _csv(scores: Scores) -> bytes:
-    """One row for each method's means, then each unit, the correlations, and the notes."""
-    rows: list[dict[str, object]] = [
-        *({"row": "all", "method": method, **_flat(estimates)} for method, estimates in scores.methods.items()),
-        *(
-            {"row": scores.by, "method": u.method, "event": u.event, "day": u.day, **u.scores}
-            for u in scores.units
-            if scores.listed
-        ),
-        {"row": "length correlation", **scores.length_correlation},
-        *({"row": "note", "note": note} for note in _notes(scores)),
-    ]
-    measures = [column.name + part for column in scores.columns for part in ("", " low", " high")]
-    names = ["row", "method", "event", "day", *(name for name in measures if any(name in row for row in rows)), "note"]
+    records = list(_records(scores))
+    measures = (column.name + part for column in scores.columns for part in ("", " low", " high"))
+    names = ["row", "method", "event", "day", *(name for name in measures if any(name in r for r in records)), "note"]
     sheet = io.StringIO()
-    csv.writer(sheet).writerows(
-        map(_cell, cells) for cells in [names, *([row.get(name) for name in names] for row in rows)]
-    )
+    writer = csv.writer(sheet)
+    writer.writerow(map(cell, names))
+    writer.writerows([cell(record.get(name)) for name in names] for record in records)
     return sheet.getvalue().encode("utf-8-sig")
 
 
-WRITERS: dict[str, Callable[[Scores], bytes]] = {"txt": _text, "md": _markdown, "csv": _csv, "json": _encode}
+WRITERS: dict[str, Callable[[Scores], bytes]] = {"txt": _text, "md": _markdown, "csv": _csv, "json": encode}
 
 
 def format_of(path: str | PathLike[str]) -> str:

@@ -1,0 +1,85 @@
+"""Hide private phone numbers, e-mail addresses and handles in one text. What may be private is hidden."""
+
+import re
+
+from crisisbrief.render.phones import find_phones, is_help_line
+
+PHONE, EMAIL, HANDLE, PROFILE = "[phone]", "[email]", "@…", "[link]"
+
+PROFILE_LINK = (
+    r"(?:https?://)?(?:\w{1,8}\.)?(?:(?:twitter|x|facebook|fb|instagram|venmo)\.com/(?!p/|i/|hashtag/)|(?:t|m|wa|paypal)\.me/|"
+    r"bsky\.app/profile/|linkedin\.com/in/|reddit\.com/u(?:ser)?/)(?P<owner>[\w.\-:]+)\S*"
+    r"|https?://[\w.\-]+/(?:@|users/)(?P<member>[\w.\-]+)\S*"
+)
+CONTACT = re.compile(
+    rf"(?<![\w.])(?!pic\.)(?:{PROFILE_LINK})"
+    r"|(?<![\w.+\-@])(?P<mailbox>\w[\w.+\-']{0,63})(?:@| ?[\[(]at[\])] ?)(?P<domain>[\w\-]+(?:\.[\w\-]+)*\.[^\W\d]{2,})"
+    r"|(?:[@＠]|(?<![\w/])/?u/(?=\w{3}))(?P<handle>\w+(?:(?:\.[a-z\d\-]+)*\.[a-z]{2,}\b)?)(?:@[\w\-]+(?:\.[\w\-]+)+)?"
+)
+MAY_HOLD_CONTACT = re.compile(r"[@＠]|u/|at[\])]|(?:\.com|\.me|\.app|/users)/")
+# "@5pm" and "@Oak Hill School" mean "at".
+MEANS_AT = re.compile(
+    r"@(?:\d{1,5}(?i:[ap]m?|h|hrs|mph|ft|st|nd|rd|th)?\b|(?i:noon|midnight)\b|"
+    r"(?:[A-Z][a-z]+ ){1,3}(?:High|Middle|Elementary|School|Church|Cent(?:er|re)|Park|Rd|Road|Street|Ave|Blvd)\b)"
+)
+PUBLIC_MAILBOX = re.compile(
+    r"(?:info|help|contact|eoc|pio|press|media|volunteers?|emergency|relief)@.*\b(?:gov|gob|int)\b"
+)
+STATUS_LINK = re.compile(r"(https?://(?:\w+\.)?(?:twitter|x)\.com)/\w+/status(?:es)?/(\d+)\S*")
+
+NAME_PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+ORGANISATION_WORDS = frozenset(
+    "news times post herald tribune journal gazette daily radio tv fm media press weather police pd sheriff fd dept "
+    "department county city town gov govt gob dot ema oem oes eoc ems emergency alert alerts info agency office "
+    "council ministry embassy hospital health school schools isd usd university college library airport transit "
+    "traffic energy electric utilities foundation relief humane spca rescue guard army navy corps official "
+    "service services center centre org fire diario noticias".split()
+)
+ORGANISATION_NAMES = re.compile(
+    r"redcross|cruzroja|croixrouge|salvationarmy|unitedway|cityof|countyof|townof|calfire|caltrans|coastguard|"
+    r"nationalguard|fairgrounds|foodbank|protezionecivile|proteccioncivil|humanesociety|"
+    r"(?:news|police|sheriff|county|weather|times)\d*$|"
+    r"^(?:fema(?!l)|nws|nhc_|noaa|nasa|usgs|uscg|usaid|usace|cdc|unicef|unhcr|unocha|undp|wfp|ifrc|icrc|msf_|oxfam|ndrrmc|"
+    r"pagasa|dost_|dswd|mmda|ingv|cnn|bbc|cbc|ctv|npr|abscbn|reuters|sdge|ready(?:gov|[a-z]{2}$)|[23]11[a-z]|"
+    r"(?:abc|nbc|cbs|fox)(?:\d|news|$))|^(?:ap|afp|un|who|epa)$|\.gov\b"
+)
+BROADCASTER = re.compile(r"[KW][B-DF-HJ-NP-TV-Z][A-Z]{2}\d{0,2}|(?:ABC|NBC|CBS|FOX)[A-Z][A-Za-z]+")
+PERSON_WORDS = frozenset(
+    "mr mrs ms miss dr my im iam girl gal guy boy man lady mom mum mama dad wife fan junkie nerd queen king".split()
+)
+WEAK_WORDS = frozenset("post daily city town fire health army navy official energy rescue media school college".split())
+
+
+def is_organisation(name: str) -> bool:
+    """Whether a handle or an author's name is plainly that of an agency, a charity or a newsroom."""
+    parts = [part.lower() for part in NAME_PARTS.findall(name)]
+    if "@" in name.lstrip("@") or PERSON_WORDS.intersection(parts):
+        return False
+    if ORGANISATION_NAMES.search(name.lower().lstrip("@").replace(" ", "")) or BROADCASTER.fullmatch(name):
+        return True
+    # "CedarFire" is a brigade's name, and "cedar_fire88" anybody's.
+    formal = not name.islower() and not name[-1:].isdigit()
+    found = ORGANISATION_WORDS.intersection(parts)
+    return len(parts) > 1 and bool(found - WEAK_WORDS or (formal and parts[-1] in found))
+
+
+def _hide(contact: re.Match[str]) -> str:
+    if contact["mailbox"]:
+        return contact[0] if PUBLIC_MAILBOX.match(contact[0].lower()) else EMAIL
+    if contact["handle"]:
+        public = MEANS_AT.match(contact.string, contact.start()) or is_organisation(contact["handle"])
+        return contact[0] if public else HANDLE
+    if is_organisation(contact["owner"] or contact["member"]):
+        return contact[0]
+    # A tweet opens without its author's name in the address.
+    return tweet.expand(r"\1/i/status/\2") if (tweet := STATUS_LINK.fullmatch(contact[0])) else PROFILE
+
+
+def hide_contacts(text: str, *, lead: bool = False) -> str:
+    """The text with placeholders for private details. A `lead` speaks of a person, so its numbers are private."""
+    if MAY_HOLD_CONTACT.search(text):
+        text = CONTACT.sub(_hide, text)
+    private = [span for span in find_phones(text, lead=lead) if not is_help_line(text, *span, lead=lead)]
+    for start, end in sorted(private, reverse=True):
+        text = text[:start] + PHONE + text[end:]
+    return text

@@ -1,0 +1,116 @@
+"""The report as one HTML file that loads nothing."""
+
+from base64 import b64encode
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+from html import escape
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from msgspec.structs import replace
+
+from crisisbrief.records import Entry, Report
+from crisisbrief.render.outline import outline
+from crisisbrief.render.page import plots
+from crisisbrief.render.page.places import draw_map
+from crisisbrief.render.page.rows import POSTS_A_LINE, Rows
+from crisisbrief.render.plain import plain
+from crisisbrief.render.privacy import hide
+from crisisbrief.render.wording import Clock, count
+
+FOLDER = Path(__file__).parent
+STYLE = Markup((FOLDER / "page.css").read_text("utf-8"))
+SCRIPT = Markup((FOLDER / "page.js").read_text("utf-8"))
+TEMPLATES = Environment(
+    loader=FileSystemLoader(FOLDER),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=lambda value: plain(value) if type(value) is str else value,
+)
+
+
+def _hash_source(content: str) -> str:
+    return f"'sha256-{b64encode(sha256(content.encode()).digest()).decode()}'"
+
+
+POLICY = {
+    "default-src": "'none'",
+    "style-src": _hash_source(STYLE),
+    "script-src": _hash_source(SCRIPT),
+    "base-uri": "'none'",
+    "form-action": "'none'",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Frame:
+    """What an application adds around the page and to its lines."""
+
+    head: Markup = field(default_factory=Markup)
+    top: Markup = field(default_factory=Markup)
+    bottom: Markup = field(default_factory=Markup)
+    controls: Callable[[Entry, int], Markup] | None = None  # takes the entry as the report holds it, and its period
+    policy: Mapping[str, str] = field(default_factory=POLICY.copy)
+
+
+def _document(report: Report, contacts: bool, period: int | None, frame: Frame) -> str:
+    whole, clock = outline(report, contacts=contacts, period=period), Clock(report)
+    return TEMPLATES.get_template("page.html").render(
+        report=report,
+        outline=whole,
+        clock=clock,
+        rows=Rows(report, clock, frame.controls),
+        map=draw_map(whole.chapters, report.posts),
+        plots=plots,
+        count=count,
+        frame=frame,
+        policy="; ".join(f"{directive} {sources}" for directive, sources in frame.policy.items()),
+        style=STYLE,
+        script=SCRIPT,
+    )
+
+
+def _only(report: Report, index: int) -> Report:
+    """The report with the other periods emptied, so that no time goes on them."""
+    periods = tuple(
+        each if i == index else type(each)(start=each.start, end=each.end, posts=each.posts, facts=(), leads=each.leads)
+        for i, each in enumerate(report.periods)
+    )
+    cited = (id for entry in periods[index].entries() for id in entry.sources[:POSTS_A_LINE] if id in report.posts)
+    return replace(report, periods=periods, posts={id: report.posts[id] for id in cited})
+
+
+def _entries(report: Report) -> list[Entry]:
+    return [entry for period in report.periods for entry in (*period.entries(), *period.groups)]
+
+
+def page(report: Report, *, contacts: bool = False, period: int | None = None, frame: Frame | None = None) -> str:
+    """The page inside an application's frame: every period, or only the one at index `period`."""
+    frame = frame or Frame()
+    if period is not None:
+        period = range(len(report.periods))[period]
+        report = _only(report, period)
+    shown = report if contacts else hide(report)
+    if controls := frame.controls:
+        originals = dict(zip(map(id, _entries(shown)), _entries(report), strict=True))
+        frame = Frame(**vars(frame) | {"controls": lambda entry, index: controls(originals[id(entry)], index)})
+    return _document(shown, contacts, period, frame)
+
+
+def write(report: Report, contacts: bool) -> bytes:
+    return _document(report, contacts, None, Frame()).encode()
+
+
+def write_notebook(report: Report, contacts: bool) -> bytes:
+    """The page in a frame that can reach neither the notebook nor its kernel."""
+    # A frame's own document has no address, so its links within the page need one to start from.
+    frame = Frame(head=Markup('<base href="about:srcdoc">'), policy=POLICY | {"base-uri": "about:"})
+    return (
+        f'<iframe title="{escape(plain(report.title))}" sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox" '
+        f'style="width:100%;height:720px;border:1px solid #d5dbe1" '
+        f'srcdoc="{escape(_document(report, contacts, None, frame))}"></iframe>'
+    ).encode()

@@ -1,0 +1,83 @@
+"""How every format words counts, times, ages and trends."""
+
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from crisisbrief.records import Figure, Period, Report, Tally
+
+CAUTION = "Written by machine from posts that nobody has verified. What was not found may still be happening."
+CONTACTS_HIDDEN = (
+    "Private phone numbers, e-mail addresses and handles are hidden. "
+    "To see a lead's contact details, run the report again with --contacts."
+)
+CONTACTS_SHOWN = "This copy shows private contact details. Do not pass it on."
+HOUR = timedelta(hours=1)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def nothing_found(what: str, posts: int) -> str:
+    return f"No {what} found among {count(posts, 'post')}."
+
+
+def tally(tally: Tally) -> str:
+    reasons = "; ".join(f"{number:,} {reason}" for reason, number in tally.skipped.items())
+    skipped = f"{sum(tally.skipped.values()):,} skipped" + (f" ({reasons})" if reasons else "")
+    return f"{count(tally.read, 'post')} read, {tally.merged:,} merged as copies, {skipped}"
+
+
+def trend(figure: Figure) -> str:
+    """Such as "up from 2,500 acres"."""
+    if figure.trend not in ("rising", "falling"):
+        return figure.trend or ""
+    earlier = [claim for claim in figure.history if claim.value != figure.value]
+    if not earlier or (earlier[-1].value < figure.value) != (figure.trend == "rising"):
+        return figure.trend
+    return f"{'up' if figure.trend == 'rising' else 'down'} from {earlier[-1].display}"
+
+
+class Clock:
+    """Tells times in the report's zone. Ages are counted from the posts, so a report reads the same on any day."""
+
+    def __init__(self, report: Report) -> None:
+        self.zone = ZoneInfo(report.timezone)
+        self.last_post = report.volume[-1][0] + HOUR if report.volume else None  # rounded up to the hour
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(self.zone)
+
+    def iso(self, moment: datetime | None) -> str | None:
+        return self.local(moment).isoformat(timespec="seconds") if moment else None
+
+    def day(self, moment: datetime) -> str:
+        local = self.local(moment)
+        return f"{local.day} {local:%b}"
+
+    def moment(self, moment: datetime) -> str:
+        local = self.local(moment)
+        return f"{local.day} {local:%b %H:%M}"
+
+    def dated(self, moment: datetime) -> str:
+        local = self.local(moment)
+        return f"{local.day} {local:%b %Y %H:%M}"
+
+    def span(self, period: Period) -> str:
+        if period.start is None or period.end is None:
+            return "Posts without times"
+        start, end = self.local(period.start), self.local(period.end)
+        if start.time() == time() and end - start == timedelta(days=1):
+            return f"{start:%A} {start.day} {start:%B %Y}"
+        return f"{self.dated(start)} to {self.dated(end)}"
+
+    def age(self, moment: datetime, period: Period) -> str:
+        """How old a line was when its period, or the posts, ended."""
+        hours = (min(filter(None, (period.end, self.last_post)), default=moment) - moment) // HOUR
+        if hours < 1:
+            return "under an hour old"
+        return f"{count(hours, 'hour') if hours < 48 else count(hours // 24, 'day')} old"
