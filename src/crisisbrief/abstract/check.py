@@ -5,24 +5,27 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from crisisbrief.abstract.details import mismatch
+from crisisbrief.abstract.details import closest_sentence, mismatch
 from crisisbrief.abstract.replies import Statement
+from crisisbrief.abstract.terms import spelled_out
 from crisisbrief.models.entailment import Judge
 from crisisbrief.records import Candidate
 from crisisbrief.text import LIMIT, words
 
-TRIED = 4  # posts that a sentence is compared with
-LEAST_OVERLAP = 0.25
-ENTAILED = 0.5
-CLAUSE = re.compile(r"; |, (?:and|but|while|whereas) (?=(?:\S+ ){3})")
+TRIED = 4  # posts that a sentence is compared with, beside those that it cites
+LEAST_OVERLAP = 0.2
+ENTAILED = 0.7
+# Where one whole clause ends and another, with a subject of its own, begins.
+CLAUSE_END = re.compile(r"(?:; |, (?:and|but|while|whereas) )(?=(?:the|an?|there|[A-Z\d]\S*) (?:\S+ ){2})")
+OPENS_LIST_OR_CONDITION = re.compile(r"[,:]|\b(?:if|unless|when|that|said|says)\b", re.IGNORECASE)
 
 NO_SOURCE = "with no source"
-NOT_ENTAILED = "that the source does not entail"
+NOT_ENTAILED = "not entailed by the source"
 TOO_LONG = f"longer than {LIMIT} characters"
 
 
 def stems(text: str) -> set[str]:
-    return {word[:5] for word in words(text)}
+    return {word[:5] for word in words(spelled_out(text))}
 
 
 class Evidence:
@@ -33,49 +36,63 @@ class Evidence:
         self._stems = {position: stems(post.text) for position, post in posts.items()}
         self._counts = Counter(stem for found in self._stems.values() for stem in found)
 
-    def nearest(self, statement: Statement) -> list[Candidate]:
-        """The posts that hold most of the statement's rarer words. A citation only breaks near ties."""
-        size = len(self._posts)
-        weights = {stem: math.log(2 + size / max(self._counts[stem], 1)) for stem in stems(statement.text)}
-        whole = math.fsum(weights.values())
+    def nearest(self, claim: Statement) -> list[Candidate]:
+        """The posts that hold most of the claim's rarer words, the shortest first among equals; then those cited."""
+        weights = {stem: math.log(2 + len(self._posts) / max(self._counts[stem], 1)) for stem in stems(claim.text)}
+        least = LEAST_OVERLAP * math.fsum(weights.values())
         ranked = sorted(
-            (-share - 0.1 * (position in statement.cited), position)
+            (-overlap, len(self._posts[position].text), position)
             for position, found in self._stems.items()
-            if (share := math.fsum(weights[stem] for stem in found & weights.keys()) / whole) >= LEAST_OVERLAP
+            if (overlap := math.fsum(weights[stem] for stem in found & weights.keys())) > least
         )
-        return [self._posts[position] for _, position in ranked[:TRIED]]
+        return [self._posts[at] for rank, (*_, at) in enumerate(ranked) if rank < TRIED or at in claim.cited[:TRIED]]
 
 
-def _verdicts(claims: Sequence[Statement], evidence: Evidence, judge: Judge | None) -> list[list[Candidate] | str]:
-    """For each claim, the posts that support it, or the reason why none does."""
-    nearest = [[] if len(claim.text) > LIMIT else evidence.nearest(claim) for claim in claims]
-    faults = [
-        [judge and mismatch(claim.text, post.text, judge.is_common) for post in posts]
-        for claim, posts in zip(claims, nearest, strict=True)
-    ]
-    pairs = [
-        (post.text, claim.text)
-        for claim, posts, found in zip(claims, nearest, faults, strict=True)
-        for post, fault in zip(posts, found, strict=True)
-        if not fault and post.text != claim.text
-    ]
-    chance = dict(zip(pairs, judge(pairs), strict=True)) if judge else {}
-    verdicts: list[list[Candidate] | str] = []
-    for claim, posts, found in zip(claims, nearest, faults, strict=True):
-        sound = [post for post, fault in zip(posts, found, strict=True) if not fault]
-        support = [post for post in sound if chance.get((post.text, claim.text), 1) >= ENTAILED]
-        reason = TOO_LONG if len(claim.text) > LIMIT else (found[0] or NOT_ENTAILED) if posts else NO_SOURCE
-        verdicts.append(support[: None if judge else 1] or reason)
-    return verdicts
+def _entailed(pairs: Sequence[tuple[str, str]], judge: Judge) -> set[tuple[str, str]]:
+    """The pairs of post and claim in which the claim follows. A small model loses its way in a long, noisy post,
+    so the post's closest sentence gets a second hearing; the details have been compared with the whole post."""
+    found = {(post, claim) for post, claim in pairs if post == claim}
+    for premise in (lambda claim, post: post, closest_sentence):
+        left = [pair for pair in pairs if pair not in found]
+        chances = judge([(spelled_out(premise(claim, post)), spelled_out(claim)) for post, claim in left])
+        found.update(pair for pair, chance in zip(left, chances, strict=True) if chance >= ENTAILED)
+    return found
+
+
+def verdicts(claims: Sequence[Statement], evidence: Evidence, judge: Judge | None) -> list[list[Candidate] | str]:
+    """For each claim, the posts that each support all of it, or the reason why none does."""
+    nearest = {claim: evidence.nearest(claim) for claim in claims if len(claim.text) <= LIMIT}
+    if judge is None:
+        return [nearest[claim][:1] or NO_SOURCE if claim in nearest else TOO_LONG for claim in claims]
+    faults = {(post.text, claim.text): mismatch(claim.text, post.text) for claim in nearest for post in nearest[claim]}
+    entailed = _entailed([pair for pair, fault in faults.items() if fault is None], judge)
+
+    def verdict(claim: Statement) -> list[Candidate] | str:
+        if not (posts := nearest.get(claim)):
+            return NO_SOURCE if claim in nearest else TOO_LONG
+        support = [post for post in posts if (post.text, claim.text) in entailed]
+        return support or faults[posts[0].text, claim.text] or NOT_ENTAILED
+
+    return [verdict(claim) for claim in claims]
+
+
+def clauses(statement: Statement) -> list[Statement]:
+    """The statement's independent clauses as sentences. A list, a condition or reported speech stays whole."""
+    parts = CLAUSE_END.split(statement.text)
+    if len(parts) == 1 or any(len(words(part)) < 4 or OPENS_LIST_OR_CONDITION.search(part) for part in parts[:-1]):
+        return [statement]
+    return [Statement(f"{part[0].upper()}{part[1:].rstrip('.')}.", statement.cited) for part in parts]
 
 
 def _fact(text: str, support: Sequence[Candidate]) -> Candidate:
+    # A passage with its surroundings adds no source to the passage alone.
+    least = [post for post in support if not any(other.text in post.text != other.text for other in support)]
     return Candidate(
         text=text,
-        sources=tuple(dict.fromkeys(source for post in support for source in post.sources)),
-        time=min((post.time for post in support if post.time), default=None),
-        score=support[0].score,
-        relevance=support[0].relevance,
+        sources=tuple(dict.fromkeys(source for post in least for source in post.sources)),
+        time=min((post.time for post in least if post.time), default=None),
+        score=least[0].score,
+        relevance=least[0].relevance,
         generated=True,
     )
 
@@ -83,8 +100,16 @@ def _fact(text: str, support: Sequence[Candidate]) -> Candidate:
 def ground(
     statements: Sequence[Statement], posts: Mapping[int, Candidate], judge: Judge | None
 ) -> tuple[list[Candidate], Counter[str]]:
-    """The supported statements as facts, and a count of the others by reason. Without a judge they are only cited."""
-    distinct = list({tuple(words(s.text)): s for s in statements}.values())
-    verdicts = _verdicts(distinct, Evidence(posts), judge)
-    facts = [_fact(s.text, v) for s, v in zip(distinct, verdicts, strict=True) if not isinstance(v, str)]
-    return facts, Counter(v for v in verdicts if isinstance(v, str))
+    """The supported statements as facts, and a count of the others by reason. Without a judge they are only cited.
+
+    A sentence that fails whole, because it is too long or draws on two posts, is tried again clause by clause.
+    """
+    evidence = Evidence(posts)
+    whole = list({tuple(words(statement.text)): statement for statement in statements}.values())
+    judged = dict(zip(whole, verdicts(whole, evidence, judge), strict=True))
+    claims = [part for claim in whole for part in (clauses(claim) if isinstance(judged[claim], str) else [claim])]
+    parts = [claim for claim in claims if claim not in judged]
+    judged.update(zip(parts, verdicts(parts, evidence, judge), strict=True))
+    outcomes = {claim.text: judged[claim] for claim in claims}
+    facts = [_fact(text, verdict) for text, verdict in outcomes.items() if not isinstance(verdict, str)]
+    return facts, Counter(verdict for verdict in outcomes.values() if isinstance(verdict, str))

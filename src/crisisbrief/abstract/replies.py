@@ -49,3 +49,9 @@ def finished_part(reply: str) -> str:
     earlier, _, last = reply.rpartition("\n")
     kept = last if FINISHED.search(last) else " ".join(sentences(last)[:-1])
     return f"{earlier}\n{kept}".strip()
+
+
+def is_looping(reply: str) -> bool:
+    """Whether the reply ends by repeating itself, so that a longer one would say no more."""
+    said = [statement.text for statement in statements(reply)]
+    return len(said) > 2 and set(said[-2:]) <= set(said[:-2])

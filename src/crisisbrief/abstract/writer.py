@@ -8,7 +8,7 @@ import polars as pl
 
 from crisisbrief.abstract.check import ground
 from crisisbrief.abstract.orders import gives_orders
-from crisisbrief.abstract.replies import DECLINES, finished_part, statements
+from crisisbrief.abstract.replies import DECLINES, finished_part, is_looping, statements
 from crisisbrief.models.entailment import deberta
 from crisisbrief.models.llm import LanguageModel, Prompt, Reply
 from crisisbrief.models.messages import typed_json
@@ -37,29 +37,27 @@ class Writer:
     def __init__(self, model: LanguageModel, posts: pl.DataFrame, *, check: bool = True) -> None:
         self.model, self._check = model, check
         self._judge = deberta() if check and not model.dry_run else None  # loaded before any call is paid for
-        self._ordering = frozenset(posts.filter(gives_orders(pl.col("text")))["id"] if check else ())
-        self._withheld: set[str] = set()
+        self._posts = posts
+        self._orders: dict[str, bool] = {}  # by post id
         self._failed: dict[str, list[str]] = defaultdict(list)
         self._cut: list[str] = []
         self._left_out: Counter[str] = Counter()
-        self._kept = 0
+        self._asked = self._kept = 0
 
     def screen(self, posts: Iterable[Candidate]) -> list[Candidate]:
         """The posts without those that give the model instructions. Screen posts before they go into a prompt."""
-        trusted = []
-        for post in posts:
-            if post.sources[0] in self._ordering:
-                self._withheld.add(post.sources[0])
-            else:
-                trusted.append(post)
-        return trusted
+        posts = list(posts)
+        if self._check and (new := {post.sources[0] for post in posts} - self._orders.keys()):
+            whole = self._posts.filter(pl.col("id").is_in(list(new))).select("id", gives_orders(pl.col("text")))
+            self._orders |= dict.fromkeys(new, False) | dict(whole.rows())
+        return [post for post in posts if not self._orders.get(post.sources[0])]
 
     def ask(self, prompts: Sequence[Prompt], about: str | Sequence[str]) -> list[str]:
         """Each reply's finished text, or "" for a failed call. `about` names the subject of all, or of each."""
         texts = []
         for reply, subject in self._complete(prompts, about):
             text = finished_part(reply.text) if reply.cut else reply.text
-            if reply.cut:
+            if reply.cut and not is_looping(text):
                 self._cut.append(subject)
             texts.append(text)
         return texts
@@ -75,6 +73,7 @@ class Writer:
         return values
 
     def _complete(self, prompts: Sequence[Prompt], about: str | Sequence[str]) -> Iterable[tuple[Reply, str]]:
+        self._asked += len(prompts)
         subjects = [about] * len(prompts) if isinstance(about, str) else about
         for reply, subject in zip(self.model.complete(prompts), subjects, strict=True):
             if DECLINES.match(reply.text):
@@ -89,7 +88,8 @@ class Writer:
         A citation such as [2] is a hint that the second post is the source; it is not trusted.
         Each fact takes its score, relevance and time from the post that it rests on.
         """
-        trusted = {position: post for position, post in enumerate(posts) if self.screen([post])}
+        ids = {post.sources[0] for post in self.screen(posts)}
+        trusted = {position: post for position, post in enumerate(posts) if post.sources[0] in ids}
         facts, left_out = ground(statements(text), trusted, self._judge)
         self._kept += len(facts)
         self._left_out += left_out
@@ -110,8 +110,10 @@ class Writer:
         if lost := self._left_out.total():
             reasons = ", ".join(f"{count:,} {reason}" for reason, count in self._left_out.most_common())
             notices.append(f"Left out {lost:,} of {_counted(lost + self._kept, 'generated sentence')}: {reasons}.")
-        if self._withheld:
-            notices.append(f"Set aside {_counted(len(self._withheld), 'post')} that gave the model instructions.")
+        if withheld := sum(self._orders.values()):
+            notices.append(f"Set aside {_counted(withheld, 'post')} that gave the model instructions.")
+        if self._asked and not self._kept:
+            notices.append("Gap: the language model gave no usable sentence. That does not mean that nothing happened.")
         if not self._check:
             notices.append("Generated sentences were not checked against their sources, and may be false.")
         return tuple(notices)

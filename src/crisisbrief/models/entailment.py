@@ -16,18 +16,14 @@ class Judge(Protocol):
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """For each premise and claim, the probability that the claim follows."""
 
-    def is_common(self, word: str) -> bool:
-        """Whether the word is usually written in lower case, so that a capital does not make it a name."""
-
 
 class Deberta:
     def __init__(self) -> None:
         self._torch = torch = require("torch", "neural")
         transformers = require("transformers", "neural")
-        folder = {model_file(DEBERTA, name).parent for name in FILES}.pop()
+        (folder,) = {model_file(DEBERTA, name).parent for name in FILES}  # no request, once they are on disk
         transformers.logging.disable_progress_bar()
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        self._vocabulary: dict[str, int] = self._tokenizer.get_vocab()
         model = transformers.AutoModelForSequenceClassification.from_pretrained(folder)
         self._model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
@@ -44,12 +40,6 @@ class Deberta:
                 shares = self._model(**tokens.to(self._model.device)).logits.softmax(-1)
             chance.update(zip(batch, shares[:, self._model.config.label2id["entailment"]].tolist(), strict=True))
         return [chance[pair] for pair in pairs]
-
-    def is_common(self, word: str) -> bool:
-        # The vocabulary is cased, and ordered by frequency.
-        last = len(self._vocabulary)
-        lower, capital = (self._vocabulary.get(f"▁{form}", last) for form in (word.lower(), word.capitalize()))
-        return lower < capital
 
 
 @cache

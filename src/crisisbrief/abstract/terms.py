@@ -1,0 +1,79 @@
+"""A text as the check reads it, so that two spellings of one name or number meet."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from Stemmer import Stemmer
+
+from crisisbrief.situation.figures.amounts import NUMBER, value_of
+from crisisbrief.tagging.places.gazetteer import sites
+from crisisbrief.tagging.places.names import dictionary
+
+SHORT_FORMS = dict(
+    pair.split(":")
+    for pair in (
+        "rd:road street:st saint:st ave:avenue av:avenue blvd:boulevard drive:dr ln:lane pkwy:parkway hwy:highway "
+        "fwy:freeway rt:route rte:route co:county mt:mount ft:fort cyn:canyon ctr:center centre:center dept:department "
+        "gov:governor n:north e:east w:west nb:northbound sb:southbound eb:eastbound wb:westbound "
+        "mon:monday tue:tuesday tues:tuesday wed:wednesday thu:thursday thurs:thursday fri:friday sat:saturday "
+        "sun:sunday jan:january feb:february mar:march apr:april aug:august sep:september sept:september oct:october "
+        "nov:november dec:december %:percent pct:percent &:and evac:evacuation evacs:evacuation cannot:not"
+    ).split()
+)
+TAG = re.compile(r"[#@](\w+)")
+JOINT = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])|_")
+PIECE = re.compile(
+    rf"(?P<amount>(?i:{NUMBER.pattern}))|(?P<numeral>\d+(?:[.,:]\d+)*)(?:(?:st|nd|rd|th)\b)?"
+    r"|(?P<word>[^\W\d_]+|[%&])|(?P<stop>[,;:()!?|•…]|\.(?= |$)| [-–—] )"
+)
+
+
+class Term(NamedTuple):
+    form: str  # a stem, a number's value, or "" for a mark that ends a phrase
+    written: str
+
+    @property
+    def is_number(self) -> bool:
+        return self.form[:1].isdigit()
+
+
+def spelled_out(text: str) -> str:
+    """The text with its hashtags and handles as words: "#AlderCreek" is "Alder Creek"."""
+    return TAG.sub(lambda tag: JOINT.sub(" ", tag[1]), text)
+
+
+def _plain(text: str) -> str:
+    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", spelled_out(text)))
+    text = re.sub(r"(?i)(?<=\w)['’]s\b", "", re.sub(r"(?i)n['’]t\b", " not", text))
+    return re.sub(r"\b(?:[^\W\d]\.){2,}", lambda initials: initials[0].replace(".", ""), text)
+
+
+def _words(word: str) -> list[str]:
+    """The word in lower case, or the full name of the state that it abbreviates."""
+    lower = word.lower()
+    if lower not in SHORT_FORMS and word[0].isupper() and len(word) <= 5 and (word.isupper() or not is_ordinary(word)):
+        for site in sites(lower):
+            if site.kind == "region" and site.country == "US" and site.region:
+                return site.region.lower().split()
+    return [SHORT_FORMS.get(lower, lower)]
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether the word is usually written in lower case."""
+    return dictionary().get(word.lower(), False)
+
+
+def terms(text: str) -> list[Term]:
+    stem = Stemmer("english", 0).stemWord
+    found = []
+    for piece in PIECE.finditer(_plain(text)):
+        if piece["word"]:
+            found += [Term(stem(word), piece[0]) for word in _words(piece[0])]
+        elif piece["stop"]:
+            found.append(Term("", piece[0]))
+        elif piece["amount"] and (value := value_of(piece[0])) is not None:
+            found.append(Term(f"{value:.15g}", piece[0]))
+        else:
+            found.append(Term(re.sub(r",|:00$", "", piece["numeral"] or piece[0].lower()), piece[0]))
+    return found
