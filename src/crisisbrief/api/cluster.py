@@ -21,7 +21,7 @@ def workers(scheduler: str | None) -> Iterator[Callable[[Work], Work]]:
         client = distributed.Client(scheduler, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
         raise CrisisbriefError(
-            f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler`, and give the address it prints."
+            f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler` and give its address."
         ) from error
     with client:
         # The posts travel inside the task, so the scheduler can give it to another worker when one dies.

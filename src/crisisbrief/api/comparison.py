@@ -1,40 +1,32 @@
 """`compare`: several methods on the same posts, in one table."""
 
-import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from time import perf_counter
 from typing import Any
 
-import msgspec
-
 from crisisbrief import corpus
-from crisisbrief.api.analysis import Analysis, facts_of
-from crisisbrief.api.cluster import Work, workers
-from crisisbrief.api.events import Case, from_cases, from_inputs, listed
+from crisisbrief.api.cluster import workers
+from crisisbrief.api.events import from_cases, from_inputs, listed
 from crisisbrief.api.judging import auditor, conclude, evidence_in
-from crisisbrief.api.reporting import log_tally
 from crisisbrief.api.saving import Saved
 from crisisbrief.api.scoreboard import Scoreboard
 from crisisbrief.api.stream import Stream
+from crisisbrief.api.trials import Plan, Trial
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.metrics.answers import Answers, Event, Reference, Source
+from crisisbrief.metrics.answers import Answers, Reference, Source
 from crisisbrief.metrics.loading import File
-from crisisbrief.metrics.outputs import Output, Ranking, ranking_of
-from crisisbrief.metrics.protocols import DEPTH, Protocol
+from crisisbrief.metrics.outputs import Output
+from crisisbrief.metrics.protocols import Protocol
 from crisisbrief.metrics.scoring import Scorer
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.pipelines.sets import expand
-from crisisbrief.pipelines.sweep import Outcome, sweep
 from crisisbrief.pipelines.table import Method, resolve
 from crisisbrief.read import read
-from crisisbrief.records import Period, Summary
+from crisisbrief.records import Summary
 from crisisbrief.records.scores import Unit
 from crisisbrief.render.scores import format_of
 from crisisbrief.retrieve.queries import Queries
-
-log = logging.getLogger(__name__)
 
 Named = str | Callable[..., Summary]
 COSTS = (
@@ -44,89 +36,35 @@ COSTS = (
 )
 
 
-@dataclass(frozen=True)
-class _Plan:
-    """What is the same for every event."""
+@dataclass
+class _Table:
+    """The scores so far."""
 
-    methods: Sequence[Method]
+    scorer: Scorer
     answers: Answers
-    protocol: Protocol
-    llm: LanguageModel | None
-    stream: Callable[[], Stream]
-    given: Mapping[str, Any]  # the user's title, hazard, queries, period and facts, which override an event's own
+    methods: Sequence[str]
+    reference_method: str | None
+    saved: Saved | None
+    outputs: list[Output] = field(default_factory=list)
+    units: list[Unit] = field(default_factory=list)
 
-    def analyse(self, case: Case) -> tuple[Analysis, float]:
-        """The event after the first stage, and the seconds that this took."""
-        log.info("%s: reading", case.name)
-        reading, event, start = case.load(), self.answers.events[case.name], perf_counter()
-        own = {"title": event.title, "hazard": event.hazard, "queries": event.queries}
-        settings = own | {"period": case.period or "day", "facts": case.facts or DEPTH} | dict(self.given)
-        if settings["period"] == "day" and event.days and reading.posts["time"].is_not_null().any():
-            settings["period"] = event.days
-        analysis = self.stream().add(reading).analyse(**settings)
-        log_tally(analysis.tally)
-        return analysis, perf_counter() - start
-
-    def work(self, analysis: Analysis, period: int, day: Ranking, case: Case) -> Work:
-        event = self.answers.events[case.name]
-        task = analysis.task(period, llm=self.llm, reference=_oracle_reference(event, day))
-        if depth := self.protocol.depth(day, event):
-            task = replace(task, count=depth)
-        return partial(
-            sweep, task, self.methods, case.name if len(analysis.spans) == 1 else f"{case.name}, {day.label}"
-        )
-
-
-@dataclass(frozen=True)
-class _Started:
-    case: Case
-    analysis: Analysis
-    seconds: float
-    days: Sequence[Ranking]
-    results: Sequence[Work]
-
-
-def _oracle_reference(event: Event, day: Ranking) -> str | None:
-    """The day's reference or else the event's, NIST's latest before any other."""
-    names = sorted(event.references, key=lambda name: name if name.startswith("nist") else "", reverse=True)
-    for reference in map(event.references.__getitem__, names):
-        if texts := [reference.days[key] for key in day.keys if key in reference.days] or reference.texts:
-            return texts[0]
-    return None
-
-
-def _start(plan: _Plan, hand_over: Callable[[Work], Work], case: Case) -> _Started:
-    analysis, seconds = plan.analyse(case)
-    known = plan.answers.events[case.name].days
-    days = [ranking_of(Period(**span._asdict(), facts=()), known) for span in analysis.spans]
-    results = [hand_over(plan.work(analysis, period, day, case)) for period, day in enumerate(days)]
-    return _Started(case, analysis, seconds, days, results)
-
-
-def _gather(started: _Started, methods: Sequence[Method]) -> dict[str, Sequence[Outcome]]:
-    """Each method's outcome for each period."""
-    periods = []
-    for day, result in zip(started.days, started.results, strict=True):
-        try:
-            periods.append(result())
-        except Exception as error:  # `sweep` keeps a method's errors, so this is the cluster's
-            periods.append([Outcome(Summary([]), failure=f"The cluster lost this work: {error}")] * len(methods))
-        log.info("%s: %s is done (%d of %d)", started.case.name, day.label, len(periods), len(started.days))
-    return {method.name: own for method, own in zip(methods, zip(*periods, strict=True), strict=True)}
-
-
-def _output(started: _Started, method: str, outcomes: Sequence[Outcome]) -> Output:
-    rankings = tuple(
-        msgspec.structs.replace(
-            day,
-            facts=facts_of(outcome.summary),
-            notices=outcome.summary.notices,
-            cost={"seconds": outcome.seconds + started.seconds / len(outcomes), "calls": outcome.calls},
-        )
-        for day, outcome in zip(started.days, outcomes, strict=True)
-    )
-    failure = next((outcome.failure for outcome in outcomes if outcome.failure), None)
-    return Output(method=method, event=started.case.name, rankings=rankings, failure=failure)
+    def add(self, name: str, trial: Trial | CrisisbriefError) -> None:
+        if isinstance(trial, CrisisbriefError):
+            self.outputs += [Output(method=method, event=name, failure=str(trial)) for method in self.methods]
+            return
+        event, made = self.answers.events[name], {}
+        for method, outcomes in trial.gather().items():
+            output = trial.output(method, outcomes)
+            made[method] = self.saved.keep(output, trial.analysis, outcomes) if self.saved else output
+        if written := made.get(self.reference_method or ""):
+            if written.failure:
+                self.scorer.notes.append(f"{written.method} wrote no reference for {name}. {written.failure}")
+            else:
+                event.references[written.method] = Reference.written(written.rankings)
+        evidence = evidence_in(trial.analysis)
+        for method in self.methods:
+            self.outputs.append(made[method])
+            self.units += self.scorer.units(made[method], event, evidence)
 
 
 def _resolved(methods: Iterable[Named]) -> list[Method]:
@@ -176,7 +114,7 @@ def compare(
     if out is not None:
         format_of(out)
     compared = _resolved(listed(methods))
-    writer = reference_method and resolve(reference_method)
+    writer = resolve(reference_method) if reference_method else None
     answers = Answers([*listed(references), *listed(days)], listed(judgments))
     reader = partial(read, zone=corpus.time_zone(timezone), columns=columns, day_first=day_first)
     dry_run = bool(llm and llm.dry_run)
@@ -188,7 +126,7 @@ def compare(
     )
     answers.assign([case.name for case in chosen])
     given = {"title": title, "hazard": hazard, "queries": queries, "period": period, "facts": facts}
-    plan = _Plan(
+    plan = Plan(
         methods=[*compared, *([writer] if writer and all(writer.name != m.name for m in compared) else [])],
         answers=answers,
         protocol=Protocol.choose(protocol, facts, answers),
@@ -204,23 +142,11 @@ def compare(
         bertscore=None if dry_run else bertscore,
         auditor=auditor(cross_check, llm),
     )
-    outputs: list[Output] = []
-    units: list[Unit] = []
+    table = _Table(scorer, answers, [method.name for method in compared], writer.name if writer else None, saved)
     with workers(scheduler) as hand_over:
-        # A cluster gets all the work at once. Here, one event at a time is in memory.
-        starting = map(partial(_start, plan, hand_over), chosen)
-        for started in list(starting) if scheduler else starting:
-            event, outcomes = answers.events[started.case.name], _gather(started, plan.methods)
-            made = {name: _output(started, name, own) for name, own in outcomes.items()}
-            if saved:
-                made = {name: saved.keep(output, started.analysis, outcomes[name]) for name, output in made.items()}
-            if writer and (failure := made[writer.name].failure):
-                scorer.notes.append(f"{writer.name} wrote no reference for {started.case.name}. {failure}")
-            elif writer:
-                event.references[writer.name] = Reference.written(made[writer.name].rankings)
-            evidence = evidence_in(started.analysis)
-            for method in compared:
-                outputs.append(made[method.name])
-                units += scorer.units(made[method.name], event, evidence)
+        # A cluster gets all the work at once. Without one, a single event is in memory at a time.
+        trials = (plan.start(case, hand_over) for case in chosen)
+        for case, trial in zip(chosen, list(trials) if scheduler else trials, strict=True):
+            table.add(case.name, trial)
     notes = [COSTS, *(saved.finish() if saved else ())]
-    return conclude(scorer, answers, outputs, units, notes, each=each, out=None if dry_run else out)
+    return conclude(scorer, answers, table.outputs, table.units, notes, each=each, out=None if dry_run else out)

@@ -1,8 +1,6 @@
-"""The track's events as `ir_datasets` names them: `crisisfacts/001` for an event, `crisisfacts/001/2017-12-07` for a day."""
+"""The track's events and days as `ir_datasets` names them: `crisisfacts/001` and `crisisfacts/001/2017-12-07`."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
@@ -10,9 +8,10 @@ from urllib.request import urlopen
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.files import cache_folder, write_whole
 from crisisbrief.metrics.loading import parse, text_of
+from crisisbrief.read.datasets import DAY, library
 from crisisbrief.records.track import Day
 
-DATASET = re.compile(r"crisisfacts/(?P<number>\d{3})(?:/(?P<date>\d{4}-\d\d-\d\d))?")
+DATASET = re.compile(rf"crisisfacts/\d{{3}}|{DAY.pattern}")
 DAY_LISTS = "http://trecis.org/CrisisFACTs"
 LARGEST_LIST = 1_000_000  # bytes
 
@@ -25,24 +24,11 @@ def dataset_event(dataset: str) -> str:
     return f"CrisisFACTS-{dataset.split('/')[1]}"
 
 
-@contextmanager
-def _library(dataset: str) -> Iterator[Any]:
-    try:
-        import ir_datasets
-
-        yield ir_datasets
-    except (ModuleNotFoundError, KeyError) as error:
-        raise CrisisbriefError(
-            f"Cannot find {dataset}. Check the event and the day, and that ir_datasets comes from its CrisisFACTS "
-            "branch: pip install git+https://github.com/allenai/ir_datasets.git@crisisfacts"
-        ) from error
-
-
 def day_ids(dataset: str) -> list[str]:
     """The day itself, or all of the event's days."""
     if dataset.count("/") == 2:
         return [dataset]
-    with _library(dataset) as ir_datasets:
+    with library(dataset) as ir_datasets:
         if days := sorted(name for name in ir_datasets.registry if name.startswith(f"{dataset}/")):
             return days
         raise KeyError(dataset)
@@ -50,7 +36,7 @@ def day_ids(dataset: str) -> list[str]:
 
 def queries_of(day: str) -> list[dict[str, Any]]:
     """The day's queries. Each also carries `event_title` and `event_type`."""
-    with _library(day) as ir_datasets:
+    with library(day) as ir_datasets:
         return [query._asdict() for query in ir_datasets.load(day).queries_iter()]
 
 

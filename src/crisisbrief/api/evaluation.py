@@ -1,6 +1,5 @@
 """`evaluate`: score reports and run files that already exist."""
 
-import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -25,8 +24,6 @@ from crisisbrief.models.llm import LanguageModel
 from crisisbrief.read import read
 from crisisbrief.records import Report
 from crisisbrief.render.scores import format_of
-
-log = logging.getLogger(__name__)
 
 
 class _Probe(msgspec.Struct):

@@ -1,6 +1,5 @@
 """The events to work on: from files of posts, from `ir_datasets` ids, or from a cases file."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
@@ -21,7 +20,6 @@ from crisisbrief.read import Reading
 from crisisbrief.records import Tally
 from crisisbrief.records.track import EVENT_ID, Day, event_of
 
-log = logging.getLogger(__name__)
 Read = Callable[[Any], Reading]
 
 

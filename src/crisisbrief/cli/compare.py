@@ -48,7 +48,7 @@ def run(options: Namespace) -> None:
 
     names = ("cases", "reference_method", "title", "hazard", "queries", "period", "each", "save", "scheduler")
     given = {name: getattr(options, name) for name in names} | scoring.scoring(options)
-    given |= {"timezone": options.timezone} if options.cases and not options.inputs else inputs.reading(options)
+    given |= inputs.parsing(options) if options.cases and not options.inputs else inputs.reading(options)
     if options.methods:
         given["methods"] = list(chain.from_iterable(options.methods))
     with llm.language_model(options) as model:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from crisisbrief.cli import llm, scoring
+from crisisbrief.cli import inputs, llm, scoring
 from crisisbrief.errors import CrisisbriefError
 
 
@@ -10,6 +10,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("outputs", nargs="+", metavar="FILE", help="reports in JSON, or run files, plain or gzipped")
     parser.add_argument("--posts", nargs="+", metavar="INPUT", help="the posts they came from, for grounded coverage")
     parser.add_argument("--check", action="store_true", help="only check run files against the track's rules")
+    inputs.add_parsing_options(parser)
     scoring.add_options(parser)
     llm.add_options(parser)
 
@@ -33,7 +34,7 @@ def run(options: Namespace) -> None:
     if options.check:
         _check(options)
         return
-    given = scoring.scoring(options)
+    given = scoring.scoring(options) | inputs.parsing(options)
     with llm.language_model(options) as model:
         scores = evaluate(options.outputs, posts=options.posts, **given, llm=model)
     if options.out is None and not options.dry_run:

@@ -26,6 +26,9 @@ class Reference:
     texts: list[str] = field(default_factory=list)  # of the whole event; scores are averaged over several
     days: dict[str, str] = field(default_factory=dict)  # by date or request id
 
+    def of_day(self, day: Ranking) -> list[str]:
+        return [self.days[key] for key in day.keys if key in self.days][:1]
+
     @classmethod
     def written(cls, rankings: Sequence[Ranking]) -> "Reference":
         """A method's facts as a reference."""
@@ -102,6 +105,8 @@ class Answers:
             self._add(source)
         for path in judgments:
             self._add_judgments(path)
+        for event in self.events.values():
+            _add_useful_facts(event)
 
     @property
     def days(self) -> dict[str, list[Day]]:
@@ -109,10 +114,9 @@ class Answers:
 
     def identify(self, title: str | None, patterns: Sequence[str]) -> str | None:
         """The track's event that has this title, or else the only one that the patterns choose."""
-        titled = [name for name, event in self.events.items() if title and (event.title or "").lower() == title.lower()]
-        found = titled or [
-            name for name, event in self.events.items() if patterns and chosen(patterns, name, event.title)
-        ]
+        titles = {name: event.title or name for name, event in self.events.items() if event.tracked}
+        found = [name for name, known in titles.items() if title and known.lower() == title.lower()]
+        found = found or [name for name, known in titles.items() if patterns and chosen(patterns, name, known)]
         return found[0] if len(found) == 1 else None
 
     def assign(self, events: Sequence[str]) -> None:
@@ -204,15 +208,22 @@ class Answers:
         for number, line in enumerate(lines_of(path), 1):
             if line.strip():
                 request, date, judgment = _judgment(line, f"{path}, line {number},")
-                event = self.events[event_of(request) or ""]
+                if (name := event_of(request)) is None:
+                    raise CrisisbriefError(f"{path}, line {number}: {request!r} is not one of the track's request ids.")
+                event = self.events[name]
                 day = event.judgments.setdefault(request, [])
                 day.append(judgment)
                 if date := date or next((known.date for known in event.days if known.request == request), None):
                     event.judgments[date] = day
-        for event in self.events.values():
-            for key, day in event.judgments.items():
-                if useful := dict.fromkeys(judgment.fact for judgment in day if judgment.label == USEFUL):
-                    event.references["nist-2023"].days[key] = joined(useful, "2023")
+
+
+def _add_useful_facts(event: Event) -> None:
+    """NIST's 2023 reference for a day is the facts that its assessors found useful."""
+    useful = {key: [each.fact for each in day if each.label == USEFUL] for key, day in event.judgments.items()}
+    if days := {key: joined(dict.fromkeys(facts), "2023") for key, facts in useful.items() if facts}:
+        reference = event.references["nist-2023"]
+        reference.days = days
+        reference.texts = reference.texts or [joined((text for key, text in days.items() if event_of(key)), "2023")]
 
 
 def _judgment(line: str, place: str) -> tuple[str, str | None, Judgment]:

@@ -14,13 +14,9 @@ class Evidence:
     """What the tagger found in an event's posts."""
 
     def __init__(self, passages: pl.DataFrame, posts: pl.DataFrame, tagger: Tagger, embed: Embedder) -> None:
-        tagged = passages.filter(~pl.col("foreign"), pl.col("groups").list.len() > 0)
-        self._found = (
-            tagged.select(id="sources", group="groups")
-            .explode("id")
-            .explode("group")
-            .join(posts.select("id", "time"), on="id")
-        )
+        self._passages = passages.filter(~pl.col("foreign")).select("text", id="sources", group="groups")
+        tagged = self._passages.filter(pl.col("group").list.len() > 0)
+        self._found = tagged.explode("id").explode("group").join(posts.select("id", "time"), on="id")
         self.groups: set[str] = set(self._found["group"])
         self._pairs = set(self._found.select("id", "group").iter_rows())
         self._tagger, self._embed = tagger, embed
@@ -36,12 +32,23 @@ class Evidence:
 
     def claims(self, facts: Sequence[Fact]) -> list[tuple[str, bool]]:
         """Each group that the tagger reads in a fact's own words, and whether one of its sources bears that out."""
-        tags = self._tagger.tag([fact.text for fact in facts], self._embed) if facts else []
-        return [
-            (group, self.supports(fact.sources, group))
-            for fact, groups in zip(facts, tags, strict=True)
-            for group in groups
-        ]
+        tags = self._tag([fact.text for fact in facts])
+        made = [(fact.sources, group) for fact, groups in zip(facts, tags, strict=True) for group in groups]
+        known = self._pairs | self._reread({id for claim in made if not self.supports(*claim) for id in claim[0]})
+        return [(group, any((source, group) in known for source in sources)) for sources, group in made]
+
+    def _tag(self, texts: list[str]) -> Sequence[Sequence[str]]:
+        return self._tagger.tag(texts, self._embed) if texts else []
+
+    def _reread(self, ids: set[str]) -> set[tuple[str, str]]:
+        """These posts' groups, read as closely as facts are. In a large stream the tagger skims most posts."""
+        if not ids:
+            return set()
+        rows = (
+            self._passages.explode("id").filter(pl.col("id").is_in(list(ids))).group_by("text").agg("id").sort("text")
+        )
+        tags = self._tag(rows["text"].to_list())
+        return {(id, group) for posts, groups in zip(rows["id"], tags, strict=True) for id in posts for group in groups}
 
 
 def coverage(covered: set[str], evidenced: set[str]) -> float | None:

@@ -103,6 +103,8 @@ class Scorer:
         if not rankings:
             return []
         if self.by == "event":
+            if rankings[0].keys and len(output.rankings) < len(event.days):
+                self.notes.append(f"{output.event} is scored as a whole, but only some of its days were summarised.")
             scores = self._score(rankings, event, evidence, None)
             return [Unit(method=output.method, event=output.event, scores=scores)]
         # A lone period that is not a day stands for the whole event.
@@ -135,7 +137,7 @@ class Scorer:
 
     def _texts(self, name: str, reference: Reference, day: Ranking | None) -> list[str]:
         if day and reference.days:
-            return [reference.days[key] for key in day.keys if key in reference.days][:1]
+            return reference.of_day(day)
         if day:
             self.notes.append(f"{name} is not divided into days, so each day is scored against all of it.")
         return reference.texts

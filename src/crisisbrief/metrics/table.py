@@ -111,7 +111,7 @@ def _reading_notes(grouped: Mapping[str, Sequence[Unit]], columns: Sequence[Colu
             + (f" With only {most} {by}s they are too narrow." if most < FEW_UNITS else "")
         )
     if len({frozenset((unit.event, unit.day) for unit in units) for units in grouped.values() if units}) > 1:
-        yield f"The methods were scored on different {by}s, so their means are not comparable. Intervals use common ones."
+        yield f"The methods were scored on different {by}s, so compare them by intervals, not by means."
     families = {MEASURES[split(column.name)[0]].family for column in columns}
     if any(column.name in ("gei", "ics9") for column in columns) or "counts" in families:
         yield "The word lists for rural, urban, neighbourhood and mental health are ours: EQUAL prints none."

@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,7 +12,7 @@ from crisisbrief.errors import CrisisbriefError
 from crisisbrief.models.llm import LanguageModel, Prompt, Reply
 from crisisbrief.pipelines.table import Method
 from crisisbrief.pipelines.task import Task
-from crisisbrief.records import Summary
+from crisisbrief.records import Candidate, Summary
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -80,6 +80,8 @@ def _attempt(method: Method, task: _MeteredTask) -> Outcome:
     try:
         with task.meter.charging(account):
             summary = method(task)
+        if not all(isinstance(candidate, Candidate) for candidate in summary.candidates):
+            raise CrisisbriefError("A method must return a Summary of Candidate records.")
     except Exception as error:  # a user's method may raise anything, and must not cost the other rows
         cause = str(error) if isinstance(error, CrisisbriefError) else f"{type(error).__name__}: {error}"
         return Outcome(Summary([]), failure=cause)
@@ -90,7 +92,7 @@ def _attempt(method: Method, task: _MeteredTask) -> Outcome:
 def sweep(task: Task, methods: Sequence[Method], name: str) -> list[Outcome]:
     """Each method's outcome for the period called `name`. This is the unit of work, here or on a cluster."""
     meter = _Meter()
-    metered = _MeteredTask(**vars(task) | {"llm": task.llm and _MeteredModel(task.llm, meter)}, meter=meter)
+    metered = replace(_MeteredTask(**vars(task), meter=meter), llm=task.llm and _MeteredModel(task.llm, meter))
     outcomes = []
     for number, method in enumerate(methods, 1):
         log.info("%s: running %s (%d of %d)", name, method.name, number, len(methods))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from crisisbrief.errors import check_choice
 from crisisbrief.records.scores import Column, Estimate, Scores
-from crisisbrief.render.data import encode, cell
+from crisisbrief.render.data import cell, encode
 from crisisbrief.render.markdown import escape
 from crisisbrief.render.plain import plain
 
