@@ -3,18 +3,28 @@
 import polars as pl
 
 KINDS = {
-    "rumour": r"\b(?:rumou?r(?:s|ed)?|unconfirmed|supposedly|apparently|hearsay|word is|(?:i|i['’]?m|we) (?:just )?"
-    r"(?:heard?|hearing|think|guess|believe|bet|wonder)|someone said|if (?:this|that|it)(?:['’]s| is) true|anyone know)\b",
-    "question": r"^[^.!]*\?[^.!\d]*$",
-    "caption": r"\([^)]{0,50}(?:\bphoto|\bimages\b|/ ?(?:ap|afp|reuters)\b)[^)]*\)|\bphoto(?:graph)? (?:by|credit|courtesy)\b|"
-    r"\b(?:in this (?:file |aerial )?photo|file photo)\b",
-    "bot": r"\b(?:stop and go|stopped|slow) traffic\b|\bdelay of \d+ min|\btemp(?:erature)?:? ?\d.{0,40}\b(?:hum(?:idity)?|bar)\b:? ?\d",
-    "advertisement": r"\d% off\b|\b(?:promo|discount|coupon) code\b|\b(?:buy|shop) now\b|\bfree shipping\b",
-    "joke": r"\b(?:lol|lmf?ao|rofl|ha(?:ha)+|jk)\b",
+    "rumour": (
+        r"\b(?:rumou?r(?:s|ed)?|unconfirmed|supposedly|apparently|hearsay|word is|someone said|anyone know)\b",
+        r"\b(?:i|i['’]?m|we) (?:just )?(?:heard?|hearing|think|guess|believe|bet|wonder)\b",
+        r"\bif (?:this|that|it)(?:['’]s| is) true\b",
+    ),
+    "question": (r"^[^.!]*\?[^.!\d]*$", r"\?\?"),
+    "caption": (
+        r"\([^)]{0,50}(?:\bphoto|\bimages\b|/ ?(?:ap|afp|reuters)\b)[^)]*\)",
+        r"\([\p{L}. ]{5,30} / [\p{L}. \-]{3,50}\)",
+        r"\bphoto(?:graph)? (?:by|credit|courtesy)\b|\b(?:in this (?:aerial )?|file )photo\b",
+    ),
+    "bot": (r"\btemp(?:erature)?:? ?\d.{0,40}\b(?:hum(?:idity)?|bar)\b:? ?\d",),
+    "advertisement": (r"\d% off\b|\b(?:promo|discount|coupon) code\b|\b(?:buy|shop) now\b|\bspecial (?:price|offer)",),
+    "joke": (r"\b(?:lol|lmf?ao|rofl|ha(?:ha)+|jk)\b",),
 }
 CORRECTION = r"\b(?:false|untrue|not true|hoax|debunk)"  # the denial of a rumour is worth telling
+TRAFFIC = r"#\w*traffic\b|\b(?:stop and go|stopped|slow) traffic\b|\bdelay of \d+ min"
+CAUSE = r"fire|smoke|flood|water|storm|hurricane|tornado|quake|slide|explosion|evacu|debris|trees? down"
 
 
 def is_noise(text: pl.Expr) -> pl.Expr:
     lower = text.str.to_lowercase()
-    return lower.str.contains("|".join(KINDS.values())) & ~lower.str.contains(CORRECTION)
+    listed = lower.str.contains("|".join(pattern for kind in KINDS.values() for pattern in kind))
+    everyday_traffic = lower.str.contains(TRAFFIC) & ~lower.str.contains(CAUSE)
+    return (listed & ~lower.str.contains(CORRECTION)) | everyday_traffic
