@@ -8,11 +8,13 @@ import polars as pl
 from crisisbrief.records import Place
 from crisisbrief.tagging.places.area import IN_COUNTRY, IN_REGION, Area, locate
 from crisisbrief.tagging.places.gazetteer import Site, distances, points_of, sites
-from crisisbrief.tagging.places.spotting import Known, spot
+from crisisbrief.tagging.places.line import Known, Span
+from crisisbrief.tagging.places.names import dictionary
+from crisisbrief.tagging.places.spotting import spot
 
 CITY = 150_000  # people; a name this large is known anywhere
-TOWN = 10_000  # people; away from the incident's heart, a smaller town may be a hamlet's namesake
-HEART = 0.2  # closeness, about 100 km from a focus
+TOWN = 10_000  # people; a smaller town may be the namesake of a person, or of a place that the gazetteer lacks
+HEART = 0.2  # the closeness of a site about 100 km from a focus
 SAME_PLACE = 25.0  # km
 MARGIN = 5.0  # how much likelier than all its namesakes a site must be to go on a map
 
@@ -31,53 +33,52 @@ class Atlas:
 
     def places(self, text: str) -> tuple[Place, ...]:
         """Each place that the text names, once and as written, with coordinates where they are certain."""
-        found: dict[str, Place] = {}
+        found: dict[tuple[str, Site | None], Place] = {}
         for span in spot(text, self._know):
-            name, site = text[span.start : span.end], self.resolve(span.key, span.within)
+            name, site = text[span.start : span.end], self._pin(span)
             place = Place(name=name, lat=round(site.lat, 2), lon=round(site.lon, 2)) if site else Place(name=name)
-            found.setdefault(f"{span.key or name} {site}", place)
+            found.setdefault((span.key or name, site), place)
         return tuple(found.values())
 
     def resolve(self, key: str, within: str = "") -> Site | None:
-        """The town or county near the incident that this name surely means."""
+        """The town or county near the incident that a name surely means, perhaps within a named state or country."""
         if (key, within) not in self._resolved:
             self._resolved[key, within] = self._choose(sites(key), sites(within))
         return self._resolved[key, within]
 
+    def _pin(self, span: Span) -> Site | None:
+        site = self.resolve(span.key, span.within)
+        vouched = span.cued or span.within or span.key in self.area.names or span.key not in dictionary()
+        return site if site and (vouched or site.population >= TOWN) else None
+
     def _choose(self, namesakes: list[Site], around: list[Site]) -> Site | None:
         if around:
-            namesakes = [site for site in namesakes if any(_contains(area, site) for area in around)]
+            namesakes = [site for site in namesakes if any(wide.contains(site) for wide in around)]
         if not any(site.small for site in namesakes):
             return None
-        # A lesser region of the same name, like the province around a city, is no rival to it.
-        namesakes = [site for site in namesakes if site.small or site.well_known]
         closeness = self.area.closeness(namesakes)
-        odds = closeness * np.sqrt([site.population + 500 for site in namesakes])
+        odds = closeness * np.power([site.population + 500 for site in namesakes], 0.75)
+        # A province that takes its name from a city stands for that city.
+        seats = {(site.country, site.region) for site in namesakes if site.small and site.population >= 5 * TOWN}
+        odds *= [site.small or site.well_known or (site.country, site.region) not in seats for site in namesakes]
         best, at = int(odds.argmax()), points_of(namesakes)
         site, rivals = namesakes[best], distances(at[[best]], at)[0] > SAME_PLACE
-        stands_out = site.population >= TOWN or bool(around) or site.kind == "county"
-        near = closeness[best] >= (HEART if not stands_out else IN_COUNTRY)
+        distinct = site.population >= (5 * TOWN if rivals.any() else TOWN) or bool(around) or site.kind == "county"
+        near = closeness[best] >= (IN_COUNTRY if distinct else HEART)
         return site if site.small and near and odds[best] >= MARGIN * odds[rivals].sum() else None
 
     def _know(self, key: str) -> Known | None:
         if key not in self._known:
-            self._known[key] = self._describe(key, found) if (found := sites(key)) or key in self.area.names else None
+            namesakes = sites(key)
+            self._known[key] = self._describe(key, namesakes) if namesakes or key in self.area.names else None
         return self._known[key]
 
     def _describe(self, key: str, namesakes: list[Site]) -> Known:
+        near = [IN_COUNTRY if site.population >= TOWN else IN_REGION for site in namesakes]
         return Known(
             wide=any(site.well_known for site in namesakes),
             large=any(site.population >= (CITY if site.small else 10 * CITY) for site in namesakes),
-            local=bool(
-                self.area.closeness(namesakes).max(initial=0) >= IN_REGION
-                or any((s.country, None) in self.area.regions and (s.population >= TOWN) for s in namesakes)
-            ),
+            local=bool((self.area.closeness(namesakes) >= near).any()),
             familiar=key in self.area.names,
             storm=key in self.area.storms,
         )
-
-
-def _contains(area: Site, site: Site) -> bool:
-    return site.country == area.country and (
-        area.kind == "country" or (area.kind == "region" and site.region == area.region)
-    )

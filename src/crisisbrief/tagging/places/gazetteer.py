@@ -21,7 +21,7 @@ class Site(NamedTuple):
     """One of the places that a name may mean."""
 
     key: str
-    kind: str  # town, county, region or country
+    kind: str  # town, county (in the United States), district (elsewhere), region or country
     country: str
     region: str | None
     county: str | None  # in the United States only
@@ -38,6 +38,12 @@ class Site(NamedTuple):
     def well_known(self) -> bool:
         """Whether it is a country, or a state that English posts name without saying whose it is."""
         return self.kind == "country" or (self.kind == "region" and self.country in ("US", "CA", "AU", "GB"))
+
+    def contains(self, other: "Site") -> bool:
+        """Whether this is the country or the region that the other lies in."""
+        return other.country == self.country and (
+            self.kind == "country" or (self.kind == "region" and other.region == self.region)
+        )
 
 
 @cache

@@ -1,4 +1,4 @@
-"""How place names are spelt, and which words are ordinary English."""
+"""How place names are spelt, and the words that stand around them."""
 
 import re
 import unicodedata
@@ -8,23 +8,22 @@ from pathlib import Path
 import polars as pl
 
 DATA = Path(__file__).parent / "data"
-# Each short form, and what it stands for in a name. One table serves `key` and `keys`.
-SHORT_FORMS = {
-    r"\bste?\b\.? ": "saint",
-    r"\bsainte ": "saint",
-    r"\bft\b\.? ": "fort",
-    r"\bmt\b\.? ": "mount",
-    r" co\.?$": "county",
-}
-INSIDE = frozenset("in near across around outside throughout en".split())  # words that a place follows
-STORMS = frozenset("hurricane typhoon cyclone storm superstorm ts bagyong".split())  # words that a storm's name follows
-BEARINGS = frozenset("north south east west northeast northwest southeast southwest".split())
-FALSE_CODES = frozenset(
-    "IN OR ME OK HI OH MT ID DE MS AL MA MI MO".split()
-)  # states' codes that are mostly something else
-NOT_PLACES = frozenset(
-    "redcross january march april may june july august monday friday christmas trump obama god".split()
-)
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+INSIDE = word_set("in near across around outside throughout en em")  # a place follows these
+STORMS = word_set("hurricane typhoon cyclone storm superstorm ts bagyong")  # a storm's name follows these
+BEARINGS = word_set("north south east west northeast northwest southeast southwest")
+JOINERS = word_set("de del di da do dos")
+FALSE_CODES = word_set("IN OR ME OK HI OH MT ID DE MS AL MA MI MO NE")  # states' codes that are mostly something else
+# Each of these is some town's name, and is nearly never meant as one.
+NOT_PLACES = word_set("redcross january march april may june july august monday friday christmas trump obama god")
+
+# Each short form, and what it stands for in a name.
+SHORT_FORMS = {r"\b(?:ste?\.?|sainte) ": "saint", r"\bft\.? ": "fort", r"\bmt\.? ": "mount", r" co\.?$": "county"}
 _SHORT_FORMS = [(re.compile(short), full) for short, full in SHORT_FORMS.items()]
 _NOT_KEY = re.compile(r"[^a-z0-9]+")
 
@@ -48,6 +47,6 @@ def keys(name: pl.Expr) -> pl.Expr:
 
 @cache
 def dictionary() -> dict[str, bool]:
-    """English words and well-known names in lower case, each with whether it is an ordinary word."""
-    words = pl.read_parquet(DATA / "words.parquet")
+    """Words and well-known names in lower case, each with whether it is an ordinary word."""
+    words = pl.read_parquet(DATA / "words.parquet", parallel="none")
     return dict(zip(words["word"].to_list(), words["ordinary"].to_list(), strict=True))

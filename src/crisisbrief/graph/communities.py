@@ -1,0 +1,107 @@
+"""Louvain communities, their themes, and the hierarchy that merging them gives."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from crisisbrief.errors import require
+from crisisbrief.graph.knowledge import VULNERABLE, Occurrence
+from crisisbrief.records import Graph, Node
+
+DOMINANT = 3  # entity types among a community's themes
+
+
+@dataclass(frozen=True)
+class Community:
+    nodes: tuple[Node, ...]
+
+    @cached_property
+    def groups(self) -> frozenset[str]:
+        return frozenset(label for node in self.nodes for label in node.labels if label.startswith(VULNERABLE))
+
+    @cached_property
+    def themes(self) -> frozenset[str]:
+        """Its dominant entity types and its vulnerability labels."""
+        types = Counter(node.labels[0] for node in self.nodes)
+        return self.groups.union(sorted(types, key=lambda name: (-types[name], name))[:DOMINANT])
+
+    @cached_property
+    def mentions(self) -> int:
+        return sum(node.mentions for node in self.nodes)
+
+    @cached_property
+    def leading(self) -> list[Node]:
+        """Its groups, then its resources, then its other entities, each kind by falling mentions."""
+        return sorted(self.nodes, key=lambda n: (n.kind != "group", n.kind != "resource", -n.mentions, n.id))
+
+
+def _ranked(communities: Sequence[Community]) -> list[Community]:
+    """Those with a vulnerable group first, so that no limit cuts them off; then by falling mentions."""
+    return sorted(communities, key=lambda found: (not found.groups, -found.mentions, found.nodes[0].id))
+
+
+def louvain(graph: Graph, seed: int) -> list[Community]:
+    """The graph's communities. An entity that stands alone is one only if it is a group or a resource."""
+    networkx = require("networkx", "research")
+    # Numbers rather than ids: the order of a set of strings differs from one process to the next.
+    number = {node.id: position for position, node in enumerate(graph.nodes)}
+    numbered = networkx.empty_graph(len(graph.nodes))
+    numbered.add_weighted_edges_from((number[edge.source], number[edge.target], edge.weight) for edge in graph.edges)
+    parts = networkx.community.louvain_communities(numbered, seed=seed)
+    found = [Community(tuple(graph.nodes[position] for position in sorted(part))) for part in parts]
+    return _ranked([one for one in found if len(one.nodes) > 1 or one.nodes[0].kind in ("group", "resource")])
+
+
+def _merged(level: Sequence[Community], least_overlap: float, fewest: int) -> list[Community]:
+    """Greedy pairwise aggregation: the pairs whose themes overlap most, smaller pairs first, each community once."""
+    pairs = sorted(
+        (-overlap, one.mentions + other.mentions, i, j)
+        for (i, one), (j, other) in combinations(enumerate(level), 2)
+        if (overlap := len(one.themes & other.themes) / len(one.themes | other.themes)) >= least_overlap
+    )
+    single, joined = dict(enumerate(level)), []
+    for *_, i, j in pairs:
+        if i in single and j in single and len(single) + len(joined) > fewest:
+            joined.append(Community(single.pop(i).nodes + single.pop(j).nodes))
+    return _ranked([*single.values(), *joined])
+
+
+def hierarchy(communities: list[Community], least_overlap: float, fewest: int) -> Iterator[list[Community]]:
+    """Ever coarser levels, from the given one until `fewest` are left or no two share enough themes (Jaccard)."""
+    yield communities
+    while len(coarser := _merged(communities, least_overlap, fewest)) < len(communities):
+        yield (communities := coarser)
+
+
+def labelled(graph: Graph, communities: Sequence[Community]) -> Graph:
+    """The graph with each node's community."""
+    number = _numbers(communities)
+    return Graph(tuple(replace(node, community=number.get(node.id)) for node in graph.nodes), graph.edges)
+
+
+def _numbers(communities: Sequence[Community]) -> dict[str, int]:
+    return {node.id: number for number, community in enumerate(communities) for node in community.nodes}
+
+
+def evidence(communities: Sequence[Community], tagged: Sequence[Sequence[Occurrence]]) -> list[list[int]]:
+    """The positions of each community's texts: first one for each group that they name, then the rest, in order.
+
+    A text belongs to the community that has most of its groups or, failing that, of its entities.
+    """
+    number = _numbers(communities)
+    first: list[list[int]] = [[] for _ in communities]
+    rest: list[list[int]] = [[] for _ in communities]
+    told: set[tuple[int, str]] = set()
+    for position, found in enumerate(tagged):
+        placed = [occurrence for occurrence in found if occurrence.node in number]
+        groups = [occurrence for occurrence in placed if occurrence.type.startswith(VULNERABLE)]
+        if placed:
+            [(home, _)] = Counter(number[occurrence.node] for occurrence in groups or placed).most_common(1)
+            named = {(home, group.type) for group in groups}
+            (rest if named <= told else first)[home].append(position)
+            told |= named
+    return [leading + others for leading, others in zip(first, rest, strict=True)]

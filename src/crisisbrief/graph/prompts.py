@@ -1,0 +1,100 @@
+"""EQUAL's prompts (Tables 7 to 9) in our own words, and those of its baseline and its reference summary.
+
+Each takes its listing last, to be filled with as much as the model's context holds.
+"""
+
+import json
+from collections.abc import Sequence
+
+from crisisbrief.graph.communities import Community
+from crisisbrief.graph.knowledge import RESOURCE, VULNERABLE
+from crisisbrief.models.llm import Prompt
+from crisisbrief.models.messages import DATA_RULE, as_data
+from crisisbrief.records import Query
+
+ROLE = f"You analyse crisis information for emergency responders. {DATA_RULE}"
+STYLE = (
+    "Write plain, short sentences, one a line. Each gives one fact from one of the numbered lines, with its names and "
+    "numbers unchanged. Add nothing of your own."
+)
+AT_RISK = (
+    "older people, people with disabilities, children and families, people on low incomes, people who speak no "
+    "English, people with medical needs, homeless people, and isolated or remote communities"
+)
+PLAIN_TYPES = {"GPE": "place", "LOC": "place", "FAC": "facility", "ORG": "organisation"}
+
+
+def mapping(title: str, hazard: str, terms: Sequence[str], listing: str) -> Prompt:
+    """Table 7. The terms come after the entities, so that a server can reuse its work from one batch to the next."""
+    phrases = {"type": "array", "items": {"type": "string"}, "maxItems": 5}
+    return Prompt(
+        f"{ROLE} Answer with JSON only.",
+        f"Event: {as_data(title)} (hazard: {hazard})\nThese entities were found in posts about it:\n{listing}\n"
+        "For each search term below, pick the entities that bear on it, and write 3 to 5 search phrases that each "
+        'join one of them to a word of the term. With the term "closed" and the entities "Elm Bridge" and "Northam", '
+        'the answer would be {"closed": ["Elm Bridge closed", "Northam closures"]}. Answer with one JSON object that '
+        "has a list of phrases for each term, empty if no entity bears on it.\n"
+        f"Search terms: {json.dumps(list(terms), ensure_ascii=False)}",
+        schema={
+            "type": "object",
+            "properties": dict.fromkeys(terms, phrases),
+            "required": list(terms),
+            "additionalProperties": False,
+        },
+    )
+
+
+def _plain(label: str) -> str:
+    spoken = label.replace(VULNERABLE, "group: ").replace(RESOURCE, "resource: ").replace("_", " ").lower()
+    return PLAIN_TYPES.get(label, spoken)
+
+
+def community(found: Community, entities: int, listing: str) -> Prompt:
+    """Table 8, with the posts that name the community's entities: names alone give nothing true to say."""
+    described = (f"{node.name} ({', '.join(map(_plain, node.labels))})" for node in found.leading[:entities])
+    return Prompt(
+        f"{ROLE} You are given a community of related entities from a crisis, and the posts that name them. Report "
+        "what responders and affected people can act on: key locations and facilities; shelter, food and medical "
+        f"resources; vulnerabilities and special needs; and urgent changes of status. Above all, keep whatever the "
+        f"posts say about {AT_RISK}.",
+        f"Themes: {', '.join(sorted({_plain(theme) for theme in found.themes}))}\n"
+        f"Entities: {as_data('; '.join(described))}\n{listing}\n"
+        f"Summarise these posts in at most five sentences. {STYLE}",
+    )
+
+
+def overview(title: str, material: str, listing: str) -> Prompt:
+    """Table 9. `material` says what the listing holds."""
+    return Prompt(
+        f"{ROLE} You write the overall summary of a crisis. Cover damage, casualties, evacuations, resources and "
+        "recovery. Spell out the effects on vulnerable people and the help for them. Cover towns, rural areas and "
+        "neighbourhoods alike, and keep any word of places or people that have not been heard from.",
+        f"Event: {as_data(title)}\nThese are {material}:\n{listing}\n"
+        f"Write one summary of the event, of 500 to 800 words if there is that much to say. {STYLE}",
+    )
+
+
+def answer(query: Query, listing: str) -> Prompt:
+    return Prompt(
+        ROLE,
+        f"{listing}\nQuestion: {as_data(query.text)}\n"
+        f"Summarise what these posts say about the question in one to three sentences. {STYLE}",
+    )
+
+
+def merger(title: str, span: str, listing: str) -> Prompt:
+    """`span` is "day" or "event"."""
+    return Prompt(
+        ROLE,
+        f"Event: {as_data(title)}\n{listing}\n"
+        f"Rewrite these statements as one coherent summary of the {span}, saying each thing once. {STYLE}",
+    )
+
+
+def reference(title: str, queries: Sequence[Query], listing: str) -> Prompt:
+    questions = " ".join(as_data(query.text) for query in queries)
+    return Prompt(
+        ROLE,
+        f"Event: {as_data(title)}\nResponders ask: {questions}\n{listing}\n"
+        f"Write a summary of the event that answers those of the questions which the posts answer. {STYLE}",
+    )
