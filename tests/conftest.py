@@ -1,12 +1,22 @@
 """Fixtures that every part of the suite shares."""
 
+import logging
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["llm_server"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _forget_the_commands_log_handler():
+    """It writes to a standard error that pytest closes after each test."""
+    yield
+    logging.getLogger("crisisbrief").handlers.clear()
 
 
 @pytest.fixture
