@@ -1,8 +1,9 @@
-"""Run a BERT model on ONNX Runtime."""
+"""Run a BERT model on ONNX Runtime: in int8 on processors, in full precision where it has a CUDA GPU."""
 
 import hashlib
 import json
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,54 +16,76 @@ from crisisbrief.files import cache_folder, write_whole
 from crisisbrief.models.hub import model_file
 from crisisbrief.tables import Array
 
-GRAPH_VERSION = 1  # raise it when `bert_graph` changes, so that stored graphs are built again
+GRAPH_VERSION = 2  # raise it when `bert_graph` changes, so that stored graphs are built again
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CPU, GPU = "CPUExecutionProvider", "CUDAExecutionProvider"
+GPU_BATCH = 128
 
 
-def _prepared(name: str) -> Path:
-    """The folder with the model's graph and tokenizer, built on first use."""
+def _prepared(name: str, *, int8: bool) -> Path:
+    """The model's graph, with its tokenizer beside it, built on first use."""
     identity = name
     if Path(name).is_dir():
         weights = model_file(name, "model.safetensors")
         identity = f"{weights.resolve()} {weights.stat().st_mtime_ns}"
     digest = hashlib.sha256(identity.encode()).hexdigest()[:12]
     folder = cache_folder() / "models" / f"{Path(name).name}-{digest}-{GRAPH_VERSION}"
-    if not (folder / "model.onnx").exists():
+    path = folder / ("int8.onnx" if int8 else "float.onnx")
+    if not path.exists():
         from safetensors.numpy import load_file
 
         from crisisbrief.models.bert_graph import build
 
         config = json.loads(model_file(name, "config.json").read_bytes())
-        graph = build(config, load_file(model_file(name, "model.safetensors")))
+        graph = build(config, load_file(model_file(name, "model.safetensors")), int8=int8)
         folder.mkdir(parents=True, exist_ok=True)
         write_whole(folder / "tokenizer.json", model_file(name, "tokenizer.json").read_bytes())
-        write_whole(folder / "model.onnx", graph.SerializeToString())
-    return folder
+        write_whole(path, graph.SerializeToString())
+    return path
+
+
+def _session(graph: Path, provider: str) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # Higher levels fuse Add and LayerNormalization into a kernel that is several times slower.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    return onnxruntime.InferenceSession(graph, options, providers=[provider])
 
 
 class Bert:
-    """A BERT checkpoint, by Hub name or folder. Each core reads one text at a time."""
+    """A BERT checkpoint, by Hub name or folder. A text's output does not depend on the texts that come with it."""
 
     def __init__(self, name: str, max_tokens: int) -> None:
-        folder = _prepared(name)
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._on_gpu = GPU in onnxruntime.get_available_providers()
+        if self._on_gpu:
+            self._session = _session(graph := _prepared(name, int8=False), GPU)
+            self._on_gpu = GPU in self._session.get_providers()  # a GPU build also installs where there is no GPU
+        if not self._on_gpu:
+            self._session = _session(graph := _prepared(name, int8=True), CPU)
+        self.tokenizer = Tokenizer.from_file(str(graph.with_name("tokenizer.json")))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(max_tokens)
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        # Higher levels fuse Add and LayerNormalization into a kernel that is several times slower.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=["CPUExecutionProvider"])
 
     def encode(self, inputs: Sequence[str] | Sequence[tuple[str, str]]) -> list[Encoding]:
         return self.tokenizer.encode_batch(list(inputs))
 
     def run(self, encodings: Sequence[Encoding]) -> list[Array]:
-        with ThreadPoolExecutor(CORES) as pool:
-            return list(pool.map(self._run_one, encodings))
+        """Each encoding's output. A core reads one text at a time, and a GPU many of one length."""
+        size, workers = (GPU_BATCH, 1) if self._on_gpu else (1, CORES)
+        by_length = defaultdict(list)
+        for place, encoding in enumerate(encodings):
+            by_length[len(encoding)].append(place)
+        batches = [same[start : start + size] for same in by_length.values() for start in range(0, len(same), size)]
+        outputs: dict[int, Array] = {}
+        with ThreadPoolExecutor(workers) as pool:
+            results = pool.map(lambda batch: self._run_batch([encodings[place] for place in batch]), batches)
+            for batch, result in zip(batches, results, strict=True):
+                outputs.update(zip(batch, result, strict=True))
+        return [outputs[place] for place in range(len(encodings))]
 
-    def _run_one(self, encoding: Encoding) -> Array:
-        ids, types = np.array([[encoding.ids], [encoding.type_ids]], dtype=np.int64)
-        positions = np.arange(len(encoding), dtype=np.int64)[None]
-        return self._session.run(None, {"ids": ids, "types": types, "positions": positions})[0][0]
+    def _run_batch(self, batch: Sequence[Encoding]) -> Array:
+        ids = np.array([encoding.ids for encoding in batch], dtype=np.int64)
+        types = np.array([encoding.type_ids for encoding in batch], dtype=np.int64)
+        positions = np.arange(ids.shape[1], dtype=np.int64)[None]
+        return self._session.run(None, {"ids": ids, "types": types, "positions": positions})[0]

@@ -1,7 +1,7 @@
-"""Turn a BERT checkpoint into an int8 ONNX graph, without PyTorch.
+"""Turn a BERT checkpoint into an ONNX graph, without PyTorch.
 
-The graph uses ONNX Runtime's fused transformer operators and reads one unpadded text at a time.
-Activations are quantised for each call, so a text's output never depends on which texts came with it.
+The graph uses ONNX Runtime's fused transformer operators and reads unpadded texts of one length. The int8 graph
+quantises its activations for each call: give it one text at a time, and no text's output depends on another.
 """
 
 from collections.abc import Mapping
@@ -20,9 +20,10 @@ FUSED = "com.microsoft"
 class _Graph:
     """Nodes and constants under construction."""
 
-    def __init__(self, weights: Mapping[str, Array], epsilon: float) -> None:
+    def __init__(self, weights: Mapping[str, Array], epsilon: float, int8: bool) -> None:
         self.weights = {name.removeprefix("bert."): value for name, value in weights.items()}
         self.epsilon = epsilon
+        self.int8 = int8
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -36,18 +37,27 @@ class _Graph:
         self.constants.append(numpy_helper.from_array(np.asarray(value), f"c{len(self.constants)}"))
         return self.constants[-1].name
 
-    def pair(self, name: str) -> tuple[Array, Array]:
-        return self.weights[f"{name}.weight"].astype(np.float32), self.weights[f"{name}.bias"].astype(np.float32)
+    def split(self, x: str, count: int) -> list[str]:
+        parts = [f"{x}.{part}" for part in range(count)]
+        self.nodes.append(helper.make_node("Split", [x], parts, axis=2))
+        return parts
+
+    def pair(self, *names: str) -> tuple[Array, Array]:
+        """The weights and the biases of the named layers, side by side."""
+        weight, bias = ([self.weights[f"{name}.{part}"] for name in names] for part in ("weight", "bias"))
+        return np.concatenate(weight, dtype=np.float32), np.concatenate(bias, dtype=np.float32)
 
     def dense(self, x: str, *names: str) -> str:
         """The named linear layers side by side, with one int8 scale for each output."""
-        weight, bias = (np.concatenate(parts) for parts in zip(*map(self.pair, names), strict=True))
+        if not self.int8:
+            return self.exact_dense(x, *names)
+        weight, bias = self.pair(*names)
         scale = np.maximum(np.abs(weight).max(axis=1), 1e-8) / WEIGHT_RANGE
         levels = np.round(weight.T / scale).astype(np.int8)
         return self.node("DynamicQuantizeMatMul", x, levels, scale, "", bias, domain=FUSED)
 
-    def exact_dense(self, x: str, name: str) -> str:
-        weight, bias = self.pair(name)
+    def exact_dense(self, x: str, *names: str) -> str:
+        weight, bias = self.pair(*names)
         return self.node("Add", self.node("MatMul", x, weight.T), bias)
 
     def add_and_norm(self, x: str, skip: str, name: str) -> str:
@@ -57,10 +67,13 @@ class _Graph:
         rows = self.weights[f"embeddings.{table}_embeddings.weight"].astype(np.float16)
         return self.node("Cast", self.node("Gather", rows, ids), to=TensorProto.FLOAT)
 
-    def layer(self, x: str, name: str, heads: int) -> str:
-        projected = self.dense(x, *(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
-        parts = [f"{projected}{part}" for part in "qkv"]
-        self.nodes.append(helper.make_node("Split", [projected], parts, axis=2))
+    def layer(self, x: str, name: str, heads: int, *, first_token_only: bool) -> str:
+        query, key, value = (f"{name}.attention.self.{part}" for part in ("query", "key", "value"))
+        if first_token_only:
+            every, x = x, self.node("Gather", x, np.array([0]), axis=1)
+            parts = [self.dense(x, query), *self.split(self.dense(every, key, value), 2)]
+        else:
+            parts = self.split(self.dense(x, query, key, value), 3)
         attended = self.node("MultiHeadAttention", *parts, domain=FUSED, num_heads=heads)
         x = self.add_and_norm(
             self.dense(attended, f"{name}.attention.output.dense"), x, f"{name}.attention.output.LayerNorm"
@@ -69,19 +82,21 @@ class _Graph:
         return self.add_and_norm(self.dense(inner, f"{name}.output.dense"), x, f"{name}.output.LayerNorm")
 
 
-def build(config: Mapping[str, Any], weights: Mapping[str, Array]) -> ModelProto:
+def build(config: Mapping[str, Any], weights: Mapping[str, Array], *, int8: bool) -> ModelProto:
     """A graph from `ids`, `types` and `positions` to the checkpoint's own kind of output.
 
     A sequence classifier gives its logits, a token classifier each token's logits, and a bare encoder
     the mean of its token vectors.
     """
-    graph = _Graph(weights, config["layer_norm_eps"])
+    graph = _Graph(weights, config["layer_norm_eps"], int8)
     placed = graph.node("Add", graph.lookup("position", "positions"), graph.lookup("token_type", "types"))
     x = graph.add_and_norm(graph.lookup("word", "ids"), placed, "embeddings.LayerNorm")
-    for depth in range(config["num_hidden_layers"]):
-        x = graph.layer(x, f"encoder.layer.{depth}", config["num_attention_heads"])
-    architecture = config["architectures"][0]
-    if architecture.endswith("SequenceClassification"):
+    architecture, layers = config["architectures"][0], config["num_hidden_layers"]
+    classifies_text = architecture.endswith("SequenceClassification")
+    for depth in range(layers):
+        last = classifies_text and depth == layers - 1  # the classifier reads nothing but the first token
+        x = graph.layer(x, f"encoder.layer.{depth}", config["num_attention_heads"], first_token_only=last)
+    if classifies_text:
         first = graph.node("Gather", x, np.array(0), axis=1)
         x = graph.exact_dense(graph.node("Tanh", graph.exact_dense(first, "pooler.dense")), "classifier")
     elif architecture.endswith("TokenClassification"):
@@ -89,7 +104,8 @@ def build(config: Mapping[str, Any], weights: Mapping[str, Array]) -> ModelProto
     else:
         x = graph.node("ReduceMean", x, axes=[1], keepdims=0)
     inputs = [
-        helper.make_tensor_value_info(name, TensorProto.INT64, [1, "n"]) for name in ("ids", "types", "positions")
+        helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "tokens"])
+        for name in ("ids", "types", "positions")
     ]
     output = helper.make_tensor_value_info(x, TensorProto.FLOAT, None)
     return helper.make_model(

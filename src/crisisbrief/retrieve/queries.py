@@ -37,9 +37,7 @@ def load_queries(hazard: str, given: Queries = None) -> list[Query]:
 
 def _ours(hazard: str) -> list[Query]:
     rows = csv.DictReader(io.StringIO(files(__package__).joinpath("queries.csv").read_text(encoding="utf-8")))
-    return [
-        Query(row["id"], row["text"], row["terms"]) for row in rows if {"all", hazard} & set(row["hazards"].split())
-    ]
+    return [Query(**row) for row in rows if {"all", hazard} & set(row.pop("hazards").split())]
 
 
 def _entries(path: Path, hazard: str) -> list[Any]:

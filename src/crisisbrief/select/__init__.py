@@ -1,1 +1,1 @@
-"""Choose a few candidates out of many."""
+"""Selectors. Each takes candidates and a count, and gives at most that many, most important first."""
