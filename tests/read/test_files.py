@@ -153,6 +153,8 @@ REFUSED = {
     "cannot be unpacked": gzip.compress(LINES.encode())[:-12],
     "archives within archives": nested(b"Rain", 5),
     "used range": workbook(stray="XFD1048576"),
+    "2,000 columns": "id,text" + "," * 3000 + "\n1,Rain",
+    "bytes in a line": gzip.compress(b"a" * (limits.LONGEST_LINE + 1), 1),
     "not a workbook": b"\xd0\xcf\x11\xe0" + bytes(600),
     "damaged": parquet()[:-20],
     "not in a format": bytes(range(256)) * 8,

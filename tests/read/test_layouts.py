@@ -106,7 +106,7 @@ def test_fields_that_only_one_late_post_has_survive(load):
 
 
 def test_an_unknown_layout_lists_its_columns_and_takes_names(load):
-    content = "Ref;Words;When heard\n7;Road closed;2031-05-04 12:00\n"
+    content = "Ref;Words;When heard;Kind\n7;Road closed;2031-05-04 12:00;Report\n"
     with pytest.raises(CrisisbriefError, match=r"log\.csv.*'Ref', 'Words', 'When heard'.*--column text="):
         load(content, "log.csv")
     assert "'When heard'" in load(content, columns={"text": "words"}).notices[0]

@@ -1,4 +1,4 @@
-"""Read posts from files, folders, standard input, dictionaries and frames.
+"""Read posts from files, folders, standard input, dictionaries and frames. `reader` runs these steps:
 
 documents    a path or upload → the bytes of each file in it
 formats      bytes → sheets, through json_files, tabular or feeds

@@ -20,7 +20,7 @@ else:
     from backports import zstd
 
 BLOCK = 1 << 22
-LONG_WINDOW = {zstd.DecompressionParameter.window_log_max: 31}  # Reddit's dumps are packed with --long=31
+LONG_WINDOW = {int(zstd.DecompressionParameter.window_log_max): 31}  # Reddit's dumps are packed with --long=31
 STREAMS: dict[bytes | tuple[bytes, ...], Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     tuple(b"BZh%d1AY" % level for level in range(1, 10)): bz2.open,
@@ -85,7 +85,7 @@ def unpack(upload: Upload, depth: int = 0) -> Iterator[Upload]:
     """The file itself, or what it holds if it is compressed. A workbook stays whole."""
     name, data = upload
     limits.check(name, len(data), limits.LARGEST_FILE, "bytes")
-    limits.check(name, depth, limits.DEEPEST_PACKING, "archives within archives")
+    limits.check(name, depth, limits.DEEPEST_PACKING, "archives within archives", "Unpack it first")
     opener = next((opener for magic, opener in STREAMS.items() if data.startswith(magic)), None)
     packed = io.BytesIO(data)
     try:

@@ -25,7 +25,7 @@ def _parse(name: str, data: bytes) -> Element:
         events = iterparse(io.BytesIO(data.lstrip()), events=("start", "end"))
         for event, _ in events:
             depth += 1 if event == "start" else -1
-            limits.check(name, depth, limits.DEEPEST_XML, "levels of nesting")
+            limits.check(name, depth, limits.DEEPEST_XML, "levels of nesting", "Flatten it")
     except DefusedXmlException as error:
         raise limits.UnreadableError(f"{name} declares XML entities, which are unsafe. Remove its DOCTYPE.") from error
     except (ParseError, ValueError, LookupError) as error:

@@ -19,6 +19,7 @@ OWN_WORDS = {"text", "full_text", "body", "content", "selftext"}  # a record wit
 BLOCK = 1 << 23  # bytes that Polars parses at a time; a block with a broken line is read again line by line
 DECODER = json.JSONDecoder(strict=False)
 OPENS_A_DOCUMENT = re.compile(rb"\s*(?:\[|[^\n]{0,1000}[\[{]\s*\n)")  # an array, or a first line that is left open
+LINE = re.compile(rb"[^\s\[\]].*")
 SPACE = re.compile(r"\s*")
 
 
@@ -129,12 +130,10 @@ def _load_lines(data: bytes, columns: Sequence[str], literal: set[str]) -> Cells
 def _sample(data: bytes) -> list[dict[str, Any] | None]:
     """The first lines and some from all over, parsed."""
     found, start = [], 0
-    while start < len(data):
-        end = data.find(b"\n", start) + 1 or len(data)
-        if line := data[start:end].strip(b"[] \t\r\n"):
-            found.append(_record(line.decode(errors="replace").encode()))
+    while line := LINE.search(data, start):
+        found.append(_record(line[0].decode(errors="replace").encode()))
         leap = len(data) // sheets.SAMPLE if len(found) > sheets.SAMPLE else 0
-        start = (data.find(b"\n", end + leap) + 1 or len(data)) if leap else end
+        start = data.find(b"\n", line.end() + leap) + 1 or len(data)
     return found
 
 

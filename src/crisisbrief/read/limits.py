@@ -10,7 +10,10 @@ FREE_EXPANSION = GIGABYTE // 4  # below this size, any ratio passes
 DEEPEST_PACKING = 3  # archives within archives
 MOST_MEMBERS = 100_000  # files in an archive
 MOST_ROWS = 20_000_000  # lines or rows in a file
+MOST_COLUMNS = 2_000  # in CSV
+MOST_PADDING = 2_000_000  # cells, beyond one a byte, that filling out the short rows of a CSV file would add
 MOST_CELLS = 50_000_000  # in a worksheet's used range
+LONGEST_LINE = 1 << 24  # bytes, in CSV and plain text
 LARGEST_XML = GIGABYTE // 4
 DEEPEST_XML = 200  # levels; the JSON parsers stop by themselves at about 1,000
 LONGEST_POST = 100_000  # characters
@@ -20,6 +23,6 @@ class UnreadableError(CrisisbriefError):
     """A file holds no posts that we can make out. In a folder or archive, that costs only the one file."""
 
 
-def check(name: str, amount: int, limit: int, unit: str) -> None:
+def check(name: str, amount: int, limit: int, unit: str, remedy: str = "Split it into smaller files") -> None:
     if amount > limit:
-        raise CrisisbriefError(f"{name} is over the limit of {limit:,} {unit}. Split it into smaller files.")
+        raise CrisisbriefError(f"{name} is over the limit of {limit:,} {unit}. {remedy}.")

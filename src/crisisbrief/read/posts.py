@@ -115,7 +115,9 @@ def _times(name: str, table: pl.DataFrame, zone: ZoneInfo, day_first: bool | Non
 def _degrees(written: pl.Expr) -> pl.Expr:
     """Decimal degrees, as in -121.04, (121,04) and 121.04° W."""
     plain = written.str.normalize("NFKC").str.replace(",", ".", literal=True)
-    size = plain.str.extract(r"^[\s'(+\-−–NSEW]*(\d*\.?\d+(?:[eE]-?\d+)?)[\s°)\-NSEW]*$").cast(pl.Float64, strict=False)
+    size = plain.str.extract(r"^[\s'(+\-−–NSEW]*(\d*\.?\d+(?:[eE][+-]?\d+)?)[\s°)\-NSEW]*$").cast(
+        pl.Float64, strict=False
+    )
     negative = plain.str.contains(r"^[\s']*[(\-−–SW]|[\-SW]\s*$")
     return pl.when(negative).then(-size).otherwise(size)
 
@@ -153,12 +155,12 @@ def _details(name: str, table: pl.DataFrame, plan: Plan, remarks: Remarks) -> pl
             "so those posts are cited by new ones. To keep ids, import their column as text."
         )
     url, kind = pl.col("url"), pl.col("source_type")
-    for composed, address in LINKS.items():
-        url = url.str.replace(composed, address)
+    if platform := plan.layout.platform:
+        for composed, address in LINKS.items():
+            url = url.str.replace(composed, address)
+        kind = kind.fill_null(platform)
     named = pl.when(kind.str.len_bytes() <= 40).then(kind)  # a longer "source" is a whole record or a link
-    return table.with_columns(url, pl.when(~rounded).then(ids.ID).alias("id"), source_type=named).with_columns(
-        kind.fill_null(pl.lit(plan.layout.platform, pl.String))
-    )
+    return table.with_columns(url, id=pl.when(~rounded).then(ids.ID), source_type=named)
 
 
 def to_posts(sheet: Sheet, plan: Plan, zone: ZoneInfo, day_first: bool | None, remarks: Remarks) -> pl.DataFrame:
@@ -169,6 +171,8 @@ def to_posts(sheet: Sheet, plan: Plan, zone: ZoneInfo, day_first: bool | None, r
         remarks.notices.append(f"{sheet.name}: skipped broken line{'s' * (len(broken) > 1)} {lines}.")
     fields = (*FIELDS, "latlon", "lonlat", "status", "action", "replaces")
     table = cells.select(plan.value(name).alias(name) for name in fields)
+    size = table.select(TEXT.str.len_bytes().cast(pl.Int64).sum()).item()  # Parquet and xlsx store a repeated text once
+    limits.check(sheet.name, size, limits.LARGEST_FILE, "bytes of text")
     table = _kept(sheet.name, _words(table, plan), remarks)
     table = table.with_columns(time=_times(sheet.name, table, zone, day_first, remarks))
     return ids.fill(_details(sheet.name, _coordinates(sheet.name, table, remarks), plan, remarks).select(POSTS.names()))

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from crisisbrief.read import limits
+
 DEEPEST_COLUMN = 3  # dots in the name of a nested column
 SAMPLE = 300  # records from the start, and as many again from all over, that name the columns
 
@@ -80,7 +82,7 @@ def of_records(name: str, records: Sequence[Mapping[str, Any]], broken: Sequence
 
 def leaves(schema: Mapping[str, Any], parent: pl.Expr | None = None) -> dict[str, pl.Expr]:
     """An expression that gives each column as text, by its dotted name."""
-    found = {}
+    found: dict[str, pl.Expr] = {}
     for name, kind in schema.items():
         column = pl.nth(list(schema).index(name)) if parent is None else parent.struct.field(name)
         if isinstance(kind, pl.Struct):
@@ -100,6 +102,8 @@ def of_frame(name: str, frame: pl.DataFrame | pl.LazyFrame, broken: Sequence[int
     columns = leaves(frame.collect_schema())
 
     def load(wanted: Sequence[str]) -> Cells:
+        coded = frame.lazy().select(pl.selectors.categorical().cat.len_bytes().cast(pl.Int64).sum()).collect()
+        limits.check(name, sum(sum(sizes) for sizes in coded), limits.LARGEST_FILE, "bytes of text")  # before decoding
         return Cells(frame.lazy().select(columns[column].alias(column) for column in wanted).collect(), broken)
 
     return Sheet(name, list(columns), load)

@@ -17,6 +17,8 @@ from crisisbrief.read.layouts import KNOWN_NAMES, TEXT_NAMES, key
 from crisisbrief.read.sheets import Sheet
 
 DELIMITERS = ",\t;|"
+TRIM = "Delete the rows and columns that hold no posts"
+LINE_END = re.compile(rb"[\r\n]")
 TOP = 40  # rows among which the header is sought, under any titles and notes
 HEAD = 1 << 16  # bytes that hold them
 
@@ -34,14 +36,15 @@ class Header(NamedTuple):
 def _best_header(rows: Sequence[Sequence[Any]], columns: Mapping[str, str]) -> Header:
     named = {key(column) for column in columns.values() if column}
     texts = {key(columns["text"])} if columns.get("text") else TEXT_NAMES
-    candidates = [Header(False, 0, 0, 0, 0)]
+    best, widest = Header(False, 0, 0, 0, 0), 0
     for position, row in enumerate(rows):
         names = {key(cell) for cell in row if cell}
         regular = sum(len(below) == len(row) for below in rows[position:]) if len(names) > 1 else 0
         known = len(names & KNOWN_NAMES | names & named)
-        if known > 1 or position == 0 or len(names) > 1 or not any(map(any, rows[:position])):
-            candidates.append(Header(bool(names & texts), known, regular, len(names), -position))
-    return max(candidates)
+        if known > 1 or len(names) > widest:  # one known word, such as "Report", may be only a cell of a post
+            best = max(best, Header(bool(names & texts), known, regular, len(names), -position))
+        widest = max(widest, sum(map(bool, row)))
+    return best
 
 
 def _names(header: Sequence[str | None]) -> list[str]:
@@ -111,11 +114,15 @@ def _row_by_row(lines: list[str], start: int, delimiter: str, width: int, needed
 
 
 def _delimited(name: str, data: bytes, delimiter: str, header: list[str], position: int) -> Sheet:
+    width = len(header)
+    limits.check(name, width, limits.MOST_COLUMNS, "columns", TRIM)
+    limits.check(name, width * data.count(b"\n") - len(data), limits.MOST_PADDING, "missing cells", TRIM)
     table = _regular(data, delimiter) if position == 0 else None
-    if table is not None and table.width == len(header):
+    if table is not None and table.width == width:
+        spaced = [column.name for column in table if (column[0] or "").startswith(" ")]  # as in "id, text"
+        table = table.with_columns(pl.col(column).str.strip_chars_start(" ") for column in spaced)
         return _sheet(name, table.row(0), table[1:])
     lines = io.StringIO(data.decode(errors="replace"), newline="").readlines()
-    width = len(header)
     needed = next((count for count, cell in enumerate(header, 1) if key(cell) in TEXT_NAMES), width)
     found = list(_row_by_row(lines, position + 1, delimiter, width, needed))
     rows = [row for row in found if isinstance(row, list)]
@@ -124,14 +131,22 @@ def _delimited(name: str, data: bytes, delimiter: str, header: list[str], positi
     return _sheet(name, header, body, [number for number in found if isinstance(number, int)])
 
 
+def _check_line_ends(name: str, data: bytes) -> None:
+    for start in range(0, len(data) - limits.LONGEST_LINE, limits.LONGEST_LINE):
+        if not LINE_END.search(data, start, start + limits.LONGEST_LINE):
+            limits.check(name, len(data), limits.LONGEST_LINE, "bytes in a line", "Put each post on a line of its own")
+
+
 def open_text(name: str, data: bytes, columns: Mapping[str, str]) -> Sheet:
     """A table if the file has a header or is named as one. Otherwise each line is a post."""
+    _check_line_ends(name, data)
     top = list(islice(io.StringIO(data[:HEAD].decode(errors="replace"), newline=""), TOP))
     readings = {delimiter: [_split(line, delimiter) for line in top] for delimiter in DELIMITERS}
     headers = {delimiter: _best_header(rows, columns) for delimiter, rows in readings.items()}
     delimiter = max(headers, key=headers.__getitem__)
     best = headers[delimiter]
-    evident = best.known > 1 or (best.has_text and best.height == 0 and (best.width == 1 or best.regular > 1))
+    on_top = best.height == 0 and (best.width == 1 or best.regular > 1)
+    evident = (best.known > 1) + best.has_text + on_top >= 2  # any one of these happens by chance in plain text
     if best.width and (evident or columns.get("text", "text") != "text" or extension(name) in {".csv", ".tsv"}):
         return _delimited(name, data, delimiter, readings[delimiter][-best.height], -best.height)
     lines = sheets.strings("text", io.StringIO(data.decode(errors="replace"), newline=None)).str.strip_chars()
@@ -147,7 +162,7 @@ def _check_used_range(name: str, data: bytes) -> None:
             last = re.match(rb'<row r="(\d+)"', xml[xml.rfind(b"<row ") :][:30])
             far = max(re.findall(rb'<c r="([A-Z]{2,3})\d+"[^/>]*>', xml), key=lambda x: (len(x), x), default=b"Z")
             width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(far)))
-            limits.check(name, int(last[1]) * width if last else 0, limits.MOST_CELLS, "cells in a sheet's used range")
+            limits.check(name, int(last[1]) * width if last else 0, limits.MOST_CELLS, "cells in its used range", TRIM)
 
 
 def open_workbook(name: str, data: bytes, columns: Mapping[str, str]) -> list[Sheet]:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from itertools import product
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -11,15 +12,14 @@ from crisisbrief.errors import CrisisbriefError
 from crisisbrief.tables import TIME
 
 VALUE = pl.col("value")
-WITH_OFFSET = ("%Y-%m-%dT%H:%M:%S%.f%#z", "%Y-%m-%d %H:%M:%S%.f%#z", "%a %b %d %H:%M:%S %z %Y")
-LOCAL = (
-    "%Y-%m-%dT%H:%M:%S%.f",
-    "%Y-%m-%d %H:%M:%S%.f",
-    "%Y-%m-%d %H:%M",
-    "%Y-%m-%d",
-    "%Y-%m-%d %I:%M %p",
-    "%Y-%m-%d %I:%M:%S %p",
+WITH_OFFSET = (
+    "%Y-%m-%dT%H:%M:%S%.f%#z",
+    "%Y-%m-%d %H:%M:%S%.f%#z",
+    "%a %b %d %H:%M:%S %z %Y",  # Twitter
+    "%a, %d %b %Y %H:%M:%S %z",  # RSS
 )
+DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%B %d, %Y", "%d-%b-%Y")
+CLOCKS = ("T%H:%M:%S%.f", " %H:%M:%S%.f", " %H:%M", "", " %I:%M %p", " %I:%M:%S %p")
 YEAR_LAST = r"^(?:\p{L}+,? )?(?<first>\d{1,2})[/.-] ?(?<second>\d{1,2})[/.-] ?(?<year>\d{4}|\d\d)\b,?(?<rest>.*)$"
 YEARS = (1900, 2200)
 SERIAL_DAYS = (20_000, 80_000)  # a spreadsheet's days since 1899-12-30, for 1954 to 2119
@@ -129,10 +129,14 @@ def parse(name: str, written: pl.Series, zone: ZoneInfo, day_first: bool | None)
     take(strptime(WITH_OFFSET[0]))
     left = left.with_columns(VALUE.str.strip_chars(" \t\r\n'\xa0")).filter(~VALUE.str.to_lowercase().is_in(BLANKS))
     take(_numbers(zone))
-    left = left.with_columns(value=_year_first(name, left["value"], day_first))
+    if left.is_empty():
+        return Times(times, written.clear())
+    left = left.with_columns(
+        _year_first(name, left["value"], day_first).str.replace(r" (?:GMT|UTC)$", " +0000").alias("value")
+    )
     for form in WITH_OFFSET:
         take(strptime(form))
-    for form in LOCAL:
-        take(_localise(strptime(form), zone))
+    for date, clock in product(DATES, CLOCKS):
+        take(_localise(strptime(date + clock), zone))
     take(_odd_times(left["value"], zone))
     return Times(times, written.gather(left["index"]))
