@@ -30,11 +30,11 @@ from tagger_split import split
 HERE = Path(__file__).with_name("tagger_data")
 LABELS = [*read_groups(), URGENT]
 # A feature's scale sets how freely its weight moves: kinds of words carry over to new events, single words less so.
-WORD, CUE, PAIR, KIND = 0.3, 1.0, 0.4, 1.0
+WORD, CUE, PAIR, KIND = 0.4, 1.2, 0.3, 1.0
 FEWEST_EVENTS = 3  # that a word must occur in, which keeps out names and hashtags
 WEIGHT = {"labelled": 1.0, "written": 2.0, "groups": 2.0}
 # Added to the log-odds. The labelled posts hold more near misses than a stream's cues do, and a missed lead costs most.
-LEAN = {ANY_GROUP: 0.4, URGENT: 0.8}
+LEAN = {ANY_GROUP: 0.5, URGENT: 1.2}
 
 
 def labelled(data: Path) -> pl.DataFrame:
@@ -97,14 +97,16 @@ def design(found: pl.DataFrame, count: int) -> tuple[sparse.csr_array, pl.DataFr
         .then(WORD)
         .when(feature.str.starts_with("cue:"))
         .then(CUE)
-        .when(feature.str.contains("+", literal=True) | ~pl.col("label").is_in([ANY_GROUP, URGENT]))
+        .when(feature.str.contains("+", literal=True))
         .then(PAIR)
+        .when(~pl.col("label").is_in([ANY_GROUP, URGENT]))
+        .then(KIND / 2)
         .otherwise(KIND)
     )
     columns = (
         entries.group_by("label", "feature")
         .agg(pl.col("event").n_unique())
-        .filter(~is_word | (pl.col("event") >= FEWEST_EVENTS))
+        .filter(feature.str.starts_with("cue:") | (pl.col("event") >= FEWEST_EVENTS))
         .sort("label", "feature")
         .select("label", "feature", scale=scale)
         .with_row_index("column")

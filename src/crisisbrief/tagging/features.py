@@ -1,12 +1,11 @@
 """What the first stage sees: which labels a text has a cue for, and the words and kinds of words around it."""
 
 from collections.abc import Mapping
-from functools import cache
 
 import polars as pl
 
 from crisisbrief.tagging.lexicon import Lexicon
-from crisisbrief.tagging.vocabulary import Group, cues
+from crisisbrief.tagging.vocabulary import Group, cues, lexicon_of
 
 URGENT = "urgent"
 ANY_GROUP = "group"  # the head that all groups share, and all that a group of the user's has
@@ -22,14 +21,9 @@ SHAPES = {
 }
 
 
-@cache
-def _context() -> Lexicon:
-    return Lexicon({name: phrases for name, phrases in cues().items() if name.startswith("context:")})
-
-
 def cue_lexicon(groups: Mapping[str, Group]) -> Lexicon:
     """The phrases that make a text worth weighing, as "words:elderly" or "danger:trapped", and the exceptions."""
-    phrases = {name: listed for name, listed in cues().items() if name.startswith("danger:")}
+    phrases = {name: listed for name, listed in cues().items() if name.startswith(("danger:", "except:"))}
     for name, group in groups.items():
         phrases |= {f"words:{name}": group.words, f"hints:{name}": group.hints, f"except:{name}": group.exceptions}
     return Lexicon(phrases)
@@ -55,7 +49,7 @@ def _cues(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
 
 def _kinds(texts: pl.Series, plain: pl.Series, rows: pl.Series) -> pl.DataFrame:
     """The kinds of context in the given rows: `row` and `feature`."""
-    found = _context().search(plain.gather(rows))
+    found = lexicon_of("context:").search(plain.gather(rows))
     cued = texts.gather(rows).to_frame("text").with_columns(row=rows)
     shapes = (
         cued.filter(pl.col("text").str.contains(pattern)).select("row", feature=pl.lit(name))
@@ -72,8 +66,7 @@ def features(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFra
     kinds = pl.concat(
         [cued.join(_kinds(texts, plain, rows), on="row"), found.select("row", "label", feature="kind").unique()]
     )
-    of_danger = kinds.filter(label=URGENT)
-    pairs = of_danger.join(of_danger, on=["row", "label"]).filter(pl.col("feature") < pl.col("feature_right"))
+    pairs = kinds.join(kinds, on=["row", "label"]).filter(pl.col("feature") < pl.col("feature_right"))
     words = pl.DataFrame({"row": rows, "feature": plain.gather(rows).str.split(" ").list.unique()}).explode("feature")
     phrase = pl.col("phrase").str.strip_chars().str.replace(r"[0-9]+", "0")
     return pl.concat(

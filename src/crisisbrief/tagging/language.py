@@ -49,11 +49,11 @@ SCRIPTS = {
     "th": r"\p{Thai}",
 }
 NAMES = {
-    **{"en": "English", "es": "Spanish", "pt": "Portuguese", "it": "Italian", "fr": "French", "de": "German"},
-    **{"nl": "Dutch", "tl": "Filipino", "id": "Indonesian or Malay", "ht": "Haitian Creole", "tr": "Turkish"},
-    **{"vi": "Vietnamese", "ja": "Japanese", "zh": "Chinese", "ko": "Korean", "uk": "Ukrainian", "ru": "Russian"},
-    **{"ur": "Urdu", "fa": "Persian", "ar": "Arabic", "he": "Hebrew", "el": "Greek", "hi": "Hindi or Nepali"},
-    **{"bn": "Bengali", "ta": "Tamil", "ml": "Malayalam", "si": "Sinhala", "th": "Thai", "und": "Other scripts"},
+    "en": "English", "es": "Spanish", "pt": "Portuguese", "it": "Italian", "fr": "French", "de": "German",
+    "nl": "Dutch", "tl": "Filipino", "id": "Indonesian or Malay", "ht": "Haitian Creole", "tr": "Turkish",
+    "vi": "Vietnamese", "ja": "Japanese", "zh": "Chinese", "ko": "Korean", "uk": "Ukrainian", "ru": "Russian",
+    "ur": "Urdu", "fa": "Persian", "ar": "Arabic", "he": "Hebrew", "el": "Greek", "hi": "Hindi or Nepali",
+    "bn": "Bengali", "ta": "Tamil", "ml": "Malayalam", "si": "Sinhala", "th": "Thai", "und": "Other scripts",
 }
 NOT_LATIN = r"[\p{L}--\p{Latin}]"
 FEWEST_WORDS = 2

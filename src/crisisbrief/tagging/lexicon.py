@@ -23,6 +23,11 @@ class Hit(NamedTuple):
     end: int
     concept: str
 
+    @property
+    def name(self) -> str:
+        """The concept without its kind: "water" for "supply:water"."""
+        return self.concept.partition(":")[2]
+
 
 def _choices(tokens: Iterator[str], closing: str | None) -> list[str]:
     """Every way to read the tokens up to the closing bracket."""

@@ -1,20 +1,20 @@
 """The two stages that tag every passage: a sparse model reads them all, and the encoder the doubtful ones."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from os import PathLike
 
 import numpy as np
 import polars as pl
 
-from crisisbrief.text import wording
 from crisisbrief.models.embedder import Embedder
 from crisisbrief.tables import Array
 from crisisbrief.tagging import language, table10, weights
 from crisisbrief.tagging.features import URGENT, cue_lexicon, features, not_leads
 from crisisbrief.tagging.lexicon import Hit, Lexicon, plain
 from crisisbrief.tagging.mention import Mention
-from crisisbrief.tagging.vocabulary import Group, cues, read_groups
+from crisisbrief.tagging.vocabulary import Group, lexicon_of, read_groups
+from crisisbrief.text import wording
 
 CERTAIN = 30.0  # log-odds that nothing can overturn
 DOUBT = 2.5  # the encoder almost never overturns first-stage log-odds further from zero than this
@@ -36,11 +36,6 @@ def _most_doubtful(odds: Array, texts: pl.Series, readable: Array) -> pl.DataFra
 
 def _outside(hit: Hit, others: Collection[Hit]) -> bool:
     return not any(other.start <= hit.start and hit.end <= other.end and other is not hit for other in others)
-
-
-@cache
-def _resources() -> Lexicon:
-    return Lexicon({name.partition(":")[2]: listed for name, listed in cues().items() if name.startswith("resource:")})
 
 
 class Tagger:
@@ -78,9 +73,9 @@ class Tagger:
             urgency=1 / (1 + np.exp(-odds[:, -1])),
         )
 
-    def confidence(self, group: str) -> pl.Expr:
-        """The log-odds that a confirmed passage is about the group."""
-        return pl.col("odds").arr.get(self.names.index(group))
+    def confidence(self, label: str) -> pl.Expr:
+        """The log-odds that a confirmed passage is about a group, or is "urgent"."""
+        return pl.col("odds").arr.get(self._labels.index(label))
 
     def tag(self, texts: Sequence[str], embed: Embedder) -> list[tuple[str, ...]]:
         """The groups of each text, through both stages."""
@@ -91,8 +86,8 @@ class Tagger:
         """Where the text names a resource or one of `groups`, its own tags (by default the first stage's)."""
         if groups is None:
             groups = self._named(self.screen(pl.Series([text]))["odds"].to_numpy()[:, :-1] > 0)[0].to_list()
-        resources = _resources().find(text)
-        found = [Mention(hit.start, hit.end, "resource", hit.concept) for hit in resources if _outside(hit, resources)]
+        resources = lexicon_of("resource:").find(text)
+        found = [Mention(hit.start, hit.end, "resource", hit.name) for hit in resources if _outside(hit, resources)]
         hits = self._lexicon.find(text) if groups else []
         for name in groups:
             exceptions = [hit for hit in hits if hit.concept == f"except:{name}"]

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.tagging.lexicon import expand
+from crisisbrief.tagging.lexicon import Lexicon, expand
 
 DATA = Path(__file__).with_name("data")
 OUR_GROUPS = DATA / "groups.toml"
@@ -73,3 +73,9 @@ def cues() -> dict[str, tuple[str, ...]]:
     """The phrases for danger, needs, resources and context, under names such as "danger:trapped"."""
     tables = tomllib.loads((DATA / "cues.toml").read_text(encoding="utf-8"))
     return {f"{kind}:{name}": _phrases(entries) for kind, table in tables.items() for name, entries in table.items()}
+
+
+@cache
+def lexicon_of(*prefixes: str) -> Lexicon:
+    """The cues whose names begin with any of the prefixes."""
+    return Lexicon({name: phrases for name, phrases in cues().items() if name.startswith(prefixes)})

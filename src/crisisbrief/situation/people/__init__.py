@@ -1,0 +1,27 @@
+"""The sections about people, for each period: leads, vulnerable groups, languages, and the graph of the groups."""
+
+from typing import NamedTuple
+
+from crisisbrief.records import Graph, GroupSection, Language, Lead
+from crisisbrief.situation.people.groups import group_sections
+from crisisbrief.situation.people.languages import languages
+from crisisbrief.situation.people.leads import leads
+from crisisbrief.situation.scene import Scene
+
+
+class People(NamedTuple):
+    leads: tuple[Lead, ...]
+    groups: tuple[GroupSection, ...]
+    languages: tuple[Language, ...]
+    graph: Graph | None
+    notices: tuple[str, ...]
+
+
+def people(scene: Scene) -> list[People]:
+    result = []
+    for period, (listed, told, notices) in enumerate(leads(scene)):
+        passages = scene.passages.filter(period=period)
+        posts = scene.spans[period][2]
+        sections, graph = group_sections(scene, passages, posts, told)
+        result.append(People(listed, sections, languages(scene, passages, posts, told), graph, notices))
+    return result

@@ -1,0 +1,139 @@
+"""A section for every vulnerable group: who, where, what they need, and which resource is named near them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+
+import polars as pl
+
+from crisisbrief.records import Entry, Graph, GroupReport, GroupSection
+from crisisbrief.situation.people.graph import graph_of
+from crisisbrief.situation.people.voices import ON_TOPIC, Voice, best_voices, counts, different, worth
+from crisisbrief.situation.scene import Scene
+from crisisbrief.situation.wording import is_asserted, statements
+from crisisbrief.tagging.lexicon import Lexicon, plain
+from crisisbrief.tagging.needs import needs
+from crisisbrief.text import quote, wording
+
+SHOWN = 4  # reports for each group
+READ = 10  # different reports for each group that the summary and the graph draw on
+CONSIDERED = 60
+SEARCHED = 1_000  # of a period's most useful passages, for cause to ask a follow-up question
+CAUSES = 3  # passages cited by a question
+LEADING = re.compile(r"^(?:is|are|of|for|on|the|needs?|needing) ")
+
+
+def _report(scene: Scene, voice: Voice, group: str) -> GroupReport:
+    mentions = scene.tagger.mentions(voice.text, [group])
+    named = [mention for mention in mentions if mention.kind == "group" and mention.label == group]
+    text = quote(voice.text)
+    if named and voice.text[named[0].start : named[0].end] not in text:
+        text = quote(voice.text, around=named[0].start)
+    return GroupReport(
+        text=text,
+        sources=tuple(voice.sources),
+        time=voice.first,
+        places=scene.atlas.places(voice.text),
+        who=", ".join(
+            islice(dict.fromkeys(LEADING.sub("", voice.text[start:end].lower()) for start, end, *_ in named), 2)
+        ),
+        needs=scene.recall(needs, voice.text),
+        resources=tuple(dict.fromkeys(mention.label for mention in mentions if mention.kind == "resource")),
+    )
+
+
+def _commonest(lists: Iterable[Iterable[str]]) -> str:
+    return ", ".join(item for item, _ in Counter(item for items in lists for item in items if item).most_common(4))
+
+
+def _summary(reports: Sequence[GroupReport]) -> str:
+    parts = {
+        "Who": _commonest(report.who.split(", ") for report in reports),
+        "Where": _commonest((place.name for place in report.places) for report in reports),
+        "Needs": _commonest(report.needs for report in reports),
+        "Resources named": _commonest(report.resources for report in reports),
+    }
+    return "".join(f" {name}: {listed}." for name, listed in parts.items() if listed)
+
+
+def _posts(count: int) -> str:
+    return f"{count:,} post" + "s" * (count != 1)
+
+
+def _gives_cause(text: str, causes: Lexicon, group: str) -> bool:
+    return any(
+        hit.concept == group and is_asserted(sentence, hit.start, hit.end)
+        for _, sentence in statements(text)
+        for hit in causes.find(sentence)
+    )
+
+
+def _follow_ups(scene: Scene, passages: pl.DataFrame, silent: Sequence[str]) -> dict[str, Entry]:
+    """The question for each silent group that the period gives cause to ask about, citing that cause."""
+    groups = scene.tagger.groups
+    if not (phrases := {name: groups[name].cause for name in silent if groups[name].cause}):
+        return {}
+    causes = Lexicon(phrases)
+    credible = passages.filter(pl.col("topical") >= ON_TOPIC, ~pl.col("foreign"))
+    useful = credible.top_k(SEARCHED, by=["useful", "text"]).sort("useful", "text", descending=True)
+    hits = causes.search(useful.select(plain(wording(pl.col("text")))).to_series())
+    questions = {}
+    for name in phrases:
+        rows = useful[hits.filter(concept=name)["row"].unique(maintain_order=True)].select("text", "sources")
+        giving = (sources[0] for text, sources in rows.iter_rows() if _gives_cause(text, causes, name))
+        if cited := tuple(dict.fromkeys(islice(giving, CAUSES))):
+            questions[name] = Entry(text=groups[name].question, sources=cited)
+    return questions
+
+
+def _section(scene: Scene, name: str, evidence: pl.DataFrame, told: set[str]) -> tuple[GroupSection, list[GroupReport]]:
+    """The section, and all the reports that it draws on. It repeats a line only if it would otherwise be empty."""
+    score = worth() + scene.tagger.confidence(name).clip(upper_bound=4) / 2 - 0.5 * (pl.col("language") != "en")
+    is_told = pl.col("text").is_in(list(told))
+    repeats = best_voices(evidence.filter(is_told), score, READ // 2)
+    others = best_voices(evidence.filter(~is_told), score, CONSIDERED)
+    voices = list(islice(different([*repeats, *others]), READ))
+    chosen = [voice for voice in voices if voice.text not in told][:SHOWN] or voices[:1]
+    told.update(voice.text for voice in chosen)
+    reports = [_report(scene, voice, name) for voice in [*chosen, *(each for each in voices if each not in chosen)]]
+    cited = [source for report in reports for source in report.sources]
+    sources = tuple(dict.fromkeys([*cited, *evidence["sources"].explode()]))
+    section = GroupSection(
+        text=f"Reported in {_posts(len(sources))}.{_summary(reports)}",
+        sources=sources,
+        group=name,
+        label=scene.tagger.groups[name].label,
+        posts=len(sources),
+        reports=tuple(reports[: len(chosen)]),
+    )
+    return section, reports
+
+
+def evidence_by_group(scene: Scene, passages: pl.DataFrame) -> Mapping[str, pl.DataFrame]:
+    tagged = passages.filter(pl.col("groups").list.len() > 0)
+    return {name: tagged.filter(counts(scene.tagger.confidence(name))) for name in scene.tagger.names}
+
+
+def group_sections(
+    scene: Scene, passages: pl.DataFrame, posts: int, told: set[str]
+) -> tuple[tuple[GroupSection, ...], Graph | None]:
+    """One period's sections and their graph. `told` holds the passages shown so far, and gains those shown here."""
+    evidence = evidence_by_group(scene, passages)
+    silent = [name for name, rows in evidence.items() if rows.is_empty()]
+    questions = _follow_ups(scene, passages, silent)
+    sections = {
+        name: GroupSection(
+            text=f"No reports found among {_posts(posts)}.",
+            sources=(),
+            group=name,
+            label=scene.tagger.groups[name].label,
+            follow_up=questions.get(name),
+        )
+        for name in silent
+    }
+    reports = {}
+    for name in sorted(set(evidence) - set(silent), key=lambda name: (len(evidence[name]), name)):  # the rarest first
+        sections[name], reports[name] = _section(scene, name, evidence[name], told)
+    ordered = tuple(sections[name] for name in scene.tagger.names)
+    return ordered, graph_of([(section, reports[section.group]) for section in ordered if section.reports])
