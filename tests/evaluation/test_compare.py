@@ -26,6 +26,18 @@ from crisisbrief.pipelines.table import resolve
 from crisisbrief.pipelines.task import candidates
 
 GREEDY = "greedy:reranker=none"
+OWN_METHOD = """
+from dataclasses import dataclass
+from crisisbrief import Summary
+from crisisbrief.pipelines.task import candidates
+
+@dataclass(frozen=True)
+class Options:
+    skip: int = 0
+
+def mine(task, options: Options):
+    return Summary(candidates(task.passages)[options.skip:])
+"""
 
 
 def everything(task):
@@ -206,12 +218,14 @@ def test_a_cluster_gives_the_same_results_even_when_a_worker_is_killed(track):
             os.kill(os.getpid(), signal.SIGKILL)  # the worker that this test started ends itself
         return Summary(candidates(task.passages))
 
-    options = {"references": "track", "by": "day"}
-    local = untimed(compare("items.json", methods=["brief", GREEDY, fatal_once], **options))
+    (track / "mine.py").write_text(OWN_METHOD)
+    methods, options = ["brief", GREEDY, "mine.py:skip=1"], {"references": "track", "by": "day"}
+    local = untimed(compare("items.json", methods=[*methods, fatal_once], **options))
+    assert [scores["facts"] for method, *_, scores in local if method == "mine.py:skip=1"] == [3, 2]
     cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=50)
     with cluster:
         options["scheduler"] = cluster.scheduler_address
-        calm = compare("items.json", methods=["brief", GREEDY], **options)
-        assert untimed(calm) == local[:4]
-        assert untimed(compare("items.json", methods=["brief", GREEDY, fatal_once], **options)) == local
+        calm = compare("items.json", methods=methods, **options)
+        assert untimed(calm) == local[:6]
+        assert untimed(compare("items.json", methods=[*methods, fatal_once], **options)) == local
     assert killed.exists()

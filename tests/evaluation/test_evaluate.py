@@ -169,6 +169,7 @@ def test_bad_files_get_a_message(track, name, content, message):
         ({"events": "no such"}, "No event"),
         ({"metrics": ["bleu"]}, "rouge, matching"),
         ({"cross_check": True}, "--llm-url"),
+        ({"out": "absent/scores.md"}, "folder is not there"),
         ({"out": "scores.docx"}, "txt, md, csv, json"),
     ],
 )

@@ -1,13 +1,36 @@
 """Where `compare` does its units of work: in this process, or on Dask's distributed scheduler."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from crisisbrief.errors import CrisisbriefError, require
+from crisisbrief.pipelines.table import Method
+
+log = logging.getLogger(__name__)
 
 Work = Callable[[], Any]
 PATIENCE = 30  # seconds to wait for the scheduler
+
+
+def _submit(client: Any, work: Work) -> Work:
+    """The posts travel inside the task, so the scheduler can give it to another worker when one dies."""
+    try:
+        return client.submit(work, pure=False).result
+    except TypeError as error:
+        raise CrisisbriefError(
+            f"A method or model cannot be sent to the cluster ({error.__cause__}). It must be one that pickles."
+        ) from error
+
+
+def portable(method: Method) -> Method:
+    """msgspec leaves a cache that cannot be pickled on a class of options, and a user's class travels whole."""
+    for stage in method.settings.values():
+        if "__msgspec_cache__" in vars(type(stage)):
+            delattr(type(stage), "__msgspec_cache__")
+    return method
 
 
 @contextmanager
@@ -24,5 +47,8 @@ def workers(scheduler: str | None) -> Iterator[Callable[[Work], Work]]:
             f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler` and give its address."
         ) from error
     with client:
-        # The posts travel inside the task, so the scheduler can give it to another worker when one dies.
-        yield lambda work: client.submit(work, pure=False).result
+        if not client.nthreads():
+            log.warning(
+                "The scheduler has no workers yet. The work waits until `dask worker %s` starts one.", scheduler
+            )
+        yield partial(_submit, client)

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from crisisbrief import corpus
-from crisisbrief.api.cluster import workers
+from crisisbrief.api.cluster import portable, workers
 from crisisbrief.api.events import from_cases, from_inputs, listed
-from crisisbrief.api.judging import auditor, conclude, evidence_in
+from crisisbrief.api.judging import auditor, check_out, conclude, evidence_in
 from crisisbrief.api.saving import Saved
 from crisisbrief.api.scoreboard import Scoreboard
 from crisisbrief.api.stream import Stream
@@ -25,7 +25,6 @@ from crisisbrief.pipelines.table import Method, resolve
 from crisisbrief.read import read
 from crisisbrief.records import Summary
 from crisisbrief.records.scores import Unit
-from crisisbrief.render.scores import format_of
 from crisisbrief.retrieve.queries import Queries
 
 Named = str | Callable[..., Summary]
@@ -111,8 +110,7 @@ def compare(
     """Run the methods on posts, `ir_datasets` ids or a cases file, and score them. The parameters are the options."""
     if (cases is None) == (not listed(inputs)):
         raise CrisisbriefError("Give either the posts to compare on or --cases FILE.")
-    if out is not None:
-        format_of(out)
+    check_out(out)
     compared = _resolved(listed(methods))
     writer = resolve(reference_method) if reference_method else None
     answers = Answers([*listed(references), *listed(days)], listed(judgments))
@@ -126,8 +124,9 @@ def compare(
     )
     answers.assign([case.name for case in chosen])
     given = {"title": title, "hazard": hazard, "queries": queries, "period": period, "facts": facts}
+    running = {method.name: method for method in ([*compared, writer] if writer else compared)}
     plan = Plan(
-        methods=[*compared, *([writer] if writer and all(writer.name != m.name for m in compared) else [])],
+        methods=[portable(method) for method in running.values()],
         answers=answers,
         protocol=Protocol.choose(protocol, facts, answers),
         llm=llm,

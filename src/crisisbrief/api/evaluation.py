@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from crisisbrief import corpus
 from crisisbrief.api.events import Read, from_inputs, listed
-from crisisbrief.api.judging import auditor, conclude, evidence_in
+from crisisbrief.api.judging import auditor, check_out, conclude, evidence_in
 from crisisbrief.api.scoreboard import Scoreboard
 from crisisbrief.api.stream import Stream
 from crisisbrief.errors import CrisisbriefError
@@ -23,7 +23,6 @@ from crisisbrief.metrics.scoring import Scorer
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.read import read
 from crisisbrief.records import Report
-from crisisbrief.render.scores import format_of
 
 
 class _Probe(msgspec.Struct):
@@ -148,8 +147,7 @@ def evaluate(
     llm: LanguageModel | None = None,
 ) -> Scoreboard:
     """Score reports, their JSON files, or anyone's run files. The parameters are the command's options."""
-    if out is not None:
-        format_of(out)
+    check_out(out)
     answers = Answers([*listed(references), *listed(days)], listed(judgments))
     found = _Collection(answers, listed(events), one_event=bool(answers.texts) or posts is not None)
     for source in listed(outputs):

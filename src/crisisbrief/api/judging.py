@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import msgspec
+import polars as pl
 
 from crisisbrief.api.analysis import Analysis
 from crisisbrief.api.scoreboard import Scoreboard
@@ -16,8 +18,18 @@ from crisisbrief.metrics.scoring import Scorer
 from crisisbrief.metrics.table import tabulate
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.records.scores import Unit
+from crisisbrief.render.scores import format_of
+from crisisbrief.situation.people.voices import counts
 
 log = logging.getLogger(__name__)
+
+
+def check_out(out: File | None) -> None:
+    """Refuse a wrong name before the work, not after it."""
+    if out is not None:
+        format_of(out)
+        if not Path(out).parent.is_dir():
+            raise CrisisbriefError(f"Cannot write {out}: its folder is not there. Make it, or choose another.")
 
 
 def auditor(cross_check: bool, llm: LanguageModel | None) -> LanguageModel | None:
@@ -27,7 +39,11 @@ def auditor(cross_check: bool, llm: LanguageModel | None) -> LanguageModel | Non
 
 
 def evidence_in(analysis: Analysis) -> Evidence:
-    return Evidence(analysis.passages, analysis.posts, analysis.tagger, analysis.embed)
+    """The tags that count as evidence are those that the report's group sections accept."""
+    tagger = analysis.tagger
+    groups = pl.concat_list(pl.when(counts(tagger.confidence(name))).then(pl.lit(name)) for name in tagger.names)
+    passages = analysis.passages.with_columns(groups=groups.list.drop_nulls())
+    return Evidence(passages, analysis.posts, tagger, analysis.embed)
 
 
 def _reference_notes(answers: Answers, outputs: Sequence[Output]) -> Iterator[str]:

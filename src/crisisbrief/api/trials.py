@@ -40,13 +40,13 @@ class Trial:
     def gather(self) -> dict[str, Sequence[Outcome]]:
         """Each method's outcome for each period."""
         periods = []
-        for day, result in zip(self.days, self.results, strict=True):
+        for result in self.results:
             try:
                 periods.append(result())
             except Exception as error:  # `sweep` keeps a method's errors, so this one is the cluster's
                 lost = Outcome(Summary([]), failure=f"The cluster lost the work ({type(error).__name__}: {error})")
                 periods.append([lost] * len(self.methods))
-            log.info("%s: finished period %d of %d (%s)", self.name, len(periods), len(self.days), day.label)
+            log.info("%s: finished period %d of %d", self.name, len(periods), len(self.days))
         return {method.name: own for method, own in zip(self.methods, zip(*periods, strict=True), strict=True)}
 
     def output(self, method: str, outcomes: Sequence[Outcome]) -> Output:

@@ -9,6 +9,8 @@ from crisisbrief.models.embedder import Embedder
 from crisisbrief.records import Fact, GroupSection
 from crisisbrief.tagging import Tagger
 
+Claim = tuple[Sequence[str], str]  # the sources cited, and the group
+
 
 class Evidence:
     """What the tagger found in an event's posts."""
@@ -30,25 +32,26 @@ class Evidence:
     def supports(self, sources: Sequence[str], group: str) -> bool:
         return any((source, group) in self._pairs for source in sources)
 
-    def claims(self, facts: Sequence[Fact]) -> list[tuple[str, bool]]:
-        """Each group that the tagger reads in a fact's own words, and whether one of its sources bears that out."""
+    def claims(self, facts: Sequence[Fact]) -> list[Claim]:
+        """Each group that the tagger reads in a fact's own words, with that fact's sources."""
         tags = self._tag([fact.text for fact in facts])
-        made = [(fact.sources, group) for fact, groups in zip(facts, tags, strict=True) for group in groups]
-        known = self._pairs | self._reread({id for claim in made if not self.supports(*claim) for id in claim[0]})
-        return [(group, any((source, group) in known for source in sources)) for sources, group in made]
+        return [(fact.sources, group) for fact, groups in zip(facts, tags, strict=True) for group in groups]
+
+    def unsupported(self, claims: Sequence[Claim]) -> set[str]:
+        """The groups that no cited post speaks of. These posts are read again as closely as the facts were,
+        because in a large stream the tagger only skims most of them."""
+        if not claims:
+            return set()
+        ids = {source for sources, _ in claims for source in sources}
+        cited = self._passages.explode("id").filter(pl.col("id").is_in(list(ids)))
+        texts = sorted(set(cited["text"]))
+        tags = dict(zip(texts, self._tag(texts), strict=True))
+        said = {(id, group) for text, id in cited.select("text", "id").iter_rows() for group in tags[text]}
+        borne_out = {group for sources, group in claims if any((source, group) in said for source in sources)}
+        return {group for _, group in claims} - borne_out
 
     def _tag(self, texts: list[str]) -> Sequence[Sequence[str]]:
         return self._tagger.tag(texts, self._embed) if texts else []
-
-    def _reread(self, ids: set[str]) -> set[tuple[str, str]]:
-        """These posts' groups, read as closely as facts are. In a large stream the tagger skims most posts."""
-        if not ids:
-            return set()
-        rows = (
-            self._passages.explode("id").filter(pl.col("id").is_in(list(ids))).group_by("text").agg("id").sort("text")
-        )
-        tags = self._tag(rows["text"].to_list())
-        return {(id, group) for posts, groups in zip(rows["id"], tags, strict=True) for id in posts for group in groups}
 
 
 def coverage(covered: set[str], evidenced: set[str]) -> float | None:
@@ -58,11 +61,11 @@ def coverage(covered: set[str], evidenced: set[str]) -> float | None:
 def grounded_facts(facts: Sequence[Fact], evidence: Evidence, evidenced: set[str]) -> dict[str, float | None]:
     """The share of evidenced groups that facts cover with a supporting source, and the number claimed without one."""
     claims = evidence.claims(facts)
-    supported = {group for group, borne_out in claims if borne_out}
+    supported = {group for sources, group in claims if evidence.supports(sources, group)}
     return {
         "evidenced": len(evidenced),
         "grounded": coverage(supported, evidenced),
-        "unsupported": len({group for group, _ in claims} - supported),
+        "unsupported": len(evidence.unsupported([claim for claim in claims if claim[1] not in supported])),
     }
 
 
