@@ -34,6 +34,11 @@ def terms_of(query: Query) -> str:
     return query.terms or query.text
 
 
+def topic_of(query: Query) -> str:
+    """What the model is asked to expand: the shortest name that the query has."""
+    return query.label or terms_of(query)
+
+
 def unexpanded(queries: Sequence[Query]) -> Expansions:
     return {query.id: [terms_of(query)] for query in queries}
 
@@ -70,14 +75,16 @@ def corpus_entities(texts: Sequence[str], recognisers: Sequence[Recogniser]) -> 
 
 
 def by_mapping(queries: Sequence[Query], mapping: Mapping[str, Sequence[str]], names: Sequence[str]) -> Expansions:
-    """Equation 2, from a model's phrases for each query's terms. A phrase must name an entity that was offered."""
+    """Equation 2, from a model's phrases for each query's topic. A phrase must name an entity that was offered."""
     offered = [f" {' '.join(words(name))} " for name in names]
     phrases = {tuple(words(terms)): found for terms, found in mapping.items()}
     expansions = unexpanded(queries)
-    for strings in expansions.values():
-        own = tuple(words(strings[0]))
+    for query in queries:
+        own = tuple(words(topic_of(query)))
         distinct = {" ".join(words(phrase)): phrase for phrase in phrases.get(own, ()) if tuple(words(phrase)) != own}
-        strings += [phrase for said, phrase in distinct.items() if any(n in f" {said} " for n in offered)][:PHRASES]
+        expansions[query.id] += [phrase for said, phrase in distinct.items() if any(n in f" {said} " for n in offered)][
+            :PHRASES
+        ]
     return expansions
 
 

@@ -1,5 +1,6 @@
 """Named entities, with their character offsets."""
 
+import json
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -72,13 +73,11 @@ def _spans(encoding: "Encoding", tags: Sequence[str]) -> Iterator[tuple[str, int
 @cache
 def bert_entities(name: str = BERT_NER) -> Recogniser:
     """A BERT token classifier on ONNX Runtime, by Hub name or folder."""
-    import json
-
     from crisisbrief.models.bert import Bert
     from crisisbrief.models.hub import model_file
 
     tags = json.loads(model_file(name, "config.json").read_bytes())["id2label"]
-    model = Bert(name, max_tokens=128)
+    model = Bert(name, max_tokens=128, vocabulary=True)
 
     def recognise(texts: Sequence[str]) -> list[list[Entity]]:
         encodings = model.encode(texts)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from crisisbrief.abstract.prompts import Frame, fit
 from crisisbrief.abstract.writer import Writer
 from crisisbrief.graph import expansion, prompts, quotations
+from crisisbrief.pipelines.brief import DOUBTFUL, EVIDENCE, WORTH
 from crisisbrief.pipelines.equal_stages import Entities, Graphing, Knowledge, Retrieval, map_to_queries
 from crisisbrief.pipelines.extractor import Positive
 from crisisbrief.pipelines.task import Task, candidates
@@ -20,6 +21,7 @@ from crisisbrief.retrieve.index import Index
 
 SUMMARY_LENGTH = 500  # characters of each community's summary that the global prompt takes (Table 9)
 TOKENS_AN_ENTITY = 80  # of context, for each entity described in a community's prompt; the rest is for its posts
+UNEXPANDED = "No search phrase could be made from the posts' entities, so the queries were not expanded."
 NOTHING = "Nothing could be written for this period. That does not mean that nothing happened: read the posts."
 
 
@@ -41,6 +43,7 @@ class Narration:
 @dataclass(frozen=True)
 class Answering:
     query_posts: Positive = 10
+    daily: bool = True  # False asks each query once for the whole period, which takes far fewer calls
 
 
 def equal(
@@ -53,33 +56,30 @@ def equal(
     writing: Writing,
 ) -> Summary:
     writer = writing.writer(task)
-    queries = expansion.unexpanded(task.queries)
-    if ablation.expand:
-        queries = map_to_queries(task, writer, task.shared(entities))
+    base = expansion.unexpanded(task.queries)
+    queries = map_to_queries(task, writer, task.shared(entities)) if ablation.expand else base
+    notices = (UNEXPANDED,) if ablation.expand and queries == base else ()
     retrieved = retrieve(task, queries)
     retrieved = retrieved.only(writer.screen(retrieved.posts))
     if not ablation.graph:
         frame = partial(prompts.overview, task.title, "posts about it")
-        return _summary(writer, _write(writer, frame, retrieved.posts, "the whole summary"))
+        return _summary(writer, _write(writer, frame, retrieved.posts, "the whole summary"), notices)
     knowledge = graphing(task, retrieved, entities.spacy_model)
     told, shown = _tell_communities(writer, knowledge, retrieved.posts, narration)
     frame = partial(prompts.overview, task.title, "summaries of its parts")
     facts = _write(writer, frame, _in_turn(map(_opening, told)), "the global summary", sources=shown)
     if narration.fill:
         facts = _filled(facts, _in_turn(told))
-    return replace(_summary(writer, facts), graph=knowledge.graph)
+    return replace(_summary(writer, facts, notices), graph=knowledge.graph)
 
 
 def equal_extractive(task: Task, entities: Entities, retrieve: Retrieval, graphing: Graphing) -> Summary:
     retrieved = retrieve(task, expansion.by_similarity(task.queries, task.shared(entities), task.embed))
     knowledge = graphing(task, retrieved, entities.spacy_model)
     posts, passages = retrieved
-    sound = (pl.col("topical") >= 0.5) & ~pl.col("foreign")
     match = pl.Series([post.score for post in posts], dtype=pl.Float64).clip(1e-6).sqrt()
     judged = passages.select(
-        worth=match * pl.col("useful") * pl.col("topical") * pl.when(sound).then(1).otherwise(0.02),
-        groups=pl.when(sound).then("groups").otherwise([]),
-        doubtful=~sound,
+        worth=match * WORTH, groups=pl.when(EVIDENCE).then("groups").otherwise([]), doubtful=WORTH < DOUBTFUL
     )
     vectors = task.embed([post.text for post in posts])
     rows = quotations.choose(
@@ -92,10 +92,11 @@ def equal_extractive(task: Task, entities: Entities, retrieve: Retrieval, graphi
 def trec_abstractive(task: Task, answering: Answering, writing: Writing) -> Summary:
     writer = writing.writer(task)
     days, sources = [], []
-    dated = task.passages.with_columns(day=pl.col("time").dt.convert_time_zone(task.timezone).dt.date())
+    day = pl.col("time").dt.convert_time_zone(task.timezone).dt.date()
+    dated = task.passages.with_columns(day=pl.when(answering.daily).then(day))
     for passages in dated.sort("day", maintain_order=True).partition_by("day"):
         answers, shown = _answer_queries(task, writer, passages, answering.query_posts)
-        about = f"the summary of {passages['day'][0] or 'the day'}"
+        about = f"the summary of {passages['day'][0] or 'the period'}"
         days.append(_write(writer, partial(prompts.merger, task.title, "day"), _in_turn(answers), about, sources=shown))
         sources += shown
     if len(days) == 1:
@@ -175,7 +176,7 @@ def _filled(facts: Sequence[Candidate], spare: Iterable[Candidate]) -> list[Cand
     return [*facts, *(fact for fact in spare if cited.isdisjoint(fact.sources))]
 
 
-def _summary(writer: Writer, facts: Sequence[Candidate]) -> Summary:
+def _summary(writer: Writer, facts: Sequence[Candidate], notices: tuple[str, ...] = ()) -> Summary:
     """The facts ranked in the order they were written."""
     ranked = [replace(fact, score=len(facts) - rank) for rank, fact in enumerate(facts)]
-    return Summary(ranked, writer.notices + (() if facts else (NOTHING,)))
+    return Summary(ranked, writer.notices + notices + (() if facts else (NOTHING,)))

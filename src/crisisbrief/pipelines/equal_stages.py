@@ -50,7 +50,7 @@ def map_to_queries(task: Task, writer: Writer, entities: Sequence[Named]) -> Exp
     """The model's phrases for each query. One call does all queries if the model's reply can hold them."""
     if not entities:
         return expansion.unexpanded(task.queries)
-    terms = list(dict.fromkeys(map(expansion.terms_of, task.queries)))
+    terms = list(dict.fromkeys(map(expansion.topic_of, task.queries)))
     size = max(1, task.model.reply // (PHRASE_TOKENS + max(map(count_tokens, terms))))
     batches = [terms[start : start + size] for start in range(0, len(terms), size)]
     listed = [Candidate(text=entity.name, sources=()) for entity in entities]

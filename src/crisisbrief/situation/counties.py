@@ -3,31 +3,35 @@
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.records import County
 from crisisbrief.situation.scene import Scene
 from crisisbrief.tagging.places import Atlas, census
+from crisisbrief.tagging.places.area import Area
 from crisisbrief.tagging.places.gazetteer import Site, distances, points, points_of, table
 from crisisbrief.tagging.places.names import keys
 
-COLUMNS = ("FIPS", "LOCATION", "RPL_THEMES", "E_TOTPOP", "AREA_SQMI")
+COLUMNS = ("FIPS", "LOCATION", "RPL_THEMES", "E_TOTPOP")
 WANTED = "Give CDC/ATSDR's Social Vulnerability Index by county, as CSV (such as SVI_2022_US_county.csv)."
 VULNERABLE = 0.75  # the top quarter, which CDC calls high
 FEW = 2  # posts
 FAIR_SHARE = 0.1  # a county is also quiet below this share of the posts that its population would give it
 STRONG = 0.05  # a focus marks out the area if it is named this often, against the most named one
 # How far beyond the places that the posts dwell on a hazard is taken to reach, in km.
-REACH = {"hurricane": 60, "earthquake": 60, "storm": 40, "wildfire": 10, "tornado": 15, "accident": 5}
-USUAL_REACH = 20
-KM_A_MILE = 1.609
+REACH = {"hurricane": 70, "earthquake": 70, "storm": 50, "wildfire": 25, "accident": 15}
+USUAL_REACH = 30
+COVERED = ("US", "PR")
+SEARCHED = 300  # km from a focus; wide enough to hold all the towns of a county within reach
 NEAREST_TOWN = 30.0  # km; a post from further away than this is in no county that we know
 
 
 class UnknownAreaError(CrisisbriefError):
     """The vulnerability file is sound, but cannot be applied to these posts."""
+
+    def __str__(self) -> str:
+        return f"No county was checked for silence: {self.args[0]}."
 
 
 def _header(path: Path) -> list[str]:
@@ -52,7 +56,7 @@ def _county_file(svi: Path) -> Path:
 def read_counties(svi: str | PathLike[str]) -> pl.DataFrame:
     """CDC's counties, each with the keys of its name and state. A missing value (-999) is null."""
     path = _county_file(Path(svi))
-    number = pl.col("RPL_THEMES", "E_TOTPOP", "AREA_SQMI").cast(pl.Float64)
+    number = pl.col("RPL_THEMES", "E_TOTPOP").cast(pl.Float64)
     try:
         rows = pl.read_csv(path, columns=COLUMNS, infer_schema=False, encoding="utf8-lossy", glob=False)
         rows = rows.drop_nulls("FIPS").with_columns(pl.when(number >= 0).then(number))
@@ -67,7 +71,6 @@ def read_counties(svi: str | PathLike[str]) -> pl.DataFrame:
         fips=pl.col("FIPS").str.zfill(5),
         vulnerability="RPL_THEMES",
         population=pl.col("E_TOTPOP").fill_null(0).cast(pl.Int64),
-        radius=(pl.col("AREA_SQMI").fill_null(0) / np.pi).sqrt() * KM_A_MILE,
         where=_where(state, name),
     )
 
@@ -113,43 +116,35 @@ def _near(rows: pl.DataFrame, foci: list[Site]) -> pl.Series:
     return pl.Series(distances(points(rows["lat"].to_numpy(), rows["lon"].to_numpy()), points_of(foci)).min(axis=1))
 
 
+def _foci(area: Area) -> list[Site]:
+    if area.countries and area.countries.isdisjoint(COVERED):
+        raise UnknownAreaError("the posts place the incident outside the United States, which CDC's file covers")
+    if not (foci := [site for site in area.foci if site.country in COVERED]):
+        raise UnknownAreaError(
+            "the posts name too few towns to tell the affected area. Name a town or county and its state in the title"
+        )
+    return foci
+
+
 def quiet_counties(scene: Scene, svi: str | PathLike[str]) -> tuple[County, ...]:
     """The quiet counties, most vulnerable first. Raises `UnknownAreaError` where the file cannot be applied."""
-    counties, area = read_counties(svi), scene.atlas.area
-    foci = [site for site in area.foci if site.country in ("US", "PR")]
-    if area.countries and not area.countries & {"US", "PR"}:
-        raise UnknownAreaError(
-            "No counties were checked: the posts place the incident outside the United States, and CDC's file covers "
-            "only those."
-        )
-    if not foci:
-        raise UnknownAreaError(
-            "No counties were checked: the posts name too few towns to tell the affected area. Name a town or county "
-            "and its state in the title."
-        )
+    counties, foci = read_counties(svi), _foci(scene.atlas.area)
     known = table().drop_nulls("county")
-    known = known.filter(_near(known, foci) < 500)
+    known = known.filter(_near(known, foci) < SEARCHED)
     passages = scene.passages.filter(~pl.col("foreign"))
     heard = pl.concat([_naming(passages, scene.atlas, known), _sent_from(scene.posts, known.filter(kind="town"))])
     uses = dict(heard.group_by("key").agg(pl.col("id").n_unique()).iter_rows())
     most = max(uses.get(site.key, 0) for site in foci)
     strong = [site for site in foci if uses.get(site.key, 0) >= STRONG * most]
-
-    centres = known.filter(kind="county").select("lat", "lon", where=WHERE)
-    counties = counties.join(centres, on="where")
-    holding = known.filter(_near(known, strong) < 0.5).select(WHERE).to_series()
-    reach = REACH.get(scene.incident.hazard, USUAL_REACH) + pl.col("radius")
-    affected = counties.filter((_near(counties, strong) <= reach) | pl.col("where").is_in(holding.implode()))
+    reached = known.filter(_near(known, strong) <= REACH.get(scene.incident.hazard, USUAL_REACH))
+    affected = counties.join(reached.select(where=WHERE), on="where", how="semi")
     if affected.is_empty():
-        raise UnknownAreaError(
-            f"No counties were checked: {Path(svi).name} holds none in the affected area ({foci[0].region}). "
-            "Give CDC's file for that state, or for the whole country."
-        )
-    posts, population = pl.col("posts"), pl.col("population")
+        raise UnknownAreaError(f"the vulnerability file has none in the area. Give CDC's file for {strong[0].region}")
+    posts, population = pl.col("posts").cast(pl.Int64), pl.col("population")
     counted = affected.join(heard.group_by("where").agg(posts=pl.col("id").n_unique()), on="where", how="left")
     quiet = counted.with_columns(posts.fill_null(0)).filter(
         pl.col("vulnerability") >= VULNERABLE,
-        (posts <= FEW) | (posts * population.sum() < FAIR_SHARE * population * posts.sum().cast(pl.Int64)),
+        (posts <= FEW) | (posts / population < FAIR_SHARE * posts.sum() / population.sum()),
     )
     rows = quiet.sort("vulnerability", "fips", descending=[True, False]).select(County.__struct_fields__)
     return tuple(County(**row) for row in rows.iter_rows(named=True))

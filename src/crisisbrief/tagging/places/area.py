@@ -18,6 +18,7 @@ from crisisbrief.text import words
 
 SAMPLE = 2000  # passages read for names
 VOTERS = 80  # the most used names, and the busiest spots, that vote
+TOWN = 10_000  # people; a smaller town may be the namesake of a person, or of a place that the gazetteer lacks
 NEIGHBOURHOOD = 60.0  # km within which two towns vouch for each other
 FOCAL = 0.4  # a site is part of the incident if it has this share of the support of the best one
 SURE = 0.8  # the share of a name's vote that one place must take
@@ -81,11 +82,13 @@ def _named(counted: pl.DataFrame, titled: set[str]) -> list[Evidence]:
         if len(uses) == VOTERS:
             break
     uses.update(dict.fromkeys(sorted(filter(sites, titled)), 2 + uses.total() // 20))
-    return [Evidence(_foremost(sites(name)), count) for name, count in uses.items()]
+    wide = [site for name in titled for site in sites(name) if site.well_known]
+    return [Evidence(_meanings(name, wide if name in titled else []), count) for name, count in uses.items()]
 
 
-def _foremost(namesakes: list[Site]) -> list[Site]:
-    """Leave out the villages that are named after a country or a state."""
+def _meanings(name: str, around: list[Site]) -> list[Site]:
+    """The name's sites, within those `around` if any are there, without villages named after a country or a state."""
+    namesakes = [site for site in sites(name) if any(wide.contains(site) for wide in around)] or sites(name)
     largest = max((site.population for site in namesakes if site.well_known), default=0)
     return [site for site in namesakes if site.well_known or site.population >= largest / 20]
 
@@ -125,28 +128,36 @@ def _kinship(located: Sequence[Site]) -> Array:
 
 
 def _vote(evidence: Sequence[Evidence]) -> list[tuple[Site, int]]:
-    """The best supported of the sites that the evidence surely means, best first, with their uses.
+    """The sites at the heart of the evidence, best supported first, with their uses.
 
     Each name shares its vote among its namesakes, first by size and then by how much of the other votes is near each.
     """
     located = [site for meanings, _ in evidence for site in meanings]
     name = np.repeat(np.arange(len(evidence)), [len(meanings) for meanings, _ in evidence])
-    uses = np.array([count for _, count in evidence])[name]
-    near = _neighbours(located)
-    affinity = np.maximum(_kinship(located), near) * (name[:, None] != name)
-    size, support = np.sqrt([site.population + 500 for site in located]), np.zeros(len(located))
+    uses, people = np.array([count for _, count in evidence])[name], np.array([site.population for site in located])
+    near, others, votes = _neighbours(located), name[:, None] != name, np.sqrt(uses)
+    affinity, support = np.maximum(_kinship(located), near) * others, np.zeros(len(located))
     for _ in range(4):
-        share = size * (1 + support) ** 2
+        share = np.sqrt(people + 500) * (1 + support) ** 2
         share /= np.bincount(name, share)[name]
-        support = np.einsum("ij,j->i", affinity, share * np.sqrt(uses))
+        support = _summed(affinity, share * votes)
     # A town, and a county or region of the same name around it, are not rivals.
     together = _same([(n, site.country, site.region) for n, site in zip(name, located, strict=True)])
-    total = (support + np.sqrt(uses)) * (np.einsum("ij,j->i", together, share) >= SURE)
+    total = (support + votes) * (_summed(together, share) >= SURE)
+    focal, small = total > FOCAL * total.max(), near.diagonal()
     # Naming a state supports all its towns alike, so a town also needs support from its own neighbourhood.
-    focal = total > FOCAL * total.max()
-    local = np.einsum("ij,j->i", near, share * np.sqrt(uses)) * focal
-    focal &= ~near.diagonal() | (local > FOCAL / 2 * local.max())
+    local = _summed(near, share * votes) * focal
+    focal &= ~small | (local > FOCAL / 2 * local.max())
+    # A village far from every other name is likelier the namesake of a place that the gazetteer lacks.
+    stray = small & (people < TOWN) & (_summed(near & others, share) < 0.5)
+    if (focal & small & ~stray).any():
+        focal &= ~stray
     return [(located[i], uses[i]) for i in np.argsort(-total, kind="stable") if focal[i]]
+
+
+def _summed(matrix: Array, vector: Array) -> Array:
+    """Their product, without waking the threads of BLAS, which cost more than the sum."""
+    return np.einsum("ij,j->i", matrix, vector)
 
 
 def locate(passages: pl.DataFrame, posts: pl.DataFrame, title: str) -> Area:

@@ -6,14 +6,13 @@ import numpy as np
 import polars as pl
 
 from crisisbrief.records import Place
-from crisisbrief.tagging.places.area import IN_COUNTRY, IN_REGION, Area, locate
+from crisisbrief.tagging.places.area import IN_COUNTRY, IN_REGION, TOWN, Area, locate
 from crisisbrief.tagging.places.gazetteer import Site, distances, points_of, sites
 from crisisbrief.tagging.places.line import Known, Span
 from crisisbrief.tagging.places.names import dictionary
 from crisisbrief.tagging.places.spotting import spot
 
 CITY = 150_000  # people; a name this large is known anywhere
-TOWN = 10_000  # people; a smaller town may be the namesake of a person, or of a place that the gazetteer lacks
 HEART = 0.2  # the closeness of a site about 100 km from a focus
 SAME_PLACE = 25.0  # km
 MARGIN = 5.0  # how much likelier than all its namesakes a site must be to go on a map

@@ -64,5 +64,5 @@ def tally(found: pl.DataFrame) -> pl.DataFrame:
     words = dictionary()
     counted = counted.with_columns(listed=pl.Series([name in words for name in counted["key"]], dtype=pl.Boolean))
     plausible = (cued >= LEAST_CUED / 3) | (pl.col("count") < 6) | key.str.contains("(?:county|parish)$")
-    place = ~storm & ~key.is_in(NOT_PLACES) & ((cued >= LEAST_CUED) | (~listed & plausible))
+    place = ~storm & ~key.is_in(NOT_PLACES | BEARINGS) & ((cued >= LEAST_CUED) | (~listed & plausible))
     return counted.with_columns(place=place).sort("count", "key", descending=[True, False])

@@ -59,6 +59,8 @@ def _is_town(line: Line, first: int, last: int, name: str, known: Known, within:
     before, plain = line.before(first), all(line.ordinary[first : last + 1])
     if before in HONORIFICS or line.after(last) in NAMED_AFTER:
         return False
+    if name in BEARINGS:
+        return bool(within) and not line.after(last)  # "West, Texas", but not "West Texas"
     if line.lower[last] == "city" and not known.large and line.is_wide(first, last - 1):
         return before in INSIDE and line.capital[last] and not line.headline  # "a Maryland city"
     if known.familiar or (within and not (plain and line.after(last))):
