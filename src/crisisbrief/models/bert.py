@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from tokenizers import Encoding, Tokenizer
+from tokenizers import BertWordPieceTokenizer, Encoding, Tokenizer
 
 from crisisbrief.files import cache_folder, write_whole
 from crisisbrief.models.hub import model_file
@@ -22,7 +22,14 @@ CPU, GPU = "CPUExecutionProvider", "CUDAExecutionProvider"
 GPU_BATCH = 128
 
 
-def _prepared(name: str, *, int8: bool) -> Path:
+def _tokenizer(name: str, vocabulary: bool) -> bytes:
+    if not vocabulary:
+        return model_file(name, "tokenizer.json").read_bytes()
+    lowercase = json.loads(model_file(name, "tokenizer_config.json").read_bytes()).get("do_lower_case", True)
+    return BertWordPieceTokenizer(str(model_file(name, "vocab.txt")), lowercase=lowercase).to_str().encode()
+
+
+def _prepared(name: str, vocabulary: bool, *, int8: bool) -> Path:
     """The model's graph, with its tokenizer beside it, built on first use."""
     identity = name
     if Path(name).is_dir():
@@ -39,7 +46,7 @@ def _prepared(name: str, *, int8: bool) -> Path:
         config = json.loads(model_file(name, "config.json").read_bytes())
         graph = build(config, load_file(model_file(name, "model.safetensors")), int8=int8)
         folder.mkdir(parents=True, exist_ok=True)
-        write_whole(folder / "tokenizer.json", model_file(name, "tokenizer.json").read_bytes())
+        write_whole(folder / "tokenizer.json", _tokenizer(name, vocabulary))
         write_whole(path, graph.SerializeToString())
     return path
 
@@ -54,15 +61,18 @@ def _session(graph: Path, provider: str) -> onnxruntime.InferenceSession:
 
 
 class Bert:
-    """A BERT checkpoint, by Hub name or folder. A text's output does not depend on the texts that come with it."""
+    """A BERT checkpoint, by Hub name or folder. A text's output does not depend on the texts that come with it.
 
-    def __init__(self, name: str, max_tokens: int) -> None:
+    Set `vocabulary` for an older checkpoint, which has a vocab.txt in place of a tokenizer.json.
+    """
+
+    def __init__(self, name: str, max_tokens: int, *, vocabulary: bool = False) -> None:
         self._on_gpu = GPU in onnxruntime.get_available_providers()
         if self._on_gpu:
-            self._session = _session(graph := _prepared(name, int8=False), GPU)
+            self._session = _session(graph := _prepared(name, vocabulary, int8=False), GPU)
             self._on_gpu = GPU in self._session.get_providers()  # a GPU build also installs where there is no GPU
         if not self._on_gpu:
-            self._session = _session(graph := _prepared(name, int8=True), CPU)
+            self._session = _session(graph := _prepared(name, vocabulary, int8=True), CPU)
         self.tokenizer = Tokenizer.from_file(str(graph.with_name("tokenizer.json")))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(max_tokens)
@@ -87,5 +97,5 @@ class Bert:
     def _run_batch(self, batch: Sequence[Encoding]) -> Array:
         ids = np.array([encoding.ids for encoding in batch], dtype=np.int64)
         types = np.array([encoding.type_ids for encoding in batch], dtype=np.int64)
-        positions = np.arange(ids.shape[1], dtype=np.int64)[None]
+        positions = np.indices(ids.shape, dtype=np.int64)[1]
         return self._session.run(None, {"ids": ids, "types": types, "positions": positions})[0]

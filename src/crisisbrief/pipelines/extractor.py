@@ -41,7 +41,10 @@ class Extractor:
         passages = _from_source(task, self.source_type)
         found = self._retrieve(task.queries, passages["text"], self.retrieve_depth)
         relevance = by_row(task.queries, self._rerank(task, passages["text"], found), self.rerank_depth)
-        return fuse(candidates(passages[list(relevance)]), relevance.values())
+        kept = passages[list(relevance)]
+        off_topic = kept["topical"] < 0.5  # the paper's ranking keeps these, and people are not shown them
+        marked = [replace(item, doubtful=doubt) for item, doubt in zip(candidates(kept), off_topic, strict=True)]
+        return fuse(marked, relevance.values())
 
     def rescore(self, task: Task, nuggets: Sequence[Candidate]) -> list[Candidate]:
         """Generated candidates by falling saliency, each scored against every query."""

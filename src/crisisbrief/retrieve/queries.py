@@ -17,11 +17,11 @@ Queries = str | PathLike[str] | Sequence[Query | str] | None
 
 MOST_QUERIES = 500
 LARGEST_FILE = 10_000_000  # bytes
-# Each field under our name, the track's raw name, and the name that ir_datasets gives it.
+# Each field's names in lower case: ours, the track's, and the one that ir_datasets gives it.
 SPELLINGS = {
-    "id": ("id", "queryID", "query_id"),
-    "text": ("text", "query"),
-    "terms": ("terms", "indicativeTerms", "indicative_terms"),
+    "id": ("id", "queryid", "query_id"),
+    "text": ("text", "question", "query"),
+    "terms": ("terms", "indicativeterms", "indicative_terms"),
 }
 REMEDY = "Give UTF-8 text with one question a line, or CSV or JSON in which each query has a `text` or a `query`."
 
@@ -53,7 +53,8 @@ def _entries(path: Path, hazard: str) -> list[Any]:
             case ".jsonl":
                 return [json.loads(line) for line in lines]
             case ".csv" | ".tsv" as suffix:
-                return list(csv.DictReader(io.StringIO(content), delimiter="," if suffix == ".csv" else "\t"))
+                rows = csv.DictReader(io.StringIO(content), delimiter="," if suffix == ".csv" else "\t")
+                return [row for row in rows if any(row.values())]
             case _:
                 return lines
     except OSError as error:
@@ -74,7 +75,9 @@ def _from_json(content: Any, hazard: str) -> list[Any]:
 
 
 def _field(entry: Any, name: str) -> str:
-    record = entry if isinstance(entry, Mapping) else {"text": entry} if isinstance(entry, str) else {}
+    if not isinstance(entry, Mapping):
+        return entry.strip() if name == "text" and isinstance(entry, str) else ""
+    record = {str(key).strip().lower(): value for key, value in entry.items()}
     return next((str(record[key]).strip() for key in SPELLINGS[name] if record.get(key)), "")
 
 
