@@ -20,7 +20,7 @@ STREAMS = {
     "first": "canada_wildfires hurricane_matthew pakistan_earthquake puebla guatemala 2013_boston manila_floods "
     "ny_train sardinia la_airport CrisisFACTS-006 CrisisFACTS-016",
     "second": "hurricane_maria italy_earthquake_aug midwestern srilanka costa_rica 2012_italy brazil_nightclub "
-    "russia_meteor spain_train t26-2013_alberta CrisisFACTS-007 CrisisFACTS-012",
+    "russia_meteor spain_train singapore CrisisFACTS-007 CrisisFACTS-012",
 }
 DRAWN = 100
 

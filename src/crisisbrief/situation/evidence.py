@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from crisisbrief.situation.hazards import hazard_words
+from crisisbrief.situation.hazards import ANY_DISASTER, EDGE, hazard_words
 from crisisbrief.situation.incident import Incident
 
 UNDATED = datetime.min.replace(tzinfo=UTC)  # sorts before every time
 ATTACHED = re.compile(r"[^.;,]{0,30}\b(?:in|by|from|for|during|after|near|en|por) (?:[^\s.;,]+ ){0,3}#?$")
-PROPER = re.compile(r"(?<=[a-z,] )#?([A-Z][a-z]{2,})")
+PROPER = re.compile(r"(?<=[a-z,] )#?([A-Z][A-Za-z]{2,})")
 SIDE_BY_SIDE = 12  # characters between two incidents' names within which a figure could be either's
 
 
@@ -37,6 +37,7 @@ class Passage(NamedTuple):
     topical: float
     cut: bool
     on_hazard: bool  # it has a word for this kind of disaster
+    off_hazard: bool  # it has a word for another kind, and none for this
     own: list[str]  # its words for this incident, in lower case
     others: list[str]  # and for others
 
@@ -52,7 +53,7 @@ class Passage(NamedTuple):
                 return Tie.NAMED
             names = {name.lower() for name in PROPER.findall(self.text)}
             known, unknown = len(names & incident.local), len(names - incident.local - incident.common)
-            if unknown > known:
+            if unknown > known or (self.off_hazard and not known and not self.own):
                 return Tie.STRANGE
             return Tie.NAMED if self.own else Tie.LOCAL if known else Tie.PLAIN
         lower = self.text.lower()
@@ -97,9 +98,11 @@ def _most_telling(found: pl.DataFrame, gist: str, limit: int) -> pl.DataFrame:
 def survivors(found: pl.DataFrame, incident: Incident, gist: str, limit: int) -> list[Passage]:
     """Passages (with a `lower` column) as records, oldest first. Those with the same matches of `gist` are alike."""
     lower = pl.col("lower")
+    on_hazard = lower.str.contains(hazard_words(incident.hazard))
     others = [lower.str.extract_all(pattern) for pattern in (*incident.others, incident.wider)]
     rows = _most_telling(found, gist, limit).with_columns(
-        on_hazard=lower.str.contains(hazard_words(incident.hazard)),
+        on_hazard=on_hazard,
+        off_hazard=lower.str.contains(f"{EDGE}(?:{ANY_DISASTER})") & ~on_hazard,
         own=lower.str.extract_all(incident.own),
         others=pl.concat_list(others),
     )

@@ -19,7 +19,7 @@ DISASTERS = {
     "crash": ("accident", r"crash|derail|descarril|accidente"),
     "bombing": ("general", r"bomb"),
     "shooting": ("general", r"shooting|gunman|shooter|tiroteo"),
-    "eruption": ("general", r"eruption|volcano"),
+    "eruption": ("general", r"eruption|volcano|lava "),
     "fire": ("general", r"fire|blaze|inc[eê]ndio"),
 }
 ANY_DISASTER = "|".join(words for _, words in DISASTERS.values()) + "|landslide|mudslide|tsunami|monsoon"

@@ -97,7 +97,8 @@ def _fire_title(name: Name, sample: Sample) -> str:
 def _fires(names: list[Name], sample: Sample) -> tuple[tuple[str, str], ...]:
     """The fires that are often named, if there are several. One named for a much-mentioned town is left out."""
     often = [name for name in names[:STUDIED] if not name.storm and name.mentions >= 3]
-    own_right = [name for name in often if bare(name, sample).sum() <= 2 * name.mentions]
+    written = [name for name in often if sample.count(f"{' ?'.join(name.word)} fire")]
+    own_right = [name for name in written if bare(name, sample).sum() <= name.mentions]
     fires: dict[str, str] = {}
     for title in (_fire_title(name, sample) for name in own_right):
         fires.setdefault(title.lower().split()[-2], title)

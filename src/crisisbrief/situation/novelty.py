@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from crisisbrief.records import Entry, Fact, Period
-from crisisbrief.situation.figures.claims import ACRES, Stated, claims
+from crisisbrief.situation.figures.claims import claims
+from crisisbrief.situation.figures.measures import ACRES, Stated
 from crisisbrief.situation.scene import Scene
 from crisisbrief.situation.statuses.subjects import notices, same_subject, subject_key
 from crisisbrief.text import numbers, words

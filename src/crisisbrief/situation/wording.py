@@ -20,7 +20,8 @@ AWAITED = re.compile(r"(?i) (?:(?:is|are|was) )?(?:expected|feared|forecast|proj
 NEGATED = re.compile(r"(?:\b(?:no|not|never|nor|neither|none of|nobody)|n['’]t) (?:\S+ ){0,3}$")
 LONG_AGO = re.compile(
     r"\b(?:years?|months?|decades?|century) (?:ago|earlier|before)|\b(?:last|every|each|per|a|this|previous) "
-    r"(?:year|decade|summer|winter|season)\b(?![- ]old)|\blast month|\banniversary|\bon average|\bannually|\bworldwide"
+    r"(?:year|decade|summer|winter|season)\b(?![- ]old)|\b(?:last|past) \w+ years|\blast month"
+    r"|\banniversary|\bon average|\bannually|\bworldwide"
     r"|\bevery ?day\b|\bprevious (?:record|\w*(?:fire|quake|storm|flood))|\bhace \w+ años|\baño pasado"
 )
 YEAR = re.compile(r"(?<!since )(?<![\d,.$])\b(?:1[89]|20)\d\d\b(?![,.]\d)")

@@ -1,33 +1,29 @@
 """The figures that one text states. Whose they are, and whether to believe them, is decided elsewhere."""
 
 import re
-from typing import NamedTuple
 
-from crisisbrief.situation.figures.amounts import WORDS, Amount, amounts
+from crisisbrief.situation.figures.measures import (
+    AREA,
+    CASUALTIES,
+    CONTAINED,
+    DAMAGED,
+    DEAD,
+    DESTROYED,
+    DISPLACED,
+    EITHER,
+    EVACUATED,
+    INJURED,
+    MEASURES,
+    MISSING,
+    OF_ONE_FIRE,
+    ORDERED,
+    OUTAGES,
+    Measure,
+    Stated,
+)
 from crisisbrief.situation.hazards import ANY_DISASTER, EDGE
 from crisisbrief.situation.wording import LONG_AGO, YEAR, clause_before, is_asserted, statements
-
-
-class Measure(NamedTuple):
-    kind: str
-    label: str
-    running: bool = True  # a total that should not fall
-
-
-DEAD = Measure("dead", "Dead")
-INJURED = Measure("injured", "Injured")
-MISSING = Measure("missing", "Missing", running=False)
-EVACUATED = Measure("evacuated", "Evacuated")
-ORDERED = Measure("evacuated", "Told to evacuate")
-DISPLACED = Measure("evacuated", "Displaced")
-DESTROYED = Measure("structures", "Structures destroyed")
-DAMAGED = Measure("structures", "Structures damaged")
-EITHER = Measure("structures", "Structures damaged or destroyed")
-AREA = Measure("area", "Area burned")
-CONTAINED = Measure("containment", "Containment")
-OUTAGES = Measure("outages", "Without power", running=False)
-MEASURES = (DEAD, INJURED, MISSING, EVACUATED, ORDERED, DISPLACED, DESTROYED, DAMAGED, EITHER, AREA, CONTAINED, OUTAGES)
-CASUALTIES = ("dead", "injured", "missing")
+from crisisbrief.text.amounts import WORDS, Amount, amounts
 
 # For Polars, on text in lower case: every text that states a figure matches both.
 HAS_NUMBER = rf"[0-9]|{EDGE}(?:{WORDS}|dozen|hundred|thousand|million|mill[oó]n){EDGE}|contain|accounted for|missing"
@@ -37,7 +33,6 @@ HAS_MEASURE = (
     r"sq(?:uare|\.)? ?[mk]|km2|km²|[0-9] ?ha\b|contain|conten|controlad|power|electric|outage|sin luz"
 )
 
-ACRES = {"acres": 1.0, "hectares": 2.47105, "square miles": 640.0, "square km": 247.105}
 AREA_UNIT = re.compile(
     r"[ -]?(?:(?P<acres>acres?)|(?P<hectares>hect[aá]re?a?s?|ha)|(?P<square_miles>sq(?:uare|\.)?[ -]?mi(?:les?)?)"
     r"|(?P<square_km>sq(?:uare|\.)?[ -]?k(?:ms?|ilomet\w+)|km2|km²))(?!\w)"
@@ -57,24 +52,25 @@ FILLER = re.compile(
     r"|han|sido|fueron|siguen|resultaron)\b)* ?"
 )
 DOWN = r"(?:without|w/o|with no|out of|lost|lose|losing) (?:electric\w*|power)|(?:power )?outages|sin (?:luz|electri)"
-RUINED = r"destroyed|burn(?:ed|t)(?! acre)|lost(?! power| electr)|level+ed|razed|flattened|destruid[oa]s"
+RUINED = r"destroyed(?! or\b)|burn(?:ed|t)(?! acre)|lost(?! power| electr)|level+ed|razed|flattened|destruid[oa]s"
 # What follows "<number> <noun> <filler>", by what the noun is.
 OF_PEOPLE = {
-    DEAD: r"dead(?! (?:or|and|&) (?:missing|injured|wounded))|deaths?|died|dies?|killed(?! (?:or|and) (?:inj|wou|miss))"
+    DEAD: r"dead(?! (?:or|and|&) (?:missing|injured|wounded)| bod)|deaths?|died|dies?|killed(?! (?:or|and) (?:inj|wou|miss))"
     r"|fatalit(?:y|ies)|perished|shot dead|lives (?:\w+ ){0,2}lost|(?:lost|lose) their lives"
     r"|(?:muert[oae]s?|fallecid[oa]s?|murieron)(?! y (?:desap|herid))|v[ií]ctimas (?:mortales|fatales)",
     INJURED: r"injured|injuries|hurt|wounded|herid[oa]s?|lesionad[oa]s",
-    MISSING: r"missing|unaccounted|desaparecid[oa]s?",
+    MISSING: r"missing(?! (?:\w+ ){0,3}(?:found|located|safe|rescued))|unaccounted|desaparecid[oa]s?",
     ORDERED: r"(?:ordered|told) to (?:evacuate|leave|flee)|under (?:a )?(?:mandatory evac\w+|evacuation orders?)",
-    EVACUATED: r"evacuated?|evacuees|fled|flee|(?:forced|had) to (?:evacuate|flee|leave)|forced from|evacuad[oa]s",
+    EVACUATED: r"evacuated?(?! to (?:\w+ ){0,2}(?:hospital|high|school))"
+    r"|evacuees|fled|flee|(?:forced|had) to (?:evacuate|flee|leave)|forced from|evacuad[oa]s",
     DISPLACED: r"displaced|desplazad[oa]s",
     OUTAGES: DOWN,
 }
 OF_THINGS = {
-    EITHER: r"(?:damaged|destroyed) ?(?:or|and|&|/) ?(?:damaged|destroyed)(?! (?:\d|another))",
+    EITHER: r"(?:damaged|destroyed|lost) ?(?:or|and|&|/) ?(?:damaged|des(?:troyed)?\b|lost)(?! (?:\d|another))",
     OUTAGES: DOWN,
     DESTROYED: RUINED,
-    DAMAGED: r"damaged|dañad[oa]s",
+    DAMAGED: r"damaged(?! or\b)|dañad[oa]s",
 }
 RISES = (
     r"(?:\b(?:to|at|is|now|hits?|reach\w*|tops?|topped|pass\w*|surpass\w*|exceed\w*|cross\w*|nears?|of|a|en) |[:=] ?)"
@@ -120,35 +116,27 @@ ANIMALS = re.compile(
 NOT_A_COUNT = re.compile(  # the number before "dead" or "acres" is an increase, a part, a rank or a name
     r"(?:\b(?:another|additional|extra|further|including|includes?|incl\.?|among|of (?:the|those|whom|which|them)|by"
     r"|first|last|other|least of|category|cat|magnitude|mag|day|no\.?|top|age[ds]?|highway|hwy|route|channel|station"
+    r"|terminal|gate|zone|floor|level|ward|block|unit|district|sector|phase|platform|line|flight|exit|grade"
     r"|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july|august|\w+ber"
-    r"|grew|added|gained|otros|otras|entre ellos)\.?|\d ?(?:in|of|out of)|\d,?) $"
+    r"|grew|added|gained|otros|otras|entre ellos|out of)\.?|\d ?(?:in|of|out of)|\d,?) $"
 )
 SCOPE = re.compile(r",? (?:in|at|on|across|en) (?P<where>(?:#?[^\W\d][\w'’.-]* ?){1,5})")
 SCOPE_END = re.compile(
-    r"(?i)(?<!\bst)\.(?: |$)| (?:from|after|as|due|by|so|and|with|since|following|amid|are|were|is|has|have|had"
+    r"(?i)(?<!\bst)\.(?: |$)| (?:from|after|as|due|during|by|so|and|with|since|following|amid|are|were|is|has|have|had"
     r"|in|on|at|to"
     r"|for|that|who|when|while|but|via|now|still|remain\w*|without|ris\w+|rose|climb\w+|jump\w*|tras|por|y|\w+day)\b"
 )
 NOT_A_SCOPE = re.compile(
     rf"{ANY_DISASTER}|\b(?:\w+day|total|least|all|wake|aftermath|path|disaster|attack|tragedy|massacre|incident"
-    r"|accident|area|region|morning|night|size)\b"
+    r"|accident|region|morning|night|size)\b"
 )
 IN_WORDS = re.compile(
-    r"\b(?:(?P<full>(?:fully|completely) contained)|(?P<none>no containment)|(?P<found>(?:no ?one|nobody) (?:remains|is "
-    r"still) missing|(?:everyone|all (?:the |those |people )*)(?: ?reported)? ?missing (?:\w+ ){1,3}accounted for))"
+    r"\b(?:(?P<full>(?:fully|completely) contained)|(?P<none>no containment)|(?P<found>(?:no ?one|nobody) "
+    r"(?:remains|is still) missing"
+    r"|(?:everyone|all (?:the |those |people )*)(?: ?reported)? ?missing (?:\w+ ){1,3}accounted for))"
 )
 WORDED = {"full": (CONTAINED, 100, "%"), "none": (CONTAINED, 0, "%"), "found": (MISSING, 0, "")}
 REVISED = re.compile(r"\b(?:revis|lower|correct|reduc|downgrad|adjust)\w*|\b(?:down|drops?|dropped|falls|fell) to\b")
-
-
-class Stated(NamedTuple):
-    measure: Measure
-    amount: Amount
-    unit: str = ""  # acres, %, homes, customers; or a part of the people, such as firefighters
-    partial: bool = False  # it counts only that part
-    scope: str = ""  # the place that it is said to be "in"
-    revised: bool = False  # it is said to correct an earlier figure
-    years: tuple[int, ...] = ()  # named in the same sentence
 
 
 def _measure(match: re.Match[str] | None) -> Measure | None:
@@ -165,9 +153,10 @@ def _of_fire(amount: Amount, before: str, after: str) -> tuple[Stated, int] | No
         return Stated(AREA, amount, str(unit.lastgroup).replace("_", " ")), unit.end()
     percent = PERCENT.match(after)
     if percent and amount.value <= 100:
-        named = re.match(r" ?(?:is )?(?:contain|conten|controlad|surrounded|de contenci)", after[percent.end() :])
+        named = re.match(r" ?(?:is )?(?:contain|conten|controlad|surrounded|de contenci)\w*", after[percent.end() :])
         if named or re.search(rf"\bcontain(?:ment|ed)\b[a-z ]{{0,32}}(?:{RISES}| )$", before):
-            return (Stated(CONTAINED, amount, "%"), percent.end()) if not before.endswith("from ") else None
+            length = percent.end() + (named.end() if named else 0)
+            return (Stated(CONTAINED, amount, "%"), length) if not before.endswith("from ") else None
     return None
 
 
@@ -209,10 +198,13 @@ def _counted(amount: Amount, before: str, after: str, previous: Stated | None) -
 
 def _scope(sentence: str, start: int, end: int) -> str:
     """The place in "5 dead in Ashby" or "the death toll in Ashby rose to 5"."""
+    if sentence.startswith(" here", end):
+        return "here"
     match = SCOPE.match(sentence, end)
     if not match and (toll := sentence.lower().rfind("death toll", max(0, start - 80), start)) >= 0:
         match = SCOPE.match(sentence, toll + len("death toll"), start)
     where = SCOPE_END.split(match["where"])[0].strip().replace("#", "") if match else ""
+    where = re.sub(r"(?i)^(?:the|(?:the )?(?:village|town) of)\b ?| ?\barea$", "", where)
     return "" if NOT_A_SCOPE.search(where.lower()) or re.search(r"[a-z]{3}[A-Z]", where) else where
 
 
@@ -243,12 +235,12 @@ def _in_sentence(sentence: str) -> list[Stated]:
             continue
         if stated.measure.kind in CASUALTIES and amount.qualifier == "up to":
             continue
-        if stated.measure not in (AREA, CONTAINED) and (amount.value % 1 or not amount.value):
+        if stated.measure not in OF_ONE_FIRE and (amount.value % 1 or not amount.value):
             continue
         rest = lower[: amount.start] + " " + lower[amount.end :]
         years = tuple(int(year[0]) for year in YEAR.finditer(rest) if not NOUN.match(rest, year.end()))
         revised = bool(REVISED.search(clause_before(sentence, amount.start)))
-        scope = _scope(sentence, amount.start, end) if stated.measure not in (AREA, CONTAINED) else ""
+        scope = _scope(sentence, amount.start, end) if stated.measure not in OF_ONE_FIRE else ""
         found.append(stated._replace(scope=scope, revised=revised, years=years))
     return found
 

@@ -4,32 +4,15 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import accumulate
-from typing import NamedTuple
 
-from crisisbrief.situation.evidence import UNDATED, Passage, Tie
-from crisisbrief.situation.figures.claims import ACRES, AREA, CASUALTIES, CONTAINED, MISSING, Measure, Stated
+from crisisbrief.situation.evidence import UNDATED, Tie
+from crisisbrief.situation.figures.measures import AREA, CASUALTIES, CONTAINED, DEAD, MISSING, Measure
+from crisisbrief.situation.figures.voices import Voice
 
 CORROBORATED = 2  # voices
+WELL_KNOWN = 8  # voices; a passing remark does not raise a death toll that so many give
 CATCHING_UP = timedelta(hours=12)  # how long posts go on giving the old value after a new one is out
 SAME_NEWS = timedelta(hours=12)  # a count that can fall is compared with those first given this recently
-
-
-class Voice(NamedTuple):
-    """One passage's claim."""
-
-    stated: Stated
-    passage: Passage
-    tie: Tie
-    part: bool  # it counts one place or one kind of people, perhaps not the whole
-
-    @property
-    def first(self) -> datetime:
-        return self.passage.first or UNDATED
-
-    @property
-    def size(self) -> float:
-        """The value, with areas in acres."""
-        return self.stated.amount.value * ACRES.get(self.stated.unit, 1)
 
 
 @dataclass(eq=False)
@@ -48,7 +31,8 @@ class Value:
         self.support += voice.passage.weight
         self.named |= voice.tie is Tie.NAMED
         self.whole |= not voice.part
-        self.believable |= voice.tie is Tie.NAMED or (voice.tie >= Tie.PLAIN and voice.passage.topical >= 0.5)
+        ours = voice.tie is Tie.NAMED or (voice.tie >= Tie.PLAIN and voice.passage.topical >= 0.5)
+        self.believable |= ours and not (voice.one_site and voice.stated.measure is not DEAD)
 
     @property
     def first(self) -> datetime:
@@ -65,6 +49,10 @@ class Value:
         if amount.qualifier in ("", "at least"):
             return amount.value >= 10_000 and not amount.value % 1000
         return amount.value >= 20 and not amount.value % 10
+
+    @property
+    def announced(self) -> bool:
+        return any(voice.announced for voice in self.voices[:3])
 
     def heard_since(self, time: datetime) -> int:
         """How many new wordings have given it as the whole since then. Reposts are not new."""
@@ -90,9 +78,32 @@ def _is_leap(value: Value, lower: list[Value], support: float, measure: Measure)
         below = lower[-1].size if lower else 50 if value.named else 20
         return casualties and value.size > (below + 1) * (20 if value.named else 5)
     days = min(max((value.first - firm.first) / timedelta(days=1), 0), 3) if firm.first > UNDATED else 1
-    step = (1.6 if measure.kind == "dead" else 3 if casualties else 10) + days / 2
+    if measure is DEAD and firm.support >= WELL_KNOWN and not value.announced:
+        return True
+    step = ((2 if value.announced else 1.6) if measure is DEAD else 6 if casualties else 10) + days / 2
     step *= (1 if value.named else 0.8) * (1 if firm.support > 3 else 3)
     return value.size > firm.size * step + (2 if casualties else 200)
+
+
+def _is_guess(value: Value, lower: list[Value], measure: Measure) -> bool:
+    """Whether one voice gives a number well above the one that others are still giving, and likely a rough one."""
+    if value.corroborated or measure is CONTAINED or not measure.running or value.first == UNDATED:
+        return False
+    if not lower or lower[-1].size > value.size / 1.1:
+        return False
+    settled = [
+        other for other in lower if other.first < value.first - 3 * CATCHING_UP and other.size < value.size / 1.5
+    ]
+    if any(other.heard_since(value.first) >= 5 for other in settled):
+        return True
+    amount = value.voices[0].stated.amount
+    digits = f"{amount.value:.0f}"
+    if len(digits) < 2 or len(digits.rstrip("0")) > (1 if len(digits) < 5 else 2):
+        return False
+    rough = amount.qualifier in ("nearly", "about") or (measure is DEAD and not value.announced)
+    if rough and measure is not AREA:
+        return any(other.voices[-1].first > value.first - SAME_NEWS for other in lower if other.size > value.size / 3)
+    return any(other.corroborated and other.first >= value.first for other in lower)
 
 
 def _without_leaps(values: list[Value], measure: Measure) -> list[Value]:
@@ -104,7 +115,7 @@ def _without_leaps(values: list[Value], measure: Measure) -> list[Value]:
             bisect_left(ranked, value.size / 1.25, key=_size),
             bisect_right(ranked, value.size * 1.25, key=_size),
         )
-        if not _is_leap(value, kept, voices[high] - voices[low], measure):
+        if not _is_leap(value, kept, voices[high] - voices[low], measure) and not _is_guess(value, kept, measure):
             kept.append(value)
     return kept
 
@@ -120,16 +131,21 @@ def _overturns(lower: Value, value: Value, measure: Measure) -> bool:
     if not lower.whole or value.first == UNDATED or lower.voices[-1].first <= value.first:
         return False
     if lower.first <= value.first:
-        guess = not value.size % 50 and measure.kind == "dead"
-        since = value.first + (CATCHING_UP / 6 if guess else CATCHING_UP if measure.kind == "dead" else 2 * CATCHING_UP)
-        far = value.size > lower.size * (1.1 if guess else 1.3) and not _stands_for(lower, value)
+        guess = not value.size % 50 and measure is DEAD
+        since = value.first + (CATCHING_UP / 6 if guess else CATCHING_UP if measure is DEAD else 2 * CATCHING_UP)
+        ratio = 1.1 if guess else 2 if value.corroborated else 1.3
+        far = value.size > lower.size * ratio and not _stands_for(lower, value)
         return far and lower.heard_since(since) >= max(3, 2 * value.support)
     if any(voice.stated.revised and voice.tie >= Tie.PLAIN for voice in lower.voices):
         return True
     if _stands_for(lower, value):
         return False
-    needed = 3 if value.corroborated else 2
-    return lower.heard_since(lower.first) >= max(needed, value.heard_since(lower.first) + 1)
+    needed = max(3, min(value.support / 4, 10)) if value.corroborated else 2
+    if lower.size > value.size / 1.4 and lower.first < value.first + CATCHING_UP / 2:
+        return False  # two updates that reached the stream out of order
+    lately = max(lower.first, max(lower.voices[-1].first, value.voices[-1].first) - SAME_NEWS)
+    outnumbers = all(lower.heard_since(time) > value.heard_since(time) for time in (lower.first, lately))
+    return outnumbers and lower.heard_since(lower.first) >= needed
 
 
 def _is_ours(value: Value, named: list[Value], theirs: set[float], measure: Measure) -> bool:
@@ -137,12 +153,16 @@ def _is_ours(value: Value, named: list[Value], theirs: set[float], measure: Meas
     tie = max(voice.tie for voice in value.voices)
     if tie is Tie.STRANGE or value.size in theirs:
         return False
+    if measure.kind in CASUALTIES and not (value.whole or value.corroborated):
+        return False
     if not named:
-        return tie is Tie.LOCAL or not (theirs or (measure.kind in CASUALTIES and not value.corroborated))
+        needs_two = measure is CONTAINED or measure.kind in CASUALTIES
+        return tie is Tie.LOCAL or not (theirs or (needs_two and not value.corroborated))
     top = max(named, key=_size)
     if value.size <= top.size:
         return True
-    if value.first > UNDATED and any(other.first >= value.first for other in named):
+    newer = any(other.first >= value.first for other in named) or top.heard_since(value.first) >= 3
+    if value.first > UNDATED and newer:
         return value.size <= top.size * 1.25  # newer posts that name the incident give less
     if measure is CONTAINED:
         return tie is Tie.LOCAL or (value.size <= top.size + 20 and value.first > top.first)
@@ -161,7 +181,7 @@ def credible(values: list[Value], measure: Measure, theirs: set[float], crowded:
         named = [value for value in kept if value.named]
         kept = [value for value in kept if value.named or _is_ours(value, named, theirs, measure)]
     kept = _without_leaps(kept, measure)
-    of_everyone = [value for value in kept if not all(voice.stated.partial for voice in value.voices)]
+    of_everyone = [value for value in kept if not all(voice.stated.partial or voice.one_site for voice in value.voices)]
     return sorted(of_everyone or kept, key=lambda value: (value.first, value.size))
 
 
@@ -190,7 +210,7 @@ def _latest_standing(values: list[Value], measure: Measure) -> Value:
         recent = value.first - current.first < SAME_NEWS
         if value.size > current.size:
             follows = not _stands_for(value, current) or not recent
-        elif value.first == current.first or _stands_for(value, current):
+        elif value.first == current.first or (recent and _stands_for(value, current)):
             follows = False
         else:
             near = value.size > current.size / (2 if recent else 5) and not (value.rounded and measure is MISSING)

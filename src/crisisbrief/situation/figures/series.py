@@ -1,62 +1,25 @@
 """Key figures: for each period, the latest credible value of each measure, with its history and rivals."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import Literal
 
-import msgspec
 import polars as pl
+from msgspec.structs import asdict, replace
 
 from crisisbrief.records import Claim, Figure
-from crisisbrief.situation.evidence import UNDATED, Passage, Tie, survivors
-from crisisbrief.situation.figures.claims import (
-    ACRES,
-    AREA,
-    CONTAINED,
-    HAS_MEASURE,
-    HAS_NUMBER,
-    MEASURES,
-    Measure,
-    Stated,
-    claims,
-)
-from crisisbrief.situation.figures.credence import Value, Voice, credible, standing
-from crisisbrief.situation.incident import Incident
+from crisisbrief.situation.evidence import UNDATED, Tie, survivors
+from crisisbrief.situation.figures.claims import HAS_MEASURE, HAS_NUMBER
+from crisisbrief.situation.figures.credence import Value, credible, standing
+from crisisbrief.situation.figures.measures import ACRES, AREA, DEAD, MEASURES, OF_ONE_FIRE, Measure, Stated
+from crisisbrief.situation.figures.voices import Voice, place_of, voices
 from crisisbrief.situation.scene import Scene
 from crisisbrief.text import quote
 
 READ_A_PERIOD = 750  # passages
 RIVALS = 4
 HISTORY = 40
-MISHAP = re.compile(r"(?i)[^.;]{0,25} (?:in|after) (?:[\w-]+ ){0,3}(?:accident|crash|collision|shooting|stabbing)")
 FIRES = 3  # that get figures of their own under a loose title
-OF_ONE_FIRE = (AREA, CONTAINED)
 FEWEST = {"hurricane": 500, "flood": 50, "earthquake": 50, "storm": 50}  # evacuees or outages that can be a total
-
-
-def _voices(scene: Scene, passage: Passage) -> Iterable[Voice]:
-    incident = scene.incident
-    for stated in scene.recall(claims, passage.text):
-        year = passage.first.year if passage.first else incident.year
-        if any(named not in (year, incident.year) for named in stated.years):
-            continue
-        may_burn = incident.hazard == "general" and "fire" in passage.text.lower()
-        if stated.measure in OF_ONE_FIRE and not (incident.hazard == "wildfire" or may_burn):
-            continue
-        if incident.hazard not in ("accident", "general") and MISHAP.match(passage.text, stated.amount.end):
-            continue
-        is_whole_area = any(word in stated.scope.lower() for word in passage.own)
-        part = stated.partial or bool(stated.scope and not is_whole_area)
-        yield Voice(stated, passage, passage.tie(stated.amount.start, incident), part)
-
-
-def _fire(voice: Voice, incident: Incident) -> str:
-    """Under a loose title, the one fire that the text names, since areas and containments do not add up."""
-    if voice.stated.measure not in OF_ONE_FIRE:
-        return ""
-    named = [title for title, word in incident.fires if re.search(f"(?i){word} ?(?:wild)?fire", voice.passage.text)]
-    return named[0] if len(named) == 1 else ""
 
 
 def _number(value: float) -> str:
@@ -75,21 +38,6 @@ def _spokesman(value: Value) -> Voice:
 def _in_unit(stated: Stated, unit: str) -> float:
     """The value in the headline's unit of area, so that a figure's history can be plotted."""
     return round(stated.amount.value * ACRES.get(stated.unit, 1) / ACRES.get(unit, 1), 2)
-
-
-def _claim(value: Value, unit: str) -> Claim:
-    voice = _spokesman(value)
-    stated, amount = voice.stated, voice.stated.amount
-    number = _number(amount.value) + (f" to {_number(amount.upper)}" if amount.upper else "")
-    where = f" (in {stated.scope})" if voice.part and stated.scope[:1].isupper() else ""
-    sources = (source for other in (voice, *value.voices) for source in other.passage.sources)
-    return Claim(
-        text=quote(voice.passage.text, around=amount.start),
-        sources=tuple(dict.fromkeys(sources)),
-        time=value.voices[0].passage.first,
-        value=_in_unit(stated, unit),
-        display=f"{amount.qualifier} {_with_unit(number, stated.unit)}{where}".strip(),
-    )
 
 
 def _history(values: list[Value], head: Value, measure: Measure, headlines: list[Value]) -> list[Value]:
@@ -118,54 +66,80 @@ def _trend(history: list[Value], period: int) -> Literal["rising", "falling", "s
     return "rising" if head.size > history[-2].size else "falling"
 
 
-def _figure(series: "Series", head: Value, history: list[Value], rivals: list[Value], period: int) -> Figure:
-    unit = _spokesman(head).stated.unit
-    strongest = sorted(rivals, key=lambda value: (-value.support, -value.size))[:RIVALS]
-    return Figure(
-        **msgspec.structs.asdict(_claim(head, unit)) | {"carried": head.voices[0].passage.period < period},
-        kind=series.measure.kind,
-        label=series.label,
-        unit=unit,
-        trend=_trend(history, period) if history else None,
-        history=tuple(_claim(value, unit) for value in history),
-        rivals=tuple(_claim(value, unit) for value in strongest),
-    )
-
-
-def _range(series: "Series", values: list[Value], period: int) -> Figure:
-    """Nothing says which claim is the latest, so the figure runs from the lowest to the highest."""
-    whole = [value for value in values if value.whole] or values
-    low, high = min(whole, key=lambda value: value.size), max(whole, key=lambda value: value.size)
-    figure = _figure(series, high, [], [value for value in values if value not in (low, high)], period)
-    if low is high:
-        return figure
-    lowest = _claim(low, figure.unit)
-    units = {_spokesman(value).stated.unit for value in (low, high)}
-    unit = "structures" if figure.kind == "structures" and len(units) > 1 else figure.unit
-    top = _with_unit(_number(_spokesman(high).stated.amount.upper or figure.value), unit)
-    return msgspec.structs.replace(
-        figure,
-        display=f"{_number(lowest.value)}{'%' if unit == '%' else ''} to {top}",
-        sources=tuple(dict.fromkeys(figure.sources + lowest.sources)),
-        rivals=(*figure.rivals[: RIVALS - 1], lowest),
-    )
-
-
 class Series:
     """All that has been claimed for one measure so far."""
 
-    def __init__(self, measure: Measure, fire: str) -> None:
+    def __init__(self, scene: Scene, measure: Measure, fire: str) -> None:
+        self.scene = scene
         self.measure = measure
         self.label = f"{measure.label} ({fire})" if fire else measure.label
         self.values: dict[tuple[float, bool], Value] = {}
         self.theirs: set[float] = set()  # values claimed for other incidents
         self.headlines: list[Value] = []
+        self.claims: dict[tuple[Value, int, str], Claim] = {}
 
     def add(self, voice: Voice) -> None:
         if voice.tie is Tie.OTHER:
             self.theirs.add(voice.size)
         else:
             self.values.setdefault((voice.size, voice.first == UNDATED), Value(voice.size)).add(voice)
+
+    def _claim(self, value: Value, unit: str) -> Claim:
+        key = value, len(value.voices), unit
+        if key not in self.claims:
+            voice = _spokesman(value)
+            amount = voice.stated.amount
+            number = _number(amount.value) + (f" to {_number(amount.upper)}" if amount.upper else "")
+            sources = (source for other in (voice, *value.voices) for source in other.passage.sources)
+            self.claims[key] = Claim(
+                text=quote(voice.passage.text, around=amount.start),
+                sources=tuple(dict.fromkeys(sources)),
+                time=value.voices[0].passage.first,
+                value=_in_unit(voice.stated, unit),
+                display=f"{amount.qualifier} {_with_unit(number, voice.stated.unit)}".strip(),
+            )
+        return self.claims[key]
+
+    def _placed(self, value: Value, unit: str) -> Claim:
+        """With the place that it counts, if no voice gives it as the whole incident's."""
+        claim = self._claim(value, unit)
+        if self.measure is DEAD and value.whole and value.corroborated:
+            return claim
+        place = place_of(self.scene, _spokesman(value))
+        if place and all(place_of(self.scene, voice) for voice in value.voices[:3]):
+            return replace(claim, display=f"{claim.display} (in {place})")
+        return claim
+
+    def _figure(self, head: Value, history: list[Value], rivals: list[Value], period: int) -> Figure:
+        unit = _spokesman(head).stated.unit
+        strongest = sorted(rivals, key=lambda value: (-value.support, -value.size))[:RIVALS]
+        return Figure(
+            **asdict(self._placed(head, unit)) | {"carried": head.voices[0].passage.period < period},
+            kind=self.measure.kind,
+            label=self.label,
+            unit=unit,
+            trend=_trend(history, period) if history else None,
+            history=tuple(self._claim(value, unit) for value in history),
+            rivals=tuple((self._claim if value.whole else self._placed)(value, unit) for value in strongest),
+        )
+
+    def _range(self, values: list[Value], period: int) -> Figure:
+        """Nothing says which claim is the latest, so the figure runs from the lowest to the highest."""
+        whole = [value for value in values if value.whole] or values
+        low, high = min(whole, key=lambda value: value.size), max(values, key=lambda value: value.size)
+        figure = self._figure(high, [], [value for value in values if value not in (low, high)], period)
+        if low is high:
+            return figure
+        lowest = self._claim(low, figure.unit)
+        mixed = _spokesman(low).stated.unit != figure.unit
+        unit = {"structures": "structures", "area": figure.unit}.get(figure.kind, "") if mixed else figure.unit
+        top = _with_unit(_number(_spokesman(high).stated.amount.upper or figure.value), unit)
+        return replace(
+            figure,
+            display=f"{_number(lowest.value)}{'%' if unit == '%' else ''} to {top}",
+            sources=tuple(dict.fromkeys(figure.sources + lowest.sources)),
+            rivals=(*figure.rivals[: RIVALS - 1], lowest),
+        )
 
     def strays(self, crowded: bool) -> set[str]:
         """The texts whose value is not this incident's."""
@@ -182,7 +156,7 @@ class Series:
         believed = credible(ours, self.measure, self.theirs, crowded)
         dated = [value for value in believed if value.first > UNDATED]
         if not dated:
-            return _range(self, believed, period) if believed else None
+            return self._range(believed, period) if believed else None
         head = standing(dated, self.measure)
         history = _history(dated, head, self.measure, self.headlines)
         self.headlines.append(head)
@@ -194,13 +168,15 @@ class Series:
             and (value.named or value in believed)
             and (value.voices[-1].first >= head.first or value.first == UNDATED)
         ]
-        return _figure(self, head, history, rivals, period)
+        return self._figure(head, history, rivals, period)
 
 
 def _in_proportion(found: list[Figure], hazard: str) -> tuple[Figure, ...]:
     """Without the lone counts of one street or one rescue, which would read as totals."""
-    moved = max((figure.value for figure in found if figure.kind == "evacuated"), default=0)
-    floors = {"evacuated": max(moved / 100, FEWEST.get(hazard, 0)), "outages": FEWEST.get(hazard, 0)}
+    floors = dict.fromkeys(("evacuated", "outages"), float(FEWEST.get(hazard, 0)))
+    for figure in found:
+        if figure.kind in ("evacuated", "structures"):
+            floors[figure.kind] = max(floors.get(figure.kind, 0), figure.value / 100)
     kept: dict[tuple[str, float], Figure] = {}  # one count may be called both evacuated and displaced
     for figure in found:
         if figure.value >= floors.get(figure.kind, 0):
@@ -214,10 +190,10 @@ def figures(scene: Scene, passages: pl.DataFrame) -> list[tuple[Figure, ...]]:
     found = passages.filter(lower.str.contains(HAS_MEASURE)).filter(lower.str.contains(HAS_NUMBER))
     by_period = defaultdict(list)
     for passage in survivors(found, incident, f"[0-9][0-9,.]*|{HAS_MEASURE}", READ_A_PERIOD):
-        by_period[passage.period] += _voices(scene, passage)
+        by_period[passage.period] += voices(scene, passage)
     fires = [name for name, _ in incident.fires[:FIRES]] or [""]
     series = {
-        (measure, fire): Series(measure, fire)
+        (measure, fire): Series(scene, measure, fire)
         for measure in MEASURES
         for fire in (fires if measure in OF_ONE_FIRE else [""])
     }
@@ -225,7 +201,7 @@ def figures(scene: Scene, passages: pl.DataFrame) -> list[tuple[Figure, ...]]:
     result = []
     for period in range(len(scene.spans)):
         for voice in by_period[period]:
-            key = voice.stated.measure, _fire(voice, incident)
+            key = voice.stated.measure, voice.fire
             if key in series:
                 series[key].add(voice)
         crowded = rivalled or any(claimed.theirs for claimed in series.values())

@@ -19,8 +19,8 @@ ROAD = re.compile(
     r"|Ave(?:nue)?|Blvd|Boulevard|Drive|Dr|Lane|Ln|Pkwy|Parkway|Causeway|Tunnel|Expressway)\b(?! Patrol| [Cc]losures))"
 )
 LANDMARK = re.compile(
-    r"(?i)(?:\b(?:at|between|btwn|from|to|near|past|via|use|take|off|by|(?:north|south|east|west) of|before|after)|[@/])"
-    r" ?(?:the )?#?$"
+    r"(?i)(?:\b(?:at|between|btwn|from|to|near|past|via|use|take|off|by|(?:north|south|east|west) of|before|after)"
+    r"|[@/]) ?(?:the )?#?$"
 )
 ROAD_NEWS = re.compile(
     r"(?i)\b(?:(?P<reopened>re-?open(?:ed|s)?|(?:back|now) open|open again|(?:is|are|remains?) open)"

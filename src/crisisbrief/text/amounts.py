@@ -30,7 +30,7 @@ NUMBER = re.compile(
 UPPER_END = re.compile(r"(?:[-–]| ?[-–] | to | or | and | a )(\d[\d,.]*(?<=\d)(?: ?(?:k|thousand|million)\b)?)", re.I)
 QUALIFIER = re.compile(
     r"\b(?:(?P<at_least>at ?least|al menos|por lo menos)|(?P<more_than>more th[ae]n|over|upwards of|above|m[aá]s de)"
-    r"|(?P<nearly>nearly|almost|close to|casi|cerca de)|(?P<up_to>up ?to|as many as|hasta)"
+    r"|(?P<nearly>nearly|nears|nearing|almost|close to|casi|cerca de)|(?P<up_to>up ?to|as many as|hasta)"
     r"|(?P<about>about|around|some|approx\w*\.?|roughly|(?:an )?estimated|unos|unas)|(?P<under>(?:less|fewer) than))"
     r" $|~$",
     re.IGNORECASE,
@@ -48,7 +48,7 @@ class Amount(NamedTuple):
 
 def _numeral(digits: str) -> float | None:
     """Groups of three are thousands whichever mark sets them off; one or two digits after a mark are decimals."""
-    if match := re.fullmatch(r"([1-9]\d{0,2}(?:([., ])\d{3})(?:\2\d{3})*|\d+)(?:[.,](\d{1,2}))?", digits):
+    if match := re.fullmatch(r"([1-9]\d{0,2}(?:([., ])\d{3})(?:\2\d{3})*|\d+)(?:[.,](?!00)(\d{1,2}))?", digits):
         return float(re.sub(r"\D", "", match[1]) + "." + (match[3] or "0"))
     return None
 
