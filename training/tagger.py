@@ -31,6 +31,7 @@ HERE = Path(__file__).with_name("tagger_data")
 LABELS = [*read_groups(), URGENT]
 # A feature's scale sets how freely its weight moves: kinds of words carry over to new events, single words less so.
 WORD, CUE, PAIR, KIND = 0.4, 1.2, 0.3, 1.0
+SAME_EVENT = r"t2?6-201[23]_|philipinnes_floods|manila_floods"  # without these, files of one event share a name
 FEWEST_EVENTS = 3  # that a word must occur in, which keeps out names and hashtags
 WEIGHT = {"labelled": 1.0, "written": 2.0, "groups": 2.0}
 # Added to the log-odds. The labelled posts hold more near misses than a stream's cues do, and a missed lead costs most.
@@ -45,9 +46,8 @@ def labelled(data: Path) -> pl.DataFrame:
         for post in map(json.loads, (data / file).open(encoding="utf-8"))
     ]
     texts = pl.DataFrame(posts, schema=["file", "id", "text"], orient="row").unique(["file", "id"], keep="first")
-    event = pl.col("file").str.replace(r"t2?6-|philipinnes_floods|manila_floods", "").str.replace(r"201[23]_", "")
     return labels.join(texts, on=["file", "id"]).select(
-        "text", "label", "holds", event=event, origin=pl.lit("labelled")
+        "text", "label", "holds", event="file", origin=pl.lit("labelled")
     )
 
 
@@ -68,15 +68,14 @@ def from_groups_file(data: Path) -> pl.DataFrame:
         for label in LABELS
         if label not in post["unsure"]
     ]
-    table = pl.DataFrame(rows, schema=["text", "label", "holds", "event", "origin"], orient="row")
-    return table.with_columns(
-        pl.col("event").str.replace(r"t2?6-|philipinnes_floods|manila_floods", "").str.replace(r"201[23]_", "")
-    )
+    return pl.DataFrame(rows, schema=["text", "label", "holds", "event", "origin"], orient="row")
 
 
 def examples(data: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The judgments that the cues lead to, and their features by `example`."""
-    judged = pl.concat([labelled(data), written(), from_groups_file(data)]).with_columns(text.clean(pl.col("text")))
+    judged = pl.concat([labelled(data), written(), from_groups_file(data)]).with_columns(
+        text.clean(pl.col("text")), pl.col("event").str.replace_all(SAME_EVENT, "")
+    )
     texts = judged.select(pl.col("text").unique().sort()).with_columns(plain=plain(text.wording(pl.col("text"))))
     found = features(texts["text"], texts["plain"], cue_lexicon(read_groups()))
     judged = judged.join(texts.with_row_index("row").with_columns(detect(texts["plain"])), on="text")

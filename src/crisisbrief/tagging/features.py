@@ -14,9 +14,9 @@ SHAPES = {
     "shape:phone": r"[0-9]{3}[ .\-]?[0-9]{3,4}[ .\-]?[0-9]{4}",
     "shape:house": r"[0-9] (?:[A-Za-z.]+ ){1,3}(?i-u:st|street|rd|road|ave|avenue|dr|drive|ln|lane|ct|way|blvd)(?-u:\b)"
     r"|(?i-u:rue|calle|avenida|blk|block|lot|apt|unit) (?:[A-Za-z]+ ){0,2}#?[0-9]",
-    "shape:total": r"(?i-u)(?:[0-9]{2}|hundreds|thousands|dozens)\+? (?:(?:of|people|persons|personas|others|more|still|are|"
-    r"remain|now|feared|reported|confirmed) ){0,3}(?:missing|unaccounted|dead|killed|desaparecid|muertos)"
-    r"|(?:kill(?:s|ed|ing)|toll) (?:[a-z]+ ){0,3}[0-9]",
+    "shape:total": r"(?i-u)(?:[0-9]{2}|hundreds|thousands|dozens|[a-z]ty)\+? "
+    r"(?:(?:of|people|persons|personas|others|more|still|are|remain|now|feared|reported|confirmed) ){0,3}"
+    r"(?:missing|unaccounted|dead|killed|desaparecid|muertos)|(?:kill(?:s|ed|ing)|toll) (?:[a-z]+ ){0,3}[0-9]",
     "shape:question": r"\?",
 }
 
@@ -79,15 +79,22 @@ def features(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFra
     )
 
 
-def not_leads(found: pl.DataFrame) -> pl.Series:
-    """The rows that are never leads, whatever their score: those about animals alone, and bare casualty totals."""
+def _rows(found: pl.DataFrame, having: str, without: str) -> pl.Series:
+    """The rows with a cue for danger that have one feature and none of some others, which spaces separate."""
+    of_danger = found.filter(label=URGENT)
+    excused = of_danger.filter(pl.col("feature").is_in(without.split()))
+    return of_danger.filter(feature=having).join(excused, on="row", how="anti")["row"]
 
-    def rows(*names: str) -> pl.Series:
-        return found.filter(pl.col("feature").is_in(names), label=URGENT)["row"]
 
-    animals, totals = rows("context:animal"), rows("shape:total")
-    people = rows("context:person", "context:kin", "context:self")
-    particular = rows("context:kin", "context:self", "context:plea", "shape:house", "shape:phone")
-    return pl.concat(
-        [animals.filter(~animals.is_in(people.implode())), totals.filter(~totals.is_in(particular.implode()))]
-    )
+def never_leads(found: pl.DataFrame) -> pl.Series:
+    """The rows that are no leads, whatever their score: animals alone, bare casualty totals, and manhunts."""
+    animals = _rows(found, "context:animal", "context:person context:kin context:self")
+    totals = _rows(found, "shape:total", "context:kin context:self context:plea shape:house shape:phone")
+    hunted = _rows(found, "context:crime", "context:kin context:self context:caught context:hazard")
+    return pl.concat([animals, totals, hunted])
+
+
+def always_leads(found: pl.DataFrame) -> pl.Series:
+    """The rows that say outright that people are trapped or cannot move, with nothing to say otherwise."""
+    otherwise = "safe deceased advice toll chatter prayer appeal politics past venue".split()
+    return _rows(found, "context:caught", " ".join(f"context:{kind}" for kind in otherwise))

@@ -9,13 +9,14 @@ from crisisbrief.tagging.lexicon import Lexicon
 # Plain forms, without accents. A word may count for several languages; none of the others' is common in English.
 COMMON = {
     "en": "the and of to in is are was for on with at from this that it be have has not we you they my our by will "
-    "after please help your been out up who what about need i",
+    "after please help your been out up who what about need i fire flood storm hurricane earthquake "
+    "evacuation county road near live news",
     "es": "de la el en que y los las del por con para una un se es al su sus lo mas pero como esta estan este hay fue "
     "muy ya mi nos tras desde hasta sobre todo todos sin cuando donde gracias ayuda sismo temblor terremoto muertos "
     "heridos incendio fuerte dios aqui ahora hoy agua personas huracan evacuacion favor necesita necesitan estamos "
     "calle informacion alerta albergue tiene ninos",
     "pt": "de que e os da das dos em um uma para com nao por mais na se ao foi pelo pela muito voce isso esta sao tem "
-    "meu minha seu sua ja ate pra deus mortos feridos incendio vitimas tragedia ajuda hoje agora pessoas todos",
+    "forte atinge meu minha seu sua ja ate pra deus mortos feridos incendio vitimas tragedia ajuda hoje agora pessoas todos",
     "it": "di che e il la le un una del della dei delle nel nella con non si sono ha ma anche alla gli da questo tutti "
     "piu dopo ancora terremoto scossa morti alluvione aiuto grazie oggi ci sul sulla dal mi al",
     "fr": "de la le les des du et est un une en que qui dans pour pas sur au aux avec nous vous je ce cette sont ont "
@@ -49,11 +50,35 @@ SCRIPTS = {
     "th": r"\p{Thai}",
 }
 NAMES = {
-    "en": "English", "es": "Spanish", "pt": "Portuguese", "it": "Italian", "fr": "French", "de": "German",
-    "nl": "Dutch", "tl": "Filipino", "id": "Indonesian or Malay", "ht": "Haitian Creole", "tr": "Turkish",
-    "vi": "Vietnamese", "ja": "Japanese", "zh": "Chinese", "ko": "Korean", "uk": "Ukrainian", "ru": "Russian",
-    "ur": "Urdu", "fa": "Persian", "ar": "Arabic", "he": "Hebrew", "el": "Greek", "hi": "Hindi or Nepali",
-    "bn": "Bengali", "ta": "Tamil", "ml": "Malayalam", "si": "Sinhala", "th": "Thai", "und": "Other scripts",
+    "en": "English",
+    "es": "Spanish",
+    "pt": "Portuguese",
+    "it": "Italian",
+    "fr": "French",
+    "de": "German",
+    "nl": "Dutch",
+    "tl": "Filipino",
+    "id": "Indonesian or Malay",
+    "ht": "Haitian Creole",
+    "tr": "Turkish",
+    "vi": "Vietnamese",
+    "ja": "Japanese",
+    "zh": "Chinese",
+    "ko": "Korean",
+    "uk": "Ukrainian",
+    "ru": "Russian",
+    "ur": "Urdu",
+    "fa": "Persian",
+    "ar": "Arabic",
+    "he": "Hebrew",
+    "el": "Greek",
+    "hi": "Hindi or Nepali",
+    "bn": "Bengali",
+    "ta": "Tamil",
+    "ml": "Malayalam",
+    "si": "Sinhala",
+    "th": "Thai",
+    "und": "Other scripts",
 }
 NOT_LATIN = r"[\p{L}--\p{Latin}]"
 FEWEST_WORDS = 2

@@ -30,6 +30,6 @@ def needs(text: str) -> tuple[str, ...]:
 
 
 def says_safe(text: str) -> bool:
-    """Whether the text says that someone has been rescued or found, rather than that they wait to be."""
-    concepts = {hit.concept for hit in lexicon_of("context:safe", "context:awaiting").find(text)}
-    return concepts == {"context:safe"} and "?" not in text
+    """Whether the text says that someone has been rescued or found, and nothing to put that in doubt."""
+    concepts = {hit.concept for hit in lexicon_of("outcome:").find(text)}
+    return concepts == {"outcome:safe"} and "?" not in text

@@ -10,7 +10,7 @@ import polars as pl
 from crisisbrief.models.embedder import Embedder
 from crisisbrief.tables import Array
 from crisisbrief.tagging import language, table10, weights
-from crisisbrief.tagging.features import URGENT, cue_lexicon, features, not_leads
+from crisisbrief.tagging.features import URGENT, always_leads, cue_lexicon, features, never_leads
 from crisisbrief.tagging.lexicon import Hit, Lexicon, plain
 from crisisbrief.tagging.mention import Mention
 from crisisbrief.tagging.vocabulary import Group, lexicon_of, read_groups
@@ -104,7 +104,9 @@ class Tagger:
         columns = scores["label"].cast(pl.Enum(self._labels)).to_physical()
         odds = np.full((len(texts), len(self._labels)), -CERTAIN, dtype=np.float32)
         odds[scores["row"].to_numpy(), columns.to_numpy()] = scores["score"].to_numpy()
-        odds[not_leads(found).to_numpy(), -1] = -CERTAIN
+        plain_calls = always_leads(found).to_numpy()
+        odds[plain_calls, -1] = odds[plain_calls, -1].clip(min=DOUBT)
+        odds[never_leads(found).to_numpy(), -1] = -CERTAIN
         return odds
 
     def _named(self, holds: Array) -> pl.Series:

@@ -19,6 +19,7 @@ from crisisbrief.text import quote, wording
 SHOWN = 4  # reports for each group
 READ = 10  # different reports for each group that the summary and the graph draw on
 CONSIDERED = 60
+SURE = 0.7  # log-odds; a more doubtful report is counted, but shown only if it is the best there is
 SEARCHED = 1_000  # of a period's most useful passages, for cause to ask a follow-up question
 CAUSES = 3  # passages cited by a question
 LEADING = re.compile(r"^(?:is|are|of|for|on|the|needs?|needing) ")
@@ -92,7 +93,8 @@ def _section(scene: Scene, name: str, evidence: pl.DataFrame, told: set[str]) ->
     score = worth() + scene.tagger.confidence(name).clip(upper_bound=4) / 2 - 0.5 * (pl.col("language") != "en")
     is_told = pl.col("text").is_in(list(told))
     repeats = best_voices(evidence.filter(is_told), score, READ // 2)
-    others = best_voices(evidence.filter(~is_told), score, CONSIDERED)
+    sure = scene.tagger.confidence(name) >= pl.min_horizontal(SURE, scene.tagger.confidence(name).max())
+    others = best_voices(evidence.filter(~is_told, sure), score, CONSIDERED)
     voices = list(islice(different([*repeats, *others]), READ))
     chosen = [voice for voice in voices if voice.text not in told][:SHOWN] or voices[:1]
     told.update(voice.text for voice in chosen)

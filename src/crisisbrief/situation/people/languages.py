@@ -10,7 +10,7 @@ from crisisbrief.situation.scene import Scene
 from crisisbrief.tagging.language import NAMES
 from crisisbrief.text import quote
 
-SHOWN = 3  # for each language
+SHOWN = 3  # for Spanish and for any language with a tenth of the posts; others show one
 CONSIDERED = 30
 USEFUL = 0.25  # the signal is weaker outside English
 
@@ -25,7 +25,7 @@ def _posts_by_language(passages: pl.DataFrame, posts: int) -> list[tuple[str, in
     return sorted(((code, count) for code, count in counts.items() if count), key=lambda pair: (-pair[1], pair[0]))
 
 
-def _shown(scene: Scene, passages: pl.DataFrame) -> tuple[Entry, ...]:
+def _shown(scene: Scene, passages: pl.DataFrame, count: int) -> tuple[Entry, ...]:
     voices = best_voices(passages, worth() + (pl.col("groups").list.len() > 0), CONSIDERED)
     return tuple(
         Entry(
@@ -34,7 +34,7 @@ def _shown(scene: Scene, passages: pl.DataFrame) -> tuple[Entry, ...]:
             time=voice.first,
             places=scene.atlas.places(voice.text),
         )
-        for voice in islice(different(voices), SHOWN)
+        for voice in islice(different(voices), count)
     )
 
 
@@ -47,6 +47,11 @@ def languages(scene: Scene, passages: pl.DataFrame, posts: int, told: set[str]) 
         pl.col("topical") >= ON_TOPIC, pl.col("useful") >= USEFUL, ~pl.col("foreign"), ~pl.col("text").is_in(list(told))
     )
     return tuple(
-        Language(code=code, name=NAMES[code], posts=count, shown=_shown(scene, important.filter(language=code)))
+        Language(
+            code=code,
+            name=NAMES[code],
+            posts=count,
+            shown=_shown(scene, important.filter(language=code), SHOWN if code == "es" or 10 * count >= posts else 1),
+        )
         for code, count in _posts_by_language(passages, posts)
     )

@@ -16,6 +16,8 @@ from crisisbrief.situation.people.identity import (
     certainly_same,
     conflict,
     identities,
+    ordinary_words,
+    retold,
     same,
 )
 from crisisbrief.situation.people.voices import counts
@@ -25,12 +27,14 @@ from crisisbrief.tagging.needs import says_safe
 from crisisbrief.tagging.vocabulary import lexicon_of
 from crisisbrief.text import LIMIT, clean, quote, sentences, wording
 
-# How soon each kind of need costs a life. The names are those of `danger` in cues.toml.
-SEVERITY = {"trapped": 1.0, "medical care": 1.0, "rescue": 0.9, "missing": 0.75, "food or water": 0.65, "help": 0.6}
+# How soon each kind of need costs a life, by its name in cues.toml. A call with several gets the one listed first.
+SEVERITY = {"trapped": 1.0, "medical care": 1.0, "missing": 0.75, "rescue": 0.9, "food or water": 0.65, "help": 0.6}
+# Where few passages call for help, most vague calls are appeals and offers. Where many do, most are real.
+FIRM, COMMON = 0.8, 0.03
 MOST_CARRIED = 50  # a period lists all of its own leads, and this many of earlier ones
 MOST_PLACED = 100  # leads in a period whose places are looked up
 COMPARED = 8  # latest leads with a word in common that a post is compared with
-SAFE_WORDS = r"(?i-u)safe|rescued|saved|found|located|freed|reunited|accounted|got out|salvo|rescata|aparec|localiz"
+SAFE_WORDS = r"(?i-u)safe|rescued|alive|freed|reunited|(?:been|was|were) evacuated|made it out|salvo|rescatad|aparec"
 ADDRESSED = re.compile(ADDRESS_AS_WRITTEN)
 
 
@@ -49,6 +53,11 @@ class Call(NamedTuple):
     urgency: float
     need: str
     identity: Identity
+
+    @property
+    def vague(self) -> bool:
+        """Whether it is a doubtful call that tells of no one trapped, missing or ill, and gives no address."""
+        return self.need in ("rescue", "food or water", "help") and self.urgency < FIRM and not self.identity.addresses
 
     def follows(self, other: "Call") -> bool:
         """Whether one person wrote both, about the same street or building."""
@@ -92,7 +101,7 @@ def _with_address(scene: Scene, urgent: pl.DataFrame) -> list[str]:
     return [told(text, parts.get(id, ())) for text, id in quoted.iter_rows()]
 
 
-def _calls(scene: Scene, passages: pl.DataFrame, told: Sequence[str]) -> list[Call]:
+def _calls(scene: Scene, passages: pl.DataFrame, told: Sequence[str], ordinary: pl.Series) -> list[Call]:
     table = passages.with_columns(told=pl.Series(told, dtype=pl.String), id=pl.col("sources").list.first())
     authors = scene.posts.select("id", "author")
     table = table.join(authors, on="id", how="left", maintain_order="left").with_row_index("row")
@@ -106,10 +115,12 @@ def _calls(scene: Scene, passages: pl.DataFrame, told: Sequence[str]) -> list[Ca
         .select(Call._fields[:-1])
         .iter_rows()
     )
-    return [Call._make([*row, identity]) for row, identity in zip(rows, identities(table["told"]), strict=True)]
+    return [
+        Call._make([*row, identity]) for row, identity in zip(rows, identities(table["told"], ordinary), strict=True)
+    ]
 
 
-def _all_clears(scene: Scene, calls: Sequence[Call]) -> list[Call]:
+def _all_clears(scene: Scene, calls: Sequence[Call], ordinary: pl.Series) -> list[Call]:
     """Passages that say someone is safe, and name a person or place that a call does."""
     keys = {key for call in calls for key in call.identity.names | call.identity.spots | call.identity.addresses}
     if not keys:
@@ -117,7 +128,7 @@ def _all_clears(scene: Scene, calls: Sequence[Call]) -> list[Call]:
     hopeful = scene.passages.filter(pl.col("text").str.contains(SAFE_WORDS), ~pl.col("urgent"), ~pl.col("foreign"))
     named = hopeful.filter(pl.col("text").str.to_lowercase().str.contains_any(sorted(keys))).drop_nulls("time")
     clear = named.filter(pl.Series([scene.recall(says_safe, text) for text in named["text"]], dtype=pl.Boolean))
-    return _calls(scene, clear, clear["text"].to_list())
+    return _calls(scene, clear, clear["text"].to_list(), ordinary)
 
 
 class Cases:
@@ -135,7 +146,12 @@ class Cases:
         known = call.identity
         shared = sorted((self._frequency[word], word) for word in known.words if self._frequency[word] > 1)
         marks = sorted(known.addresses | known.names | known.spots | known.phones)
-        keys = [call.text, *marks, *(word for _, word in shared[:4])]
+        keys = [
+            call.text,
+            *marks,
+            *(word for _, word in shared[:4]),
+            *([] if known.personal else [f"news of {call.need}"]),
+        ]
         at = next((at for at in self._near(keys) if self._belongs(call, self.all[at])), len(self.all))
         if at == len(self.all):
             self.all.append(Case([]))
@@ -158,7 +174,11 @@ class Cases:
     @staticmethod
     def _belongs(call: Call, case: Case) -> bool:
         return any(
-            call.text == other.text or call.follows(other) or same(call.identity, other.identity)
+            call.text == other.text
+            or call.follows(other)
+            or same(call.identity, other.identity)
+            or ((call.need == other.need == "missing" or call.need == other.need == "trapped")
+            and retold(call.identity, other.identity))
             for other in case.calls[:COMPARED]
         ) and not any(conflict(call.identity, other.identity) for other in case.calls)
 
@@ -189,17 +209,32 @@ def _lead(scene: Scene, case: Case, period: int, placed: bool) -> Lead:
         time=min((call.first for call in case.calls if call.first), default=None),
         places=scene.atlas.places(quoted.told) if placed else (),
         carried=period not in first_heard.values(),
-        need=f"{need}, {'since reported safe' if case.closed else 'possibly resolved'}" if case.all_clear else need,
+        need=f"{need}, possibly resolved" if case.all_clear else need,
         urgency=case.urgency,
         groups=tuple(name for name in scene.tagger.names if any(name in call.groups for call in case.calls)),
     )
 
 
+def _notices(not_carried: int, doubted: int) -> Iterator[str]:
+    if not_carried:
+        yield f"Open life-safety leads listed under earlier periods only: {not_carried:,}."
+    if doubted:
+        yield f"Vague or doubtful calls for help not listed as leads: {doubted:,}. `crisisbrief tag` marks them."
+
+
 def leads(scene: Scene) -> Iterator[tuple[tuple[Lead, ...], set[str], tuple[str, ...]]]:
     """For each period: its leads, the texts of the passages that they stand for, and notices."""
     urgent = scene.passages.filter("urgent").filter(counts(scene.tagger.confidence("urgent")))
-    calls = _calls(scene, urgent, _with_address(scene, urgent))
-    events = [(call, False) for call in calls] + [(news, True) for news in _all_clears(scene, calls)]
+    if urgent.is_empty():
+        yield from (((), set(), ()) for _ in scene.spans)
+        return
+    ordinary = ordinary_words(scene.passages["text"])
+    calls = _calls(scene, urgent, _with_address(scene, urgent), ordinary)
+    doubted: Counter[int] = Counter()
+    if len(calls) < COMMON * len(scene.passages):
+        doubted.update(call.period for call in calls if call.vague)
+        calls = [call for call in calls if not call.vague]
+    events = [(call, False) for call in calls] + [(news, True) for news in _all_clears(scene, calls, ordinary)]
     events.sort(key=lambda event: (event[0].period, event[0].time, event[1], event[0].text))
     cases = Cases(calls)
     for period in range(len(scene.spans)):
@@ -210,9 +245,8 @@ def leads(scene: Scene) -> Iterator[tuple[tuple[Lead, ...], set[str], tuple[str,
         standing = [case for case in ranked if case.changed < period and not case.closed]
         kept = {id(case) for case in standing[:MOST_CARRIED]}
         listed = [case for case in ranked if case.changed == period or id(case) in kept]
-        left = len(standing) - len(kept)
         yield (
             tuple(_lead(scene, case, period, rank < MOST_PLACED) for rank, case in enumerate(listed)),
             {call.text for case in listed for call in case.calls},
-            (f"{left:,} more life-safety leads, still open, are listed under earlier periods only.",) * bool(left),
+            tuple(_notices(len(standing) - len(kept), doubted[period])),
         )
