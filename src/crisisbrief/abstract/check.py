@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from crisisbrief.abstract.clauses import clauses
 from crisisbrief.abstract.details import closest_sentence, mismatch
 from crisisbrief.abstract.replies import Statement
 from crisisbrief.abstract.terms import spelled_out
@@ -14,13 +15,13 @@ from crisisbrief.text import LIMIT, words
 
 TRIED = 4  # posts that a sentence is compared with, beside those that it cites
 LEAST_OVERLAP = 0.2
-ENTAILED = 0.7
-# Where one whole clause ends and another, with a subject of its own, begins.
-CLAUSE_END = re.compile(r"(?:; |, (?:and|but|while|whereas) )(?=(?:the|an?|there|[A-Z\d]\S*) (?:\S+ ){2})")
-OPENS_LIST_OR_CONDITION = re.compile(r"[,:]|\b(?:if|unless|when|that|said|says)\b", re.IGNORECASE)
+ENTAILED = 0.6
+# A report reorders facts, so the reader would take "he" for someone in the line above.
+DANGLING = re.compile(r"(?:He|She|They|His|Her|Their|These)\b|\S+ (?:[a-z]+ ){0,2}s?he\b")
 
 NO_SOURCE = "with no source"
 NOT_ENTAILED = "not entailed by the source"
+UNCLEAR = "unclear without the sentence before"
 TOO_LONG = f"longer than {LIMIT} characters"
 
 
@@ -70,18 +71,20 @@ def verdicts(claims: Sequence[Statement], evidence: Evidence, judge: Judge | Non
     def verdict(claim: Statement) -> list[Candidate] | str:
         if not (posts := nearest.get(claim)):
             return NO_SOURCE if claim in nearest else TOO_LONG
+        if DANGLING.match(claim.text):
+            return UNCLEAR
         support = [post for post in posts if (post.text, claim.text) in entailed]
         return support or faults[posts[0].text, claim.text] or NOT_ENTAILED
 
     return [verdict(claim) for claim in claims]
 
 
-def clauses(statement: Statement) -> list[Statement]:
-    """The statement's independent clauses as sentences. A list, a condition or reported speech stays whole."""
-    parts = CLAUSE_END.split(statement.text)
-    if len(parts) == 1 or any(len(words(part)) < 4 or OPENS_LIST_OR_CONDITION.search(part) for part in parts[:-1]):
-        return [statement]
-    return [Statement(f"{part[0].upper()}{part[1:].rstrip('.')}.", statement.cited) for part in parts]
+def _parts(statement: Statement) -> list[Statement]:
+    return [Statement(clause, statement.cited) for clause in clauses(statement.text)]
+
+
+def _adds_nothing(fact: Candidate, other: Candidate) -> bool:
+    return fact.sources[0] in other.sources and set(words(fact.text)) < set(words(other.text))
 
 
 def _fact(text: str, support: Sequence[Candidate]) -> Candidate:
@@ -107,9 +110,10 @@ def ground(
     evidence = Evidence(posts)
     whole = list({tuple(words(statement.text)): statement for statement in statements}.values())
     judged = dict(zip(whole, verdicts(whole, evidence, judge), strict=True))
-    claims = [part for claim in whole for part in (clauses(claim) if isinstance(judged[claim], str) else [claim])]
+    claims = [part for claim in whole for part in (_parts(claim) if isinstance(judged[claim], str) else [claim])]
     parts = [claim for claim in claims if claim not in judged]
     judged.update(zip(parts, verdicts(parts, evidence, judge), strict=True))
     outcomes = {claim.text: judged[claim] for claim in claims}
     facts = [_fact(text, verdict) for text, verdict in outcomes.items() if not isinstance(verdict, str)]
-    return facts, Counter(verdict for verdict in outcomes.values() if isinstance(verdict, str))
+    telling = [fact for fact in facts if not any(_adds_nothing(fact, other) for other in facts)]
+    return telling, Counter(verdict for verdict in outcomes.values() if isinstance(verdict, str))

@@ -36,26 +36,27 @@ UNITS = [
 ]
 VAGUE_AMOUNT = re.compile(r"\b(?:dozens|scores|hundreds|thousands|millions|billions?)\b", re.IGNORECASE)
 LOSS = re.compile(r"\b(?:outages?|blackouts?|out|los[et]|loss|lifted|lack\w*)\b", re.IGNORECASE)  # negative by sense
-# A claim that uses one of these needs a post that uses one of the same line. Each changes what a responder would do.
-STATUSES = [
-    re.compile(rf"\b(?:{openings})", re.IGNORECASE)
-    for openings in (
-        r"mandator|order|forc|must\b|required",
-        r"voluntary",
-        r"warn",
-        r"watch",
-        r"lift|cancel|no longer|rescind|ended|expire",
-        r"re-?open|open",
-        r"clos(?:e[ds]|ing|ure)|shut|halt|blocked|suspend",
-        r"dead|die[ds]?\b|death|kill|fatal|deceased|bod(?:y|ies)\b|lives\b|perish",
-        r"injur|hurt|wound",
-        r"missing|unaccounted|search",
-        r"need|request|requir|ask|appeal|seek|want|call(?:s|ed|ing) for|short(?:age)? of",
-        r"evac|flee|fled|leave|displac",
-        r"damag|destr|devastat|wreck|collaps|ruin|havoc|washed|tore",
-        r"destr|level(?:s|l?ed)|flatten|lost\b|razed|burn(?:ed|t) down|devastat|wiped|washed|tore|havoc",
-    )
-]
+# Word openings that change what a responder would do, each with the others in a post that may stand behind it.
+STATUSES = {
+    r"mandator|order": r"forc|must\b|required|told to",
+    r"voluntary": r"optional",
+    r"warning": r"warn",
+    r"watch(?:es)?\b": r"watch",
+    r"lift": r"cancel|no longer|rescind|ended|expire",
+    r"re-?open|open": r"set up|established|accepting|available",
+    r"clos(?:e[ds]|ing|ure)|shut": r"close|halt|blocked|suspend",
+    r"dead|die[ds]?\b|death|kill|fatal": r"deceased|bod(?:y|ies)\b|lives\b|perish",
+    r"injur|hurt|wound": r"hospitali[sz]ed",
+    r"missing|unaccounted": r"search",
+    r"need": r"request|requir|ask|appeal|seek|want|call(?:s|ed|ing) for|short(?:age)? of",
+    r"evac": r"flee|fled|leave|displac",
+    r"damag": r"destr|devastat|wreck|collaps|ruin|havoc|washed|tore",
+    r"destr": r"level(?:s|l?ed)|flatten|lost\b|razed|burn(?:ed|t) down|devastat|wiped|washed|tore|havoc",
+    r"north": r"n[ew]\b",
+    r"south": r"s[ew]\b",
+    r"east": r"[ns]e\b",
+    r"west": r"[ns]w\b",
+}
 RUMOUR = re.compile(
     r"\b(?:rumou?r|hoax|fake\b|false\b|untrue|not true|debunk|myth\b|unconfirmed|unverified|den(?:y|ie[sd])\b|"
     r"this is (?:only |just )?a (?:drill|test|exercise))",
@@ -150,6 +151,14 @@ def _wrong_negation(claim: Terms, post: Terms, tells_of_loss: bool) -> bool:
     )
 
 
+def _wrong_status(claim: str, post: str) -> bool:
+    stated = " ".join([post, spelled_out(post), *(term.form for term in terms(post))])
+    return any(
+        re.search(rf"(?i)\b(?:{status})", claim) and not re.search(rf"(?i)\b(?:{status}|{others})", stated)
+        for status, others in STATUSES.items()
+    )
+
+
 def closest_sentence(claim: str, post: str) -> str:
     """The post's sentence that shares most words with the claim."""
     wanted = _forms(claim) - FILLERS
@@ -175,6 +184,6 @@ def mismatch(claim: str, post: str) -> str | None:
         return "with an unsupported name"
     if _wrong_negation(said, stated, bool(LOSS.search(post))):
         return "with a negation added or lost"
-    if any(status.search(claim) and not status.search(spelled_out(post)) for status in STATUSES):
+    if _wrong_status(claim, post):
         return "with an unsupported status"
     return "more certain than the source" if _drops_doubt(claim, post) else None

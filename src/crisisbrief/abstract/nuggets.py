@@ -17,7 +17,7 @@ from crisisbrief.records import Candidate, Query
 from crisisbrief.text import LIMIT, words
 
 SYSTEM = (
-    "You extract facts for disaster response organisations. List the facts in the posts that answer the question, "
+    "You extract facts for disaster response organisations. List every fact in the posts that answers the question, "
     "and no others. Each fact is one short, complete sentence that keeps its places, numbers and dates. "
     "Start each fact with * and end it with the numbers of its posts, as in [1][3]. "
     f"If no post answers the question, reply: None. {DATA_RULE}"
@@ -26,13 +26,15 @@ EXAMPLE_POSTS = (
     "Crews have shut Quillon Bridge in both directions after a washout. Stay safe everyone",
     "Thinking of all my friends tonight, what a week",
     "Update: Vantry Lane is blocked by fallen trees until 7 pm. Quillon Bridge also closed",
+    "Heads up, the Orlip Tunnel is flooded and buses are being turned back",
 )
 EXAMPLE_QUESTION = "Which routes cannot be used?"
 EXAMPLE_FACTS = (
     "* Quillon Bridge is closed in both directions after a washout. [1][3]\n"
-    "* Vantry Lane is blocked by fallen trees until 7 pm. [3]"
+    "* Vantry Lane is blocked by fallen trees until 7 pm. [3]\n"
+    "* The Orlip Tunnel is flooded. [4]"
 )
-EXAMPLE_WORDS = frozenset({"quillon", "vantry", "washout", "fallen"})
+EXAMPLE_WORDS = frozenset({"quillon", "vantry", "orlip", "washout", "fallen"})
 SEPARATOR = "; "
 
 

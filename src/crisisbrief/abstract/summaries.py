@@ -14,7 +14,8 @@ from crisisbrief.records import Candidate
 SYSTEM = f"You write one detailed summary for the officers who respond to a disaster. {DATA_RULE}"
 RULES = (
     "Keep to the facts given, add nothing of your own, and keep as many details as you can. "
-    "Write short sentences that each make sense alone, and say each thing once."
+    "Write plain paragraphs, not a list, in short sentences that each make sense alone. Say each thing once."
+    "\n\nSummary:"
 )
 ELEMENTS = (
     "Answer three questions about these posts. Which people, places and organisations matter most? "
@@ -23,7 +24,7 @@ ELEMENTS = (
 
 
 def summary_prompt(posts: str) -> Prompt:
-    return Prompt(SYSTEM, f"{posts}\n\nRewrite these posts as a readable summary, in paragraphs. {RULES}")
+    return Prompt(SYSTEM, f"{posts}\n\nSummarise what these posts report. {RULES}")
 
 
 def _elements_prompt(posts: str) -> Prompt:
@@ -31,17 +32,17 @@ def _elements_prompt(posts: str) -> Prompt:
 
 
 def _informed_prompt(elements: str, posts: str) -> Prompt:
-    task = "Using the notes, rewrite the posts as a readable summary, in paragraphs."
+    task = "Using the notes, summarise what the posts report."
     return Prompt(SYSTEM, f"{posts}\n\nNotes on the posts: {elements}\n\n{task} {RULES}")
 
 
 def _update_prompt(earlier: str, posts: str) -> Prompt:
-    task = "Rewrite the summary, in paragraphs, so that it also holds whatever is new and vital in these posts."
+    task = "Rewrite the summary so that it also holds whatever is new and vital in these posts."
     return Prompt(SYSTEM, f"The summary so far: {earlier}\n\n{posts}\n\n{task} {RULES}")
 
 
 def _merge_prompt(summaries: str) -> Prompt:
-    return Prompt(SYSTEM, f"{summaries}\n\nThese are earlier summaries. Merge them into one, in paragraphs. {RULES}")
+    return Prompt(SYSTEM, f"{summaries}\n\nThese are earlier summaries. Merge them into one. {RULES}")
 
 
 def _within(text: str, tokens: int) -> str:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from Stemmer import Stemmer
 
-from crisisbrief.situation.figures.amounts import NUMBER, value_of
 from crisisbrief.tagging.places.gazetteer import sites
 from crisisbrief.tagging.places.names import dictionary
+from crisisbrief.text.amounts import NUMBER, value_of
 
 SHORT_FORMS = dict(
     pair.split(":")
