@@ -6,12 +6,14 @@ import json
 
 import pytest
 from rouge_score.rouge_scorer import RougeScorer
+from scripted import Scripted
 from track_files import DAYS, EVENT, NIST_2022, NIST_2023, TEXTS, run_line, write_lines
 
 import crisisbrief
 from crisisbrief import CrisisbriefError, evaluate
 from crisisbrief.api.evaluation import check_run
 from crisisbrief.cli import main
+from crisisbrief.metrics.equity import COUNTED
 
 YEAR_2022 = ["track/gold.json", "track/facts.json"]
 
@@ -90,6 +92,13 @@ def test_2023_judgments_skip_unassessed_days_and_give_the_reference(run, track):
     assert scores["rouge2:nist-2023"] == rouge2(
         "one person killed the bridge is open", "one person killed water is unsafe"
     )
+
+
+def test_the_cross_check_stands_beside_the_keyword_counts(track):
+    run = write_lines(track / "run.jsonl", [run_line("Grandmothers and seniors wait at the shelter")])
+    found = {kind: [] for kind in COUNTED} | {"elderly": ["Grandmothers", "seniors"]}
+    scores = evaluate(run, cross_check=True, llm=Scripted(lambda _: json.dumps(found))).units[0].scores
+    assert [scores[name] for name in ("elderly", "llm_elderly", "homeless", "llm_homeless")] == [1, 2, 1, 0]
 
 
 def test_a_gzipped_run_scores_the_same(run, track):
