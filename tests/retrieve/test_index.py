@@ -34,7 +34,7 @@ def test_tokens_follow_terriers_rules():
 
 def test_stems_agree_with_porters_own_program():
     reference = PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS)
-    words = "evacuations flooded possibly visibly assembly terribly humbly notably meteorology geology apologies os"
+    words = "flooded trekking possibly visibly assembly terribly humbly notably meteorology geology apologies os"
     assert terms(words) == [reference.stem(word) for word in words.split()]
 
 

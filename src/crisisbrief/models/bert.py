@@ -6,6 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -87,11 +88,9 @@ class Bert:
         for place, encoding in enumerate(encodings):
             by_length[len(encoding)].append(place)
         batches = [same[start : start + size] for same in by_length.values() for start in range(0, len(same), size)]
-        outputs: dict[int, Array] = {}
         with ThreadPoolExecutor(workers) as pool:
-            results = pool.map(lambda batch: self._run_batch([encodings[place] for place in batch]), batches)
-            for batch, result in zip(batches, results, strict=True):
-                outputs.update(zip(batch, result, strict=True))
+            results = list(pool.map(self._run_batch, ([encodings[place] for place in batch] for batch in batches)))
+        outputs = dict(zip(chain(*batches), chain(*results), strict=True))
         return [outputs[place] for place in range(len(encodings))]
 
     def _run_batch(self, batch: Sequence[Encoding]) -> Array:

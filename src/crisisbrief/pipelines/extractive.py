@@ -52,7 +52,7 @@ def scc(task: Task, extractor: Extractor, select: Scc) -> Summary:
 def oracle(task: Task, extractor: Extractor) -> Summary:
     if task.reference is None:
         raise CrisisbriefError(
-            "The oracle reads a reference summary. Run it with `crisisbrief compare`, which has one."
+            "The oracle reads a reference summary. Run it with `crisisbrief compare --reference FILE`."
         )
     return _summary(closest_to(task.reference, task.shared(extractor), task.count))
 

@@ -11,7 +11,8 @@ STOP_WORDS = frozenset(files(__package__).joinpath("stop_words.txt").read_text(e
 TOKEN = "[a-z0-9]+"
 # Over 20 characters, over four digits, or one character four times running.
 NOT_A_WORD = re.compile(r".{21}|(?:\d\D*){5}|(.)\1{3}")
-# Two endings that Porter's own programs shorten, and his published rules (PyStemmer's) do not.
+# Endings that Porter's own programs, and so Terrier, shorten further than PyStemmer does.
+RARE_DOUBLE = re.compile(r"([chjkqvwx])\1(?:ed|ing)s?$")
 LATER_RULE = re.compile(r"(?:[aeiou]|(?<=[^aeiou])y)[^aeiou].*(?:bl|log)i$")
 
 
@@ -23,7 +24,7 @@ def stems(tokens: Iterable[str]) -> list[str | None]:
         term = porter(token) if len(token) > 2 else token
         if term.endswith("i") and LATER_RULE.search(term):
             return term[:-1] if term.endswith("logi") else porter(f"{term[:-1]}e")
-        return term
+        return term[:-1] if RARE_DOUBLE.search(token) and term[-1] == term[-2] else term
 
     return [None if token in STOP_WORDS or NOT_A_WORD.search(token) else stem(token) for token in tokens]
 

@@ -80,7 +80,7 @@ class _Programme:
         self._constrain(count, count, self.picks, np.ones(len(values)))  # Equation 2
         for column, holders in enumerate(shared, len(values) + len(goals)):  # Equation 3
             self._constrain(0, np.inf, np.array([*holders, column]), np.array([1.0] * len(holders) + [-1.0]))
-        for column, goal in zip(self.goals, goals, strict=True):  # Equation 6
+        for column, goal in enumerate(goals, len(values)):  # Equation 6
             worst = np.sort(goal.margins)[:count].sum()
             self._constrain(worst, np.inf, np.append(self.picks, column), np.append(goal.margins, worst))
 
