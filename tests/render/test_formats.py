@@ -8,12 +8,15 @@ import zipfile
 import docx
 import networkx as nx
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.records import Fact
 from crisisbrief.render import FORMATS, format_of, render, show
+from crisisbrief.render.markdown import escape
 
 EXPORTS = [name for name in FORMATS if not name.startswith("run")]
 READ = ["txt", "md", "docx", "html"]
@@ -178,7 +181,21 @@ def test_ics209_fills_known_blocks_and_leaves_the_others_blank(rich):
     assert "[five, five-copy0, five-copy1 and 12 more]" in blocks["31D"]
     assert "More rain" in blocks["35"]
     assert "Two people on a roof" in blocks["33"]
-    assert [blocks[number] for number in ("2", "7", "31E", "31F", "32", "45")] == [""] * 6
+    assert [blocks[number] for number in ("2", "7", "31E", "32", "45")] == [""] * 5
+
+
+def test_ics209_keeps_responders_out_of_the_public_count(rich):
+    hurt = replace(rich.periods[0].figures[0], kind="injured", label="Injured", display="2 firefighters")
+    form = words(replace(rich, periods=(replace(rich.periods[0], figures=(hurt,)),)), "ics209.md")
+    assert "32. Responder Status Summary - **Injured: 2 firefighters**" in form
+
+
+def test_a_post_that_gives_two_lines_is_quoted_once(rich):
+    dead = rich.periods[0].figures[0]
+    both = replace(rich.periods[0], figures=(dead, replace(dead, kind="missing", label="Missing")))
+    text = words(replace(rich, periods=(both,)), "txt")
+    assert text.count(dead.text) == 1
+    assert "Missing: 2 — Quoted under “Dead”. 4 May 09:00 · [two]" in text
 
 
 def test_colour_is_only_for_a_terminal(rich, capsys, monkeypatch):
@@ -224,3 +241,11 @@ def test_hostile_text_leaves_the_data_formats_readable(hostile):
         "javascript"
         not in zipfile.ZipFile(io.BytesIO(render(hostile, "docx"))).read("word/_rels/document.xml.rels").decode()
     )
+
+
+@given(st.text(st.sampled_from("a1 .)#*_-+=`[]()<>&;!|~\\:/@$\n"), max_size=20))
+def test_escaped_markdown_reads_back_as_written(text):
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(f"- {escape(text)}")
+    parts = [child for token in tokens for child in token.children or ()]
+    assert {part.type for part in parts} <= {"text"}
+    assert "".join(part.content for part in parts).split() == text.split()

@@ -41,7 +41,7 @@ def visit(browser, tmp_path):
 
 
 def shown(tab):
-    return tab.locator(".lines > .line > .said .quote:visible, .lines > .line > p.quote:visible").all_inner_texts()
+    return tab.locator(".lines > .line > .said .quote:visible").all_inner_texts()
 
 
 @pytest.mark.parametrize("width", [1366, 320])

@@ -5,21 +5,22 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from crisisbrief.records import Report
+from crisisbrief.records import Figure, Report, Status
 from crisisbrief.render.lines import Block, Line, Section
-from crisisbrief.render.outline import Chapter, is_thin, outline
+from crisisbrief.render.outline import Chapter, last_busy, outline
 
 Style = Literal["title", "chapter", "section", "block", "note", "notice"]
 Item = tuple[Style, str] | Line
 
 LEADS_FIRST = 5  # more would push what is new off the first screen
-BRIEFLY = 3  # lines of a section in an earlier period; leads are never cut
+BRIEFLY = 3  # lines of a section in an earlier period; leads and figures are never cut
 CONTINUED = "Life-safety leads, continued"
 
 
 def identity(line: Line) -> Hashable:
     """What a carried line shares with its first telling."""
-    return type(line.entry), line.entry.sources[:1] if line.entry else (), line.label, line.text
+    subject = line.label if isinstance(line.entry, Figure | Status) else ""
+    return line.entry.sources[:1] if line.entry else (), subject, line.text
 
 
 def _blocks(blocks: Iterable[Block]) -> Iterator[Item]:
@@ -43,10 +44,14 @@ def _section(section: Section) -> Iterator[Item]:
 
 def _glance(chapter: Chapter) -> Iterator[Item]:
     yield "section", "At a glance"
-    for _, line in chapter.glance:
-        text = "; ".join(filter(None, (line.text, line.when)))
-        cited = f" [{line.entry.sources[0]}]" if line.entry and line.entry.sources else ""
-        yield Line(label=line.label, value=line.value, tone=line.tone, text=text + cited)
+    yield "note", "The sections below give the sources."
+    figures = [line for key, line in chapter.glance if key == "figures"]
+    told = " · ".join(f"{line.head} ({line.text})" if line.text else line.head for line in figures)
+    leads, *states = (line for key, line in chapter.glance if key != "figures")
+    yield leads
+    if told:
+        yield Line(label="Key figures", text=told)
+    yield from states
 
 
 def _in_full(chapter: Chapter) -> Iterator[Item]:
@@ -64,20 +69,26 @@ def _in_full(chapter: Chapter) -> Iterator[Item]:
         yield from rest
 
 
+def _shortened(line: Line, block: Block) -> Line:
+    label = line.label if isinstance(line.entry, Figure | Status) else block.heading
+    return replace(line, label=label, under=(), instead="" if isinstance(line.entry, Figure) else None)
+
+
 def _briefly(chapter: Chapter, told: set[Hashable], most: int | None) -> Iterator[Item]:
     """What the period added that no later one tells."""
     for section in chapter.sections:
         lines = [
-            replace(line, label=line.label or block.heading, under=())
+            _shortened(line, block)
             for block in section.blocks
             for line in block.lines
             if line.entry and not line.entry.carried and identity(line) not in told
         ]
-        shown = lines if section.key == "leads" else lines[:most]
+        shown = lines if section.key in ("leads", "figures") else lines[:most]
         if lines:
             more = f" ({len(shown)} of {len(lines):,})" if len(shown) < len(lines) else ""
             yield "block", section.heading + more
             yield from shown
+            told.update(map(identity, shown))
 
 
 def _earlier(report: Report, latest: Chapter, earlier: Iterable[Chapter]) -> Iterator[Item]:
@@ -85,10 +96,10 @@ def _earlier(report: Report, latest: Chapter, earlier: Iterable[Chapter]) -> Ite
     told = {identity(line) for line in lines}
     yield "chapter", "Earlier periods, in brief"
     yield "note", "Lines that still stand are above. The HTML page and the CSV file hold every period in full."
-    for position, chapter in enumerate(earlier):
+    for chapter in earlier:
         yield "section", f"{chapter.heading} ({chapter.count})"
         yield from (("notice", notice) for notice in chapter.notices)
-        most = None if position == 0 and is_thin(report) else BRIEFLY
+        most = None if chapter.index == last_busy(report) else BRIEFLY
         yield from list(_briefly(chapter, told, most)) or [("note", "Nothing further was found.")]
 
 

@@ -9,10 +9,17 @@ from crisisbrief.records import Edge, Graph, Node, Report
 from crisisbrief.render.plain import plain
 
 KEYS = {
-    "node": {"name": "string", "kind": "string", "labels": "string", "mentions": "int", "community": "int", "sources": "string"},
+    "node": {
+        "name": "string",
+        "kind": "string",
+        "labels": "string",
+        "mentions": "int",
+        "community": "int",
+        "sources": "string",
+    },
     "edge": {"weight": "double"},
     "graph": {"title": "string", "notices": "string"},
-}  # fmt: skip
+}
 
 
 def _merge(graphs: list[Graph]) -> Graph:

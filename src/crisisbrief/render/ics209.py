@@ -1,5 +1,6 @@
-"""A draft of FEMA's Incident Status Summary (ICS 209) for the latest period. Blocks that posts cannot fill stay blank."""
+"""A draft of FEMA's Incident Status Summary (ICS 209) for the latest period. Unknown blocks stay blank."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -7,14 +8,14 @@ from msgspec.structs import replace
 
 from crisisbrief.records import Fact, Figure, Report
 from crisisbrief.render.flow import Item
-from crisisbrief.render.lines import Line, Section
+from crisisbrief.render.lines import Line, Section, is_open
 from crisisbrief.render.outline import Outline, latest_first, outline
-from crisisbrief.render.wording import Clock, capital
+from crisisbrief.render.wording import Clock, capital, count
 
 TITLE = "Incident Status Summary (ICS 209): draft"
 DRAFT = (
-    "A draft from unverified posts, for an officer to check and complete. A blank block is unknown, never zero or none. "
-    "Posts seldom tell civilians from responders, so every count stands in block 31. "
+    "A draft from unverified posts, to be checked and completed. A blank block is unknown, never zero or none. "
+    "Counts in block 31 may include responders. "
     "Square brackets hold the ids of the source posts."
 )
 # The form's parts, each as its rows of blocks.
@@ -45,7 +46,8 @@ FORM = {
     "Additional Incident Decision Support Information": (
         "31D. Public Status: Fatalities | 31E. With Injuries/Illness",
         "31F. Trapped/In Need of Rescue | 31G. Missing",
-        "31H. Evacuated | 31I. Sheltering in Place | 31J. In Temporary Shelters",
+        "31H. Evacuated",
+        "31I. Sheltering in Place | 31J. In Temporary Shelters",
         "31K. Have Received Mass Immunizations | 31L. Require Immunizations | 31M. In Quarantine | 31N. Total Affected",
         "32. Responder Status Summary",
         "33. Life, Safety, and Health Status/Threat Remarks",
@@ -78,6 +80,7 @@ FIGURE_BLOCKS = {
     "missing": "31G",
     "evacuated": "31H",
 }
+RESPONDERS = re.compile("firefighter|fireme|responder|rescuer|officer|police|deput|paramedic", re.IGNORECASE)
 LIFELINE_BLOCKS = {"Hazardous Materials": "29", "Health and Medical": "33", "Weather": "35"}
 SECTION_BLOCKS = {"leads": "33", "new": "28", "statuses": "34", "groups": "33"}  # the others go to 47, Remarks
 
@@ -102,7 +105,7 @@ class Draft(NamedTuple):
 
 def _block_of(line: Line, section: Section) -> str:
     if isinstance(line.entry, Figure):
-        return FIGURE_BLOCKS.get(line.entry.kind, "28")
+        return "32" if RESPONDERS.search(line.value) else FIGURE_BLOCKS.get(line.entry.kind, "28")
     if isinstance(line.entry, Fact) and line.entry.lifeline in LIFELINE_BLOCKS:
         return LIFELINE_BLOCKS[line.entry.lifeline]
     return SECTION_BLOCKS.get(section.key, "47")
@@ -113,7 +116,7 @@ def _placed(sections: Iterable[Section]) -> Iterator[tuple[str, Line]]:
         for block in section.blocks:
             heading = "Not answered" if section.key == "gaps" else block.heading
             for line in block.lines:
-                yield _block_of(line, section), replace(line, label=line.label or heading)
+                yield _block_of(line, section), replace(line, label=line.label or heading, instead=None)
 
 
 def _heading_blocks(report: Report, whole: Outline, index: int) -> Iterator[tuple[str, Line]]:
@@ -125,9 +128,8 @@ def _heading_blocks(report: Report, whole: Outline, index: int) -> Iterator[tupl
         yield "9", Line(text=capital(report.hazard))
     if period.start and period.end:
         yield "11", Line(text=f"{clock.dated(period.start)} to {clock.dated(period.end)} ({report.timezone})")
-    areas = [status for status in period.statuses if status.kind == "evacuation"]
-    if names := dict.fromkeys(place.name for area in areas for place in area.places if place.lat is not None):
-        yield "25", Line(text=f"Named in block 34's word on evacuations: {', '.join(names)}")
+    if trapped := sum(is_open(lead) and lead.need.startswith("trapped") for lead in period.leads):
+        yield "31F", Line(text=f"Number unknown. Block 33 has {count(trapped, 'unverified lead')}.")
 
 
 def draft(report: Report, *, contacts: bool) -> Draft:

@@ -1,10 +1,11 @@
 """The parts of an outline, and how each kind of entry becomes a line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from crisisbrief.records import Claim, Entry, Fact, Figure, GroupReport, Lead, Period, Status
 from crisisbrief.render.wording import Clock, capital, trend
@@ -22,6 +23,7 @@ CITED_WIDTH = 44  # characters of ids that a line names before it counts the res
 class Line(Struct, frozen=True, kw_only=True):
     text: str
     entry: Entry | None = None  # None for what no post said: a gap, a silent county
+    instead: str | None = None  # shown in place of a text that another line quotes, or that no longer holds
     label: str = ""  # what it is about
     value: str = ""  # a figure, a status or a need
     tone: Tone = ""
@@ -34,6 +36,10 @@ class Line(Struct, frozen=True, kw_only=True):
     @property
     def head(self) -> str:
         return ": ".join(filter(None, (self.label, self.value)))
+
+    @property
+    def shown(self) -> str:
+        return self.text if self.instead is None else self.instead
 
     @property
     def notes(self) -> str:
@@ -67,6 +73,28 @@ class Section(Struct, frozen=True, kw_only=True):
 
     def lines(self) -> Iterator[Line]:
         return (line for block in self.blocks for line in block.lines)
+
+
+def quote_once(sections: Iterable[Section]) -> tuple[Section, ...]:
+    """One post often gives several figures, or a lead and word of a group. Its later lines point to the first."""
+    first: dict[str, tuple[str, str]] = {}  # by text: the section, and the line's name in it
+
+    def told(line: Line, block: Block, section: Section) -> Line:
+        if line.text not in first or line.entry is None or isinstance(line.entry, Lead):
+            named = line.label if isinstance(line.entry, Figure | Status) else block.heading
+            first[line.text] = section.heading, named or section.heading
+            return line
+        heading, name = first[line.text]
+        return replace(line, instead=f"Quoted under “{name if heading == section.heading else heading}”.")
+
+    def in_block(block: Block, section: Section) -> Block:
+        return replace(block, lines=tuple(told(line, block, section) for line in block.lines))
+
+    return tuple(replace(each, blocks=tuple(in_block(block, each) for block in each.blocks)) for each in sections)
+
+
+def is_open(lead: Lead) -> bool:
+    return lead.mark != "handled" and not lead.need.endswith("reported safe")
 
 
 class Liner:
@@ -106,7 +134,7 @@ class Liner:
         )
 
     def lead(self, lead: Lead) -> Line:
-        tone: Tone = "" if lead.mark == "handled" else "alert"
+        tone: Tone = "" if not is_open(lead) else "caution" if lead.need.endswith("resolved") else "alert"
         return self.line(lead, "unverified", value=capital(lead.need), tone=tone, groups=lead.groups)
 
     def fact(self, fact: Fact) -> Line:
@@ -120,12 +148,12 @@ class Liner:
         return self.line(figure, label=capital(figure.label), value=figure.display, detail=trend(figure), under=rivals)
 
     def status(self, status: Status) -> Line:
-        label = "Also reported" if status.conflicting else "Earlier"
-        others = tuple(self.line(other, label=label, value=other.status) for other in status.others)
         if status.conflicting:
+            others = tuple(self.line(other, label="Also reported", value=other.status) for other in status.others)
             either = " or ".join(dict.fromkeys(each.status for each in (status, *status.others)))
             flag = "reports conflict"
             return self.line(status, flag, label=status.subject, value=either, tone="caution", under=others)
+        others = tuple(replace(self.line(o, label="Earlier", value=o.status), instead="") for o in status.others)
         tone = next((tone for tone, words in TONES.items() if words.search(status.status)), "caution")
         return self.line(status, label=status.subject, value=status.status, tone=tone, under=others)
 

@@ -36,7 +36,7 @@ def _line(line: Line, posts: Mapping[str, Post], indent: str = "") -> Iterator[s
     named, more = line.cited()
     citation = f"\\[{', '.join(_source(id, posts) for id in named)}{more}\\]" if named else ""
     notes = " · ".join(filter(None, (escape(line.detail), escape(line.notes), citation)))
-    yield f"{indent}- {' — '.join(filter(None, (head, escape(line.text))))}" + (
+    yield f"{indent}- {' — '.join(filter(None, (head, escape(line.shown))))}" + (
         f"  \n{indent}  {notes}" if notes else ""
     )
     for other in line.under:

@@ -1,17 +1,16 @@
 """What people read, in order. The terminal, Markdown, Word and the page all follow this outline."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from crisisbrief.records import LIFELINES, County, GroupSection, Period, Report
+from crisisbrief.records import LIFELINES, County, GroupSection, Period, Report, Status
 from crisisbrief.render import wording
-from crisisbrief.render.lines import Block, Line, Liner, Section
+from crisisbrief.render.lines import Block, Line, Liner, Section, is_open, quote_once
 from crisisbrief.render.wording import Clock, count, nothing_found
 
 STATUS_KINDS = {"evacuation": "Evacuations", "shelter": "Shelters", "road": "Roads"}
-THIN = 0.1  # a latest period with under this share of the posts of the one before cannot stand alone
+THIN = 0.1  # a period with under this share of the busiest one's posts cannot stand alone
 
 
 class Chapter(Struct, frozen=True, kw_only=True):
@@ -69,7 +68,7 @@ def _group_blocks(period: Period, liner: Liner) -> Iterator[Block]:
         yield _block((), "reports on vulnerable groups", period)
     if period.languages:
         yield Block(
-            heading="Posts in other languages",
+            heading="Posts by language",
             note=", ".join(f"{language.name} {language.posts:,}" for language in period.languages) + ".",
             lines=tuple(liner.line(e, value=language.name) for language in period.languages for e in language.shown),
             fold=3,
@@ -106,7 +105,7 @@ def _gap_blocks(period: Period, counties: tuple[County, ...] | None) -> Iterator
         yield _county_block(counties)
 
 
-def sections(period: Period, clock: Clock, counties: tuple[County, ...] | None = None) -> tuple[Section, ...]:
+def _sections(period: Period, clock: Clock, counties: tuple[County, ...] | None) -> tuple[Section, ...]:
     liner = Liner(period, clock)
     leads = _block(
         map(liner.lead, period.leads), "reports of people trapped, missing or in urgent need", period, fold=3
@@ -125,24 +124,36 @@ def sections(period: Period, clock: Clock, counties: tuple[County, ...] | None =
     )
 
 
+def _count_states(statuses: Iterable[Status]) -> str:
+    """Such as "2 lifted, 1 order (Peardale)". Orders are named while they are few."""
+    subjects: dict[str, list[str]] = {}
+    for status in statuses:
+        subjects.setdefault("conflicting" if status.conflicting else status.status, []).append(status.subject)
+    told = []
+    for state, names in sorted(subjects.items(), key=lambda item: (item[0] != "order", -len(item[1]))):
+        counted = count(len(names), state) if state in ("order", "warning") else f"{len(names):,} {state}"
+        told.append(f"{counted} ({'; '.join(names)})" if state == "order" and len(names) <= 2 else counted)
+    return ", ".join(told)
+
+
 def _glance(period: Period, clock: Clock) -> Iterator[tuple[str, Line]]:
-    waiting = sum(lead.mark != "handled" for lead in period.leads)
+    waiting = sum(map(is_open, period.leads))
     if waiting:
         yield "leads", Line(label="Life-safety leads", value=f"{waiting:,} open", text="unverified", tone="alert")
     else:
-        value = "all handled" if period.leads else "none found"
+        value = "none left open" if period.leads else "none found"
         yield "leads", Line(label="Life-safety leads", value=value, text=f"among {count(period.posts, 'post')}")
-    for line in map(Liner(period, clock).figure, period.figures):
-        rivals = count(len(line.under), "rival value") if line.under else ""
-        text = "; ".join(filter(None, (line.detail, rivals)))
-        yield "figures", Line(label=line.label, value=line.value, text=text, when=line.when, entry=line.entry)
-    for kind, heading in STATUS_KINDS.items():
-        states = Counter("conflicting" if s.conflicting else s.status for s in period.statuses if s.kind == kind)
-        counted = (
-            count(n, state) if state.endswith(("order", "warning")) else f"{n:,} {state}"
-            for state, n in states.most_common()
+    for figure in period.figures:
+        notes = (
+            figure.trend if figure.trend != "steady" else "",
+            "disputed" if figure.rivals else "",
+            clock.age(figure.time, period) if figure.time and figure.carried else "",
         )
-        yield "statuses", Line(label=heading, text=", ".join(counted) or "no word found")
+        text = ", ".join(filter(None, notes))
+        yield "figures", Line(label=wording.capital(figure.label), value=figure.display, text=text)
+    for kind, heading in STATUS_KINDS.items():
+        told = _count_states([status for status in period.statuses if status.kind == kind])
+        yield "statuses", Line(label=heading, text=told or "no word found")
     heard = [group.label for group in period.groups if group.sources]
     unheard = len(period.groups) - len(heard)
     rest = f". No reports found on {count(unheard, 'other group')}" if unheard else ""
@@ -151,24 +162,33 @@ def _glance(period: Period, clock: Clock) -> Iterator[tuple[str, Line]]:
 
 def latest_first(report: Report) -> list[int]:
     """The periods' indices as they are read. Posts without times come last."""
-    return sorted(reversed(range(len(report.periods))), key=lambda index: report.periods[index].start is None)
+    return sorted(range(len(report.periods)), key=lambda index: (report.periods[index].start is None, -index))
 
 
-def is_thin(report: Report) -> bool:
-    posts = [report.periods[index].posts for index in latest_first(report)[:2]]
-    return len(posts) == 2 and posts[0] < THIN * posts[1]
+def last_busy(report: Report) -> int:
+    """The index of the latest period that is more than a trickle of posts."""
+    busiest = max(period.posts for period in report.periods)
+    return next(index for index in latest_first(report) if report.periods[index].posts >= THIN * busiest)
+
+
+def _thin_notice(report: Report, index: int, clock: Clock) -> tuple[str, ...]:
+    if (busy := last_busy(report)) == index:
+        return ()
+    return (
+        f"This period holds only {count(report.periods[index].posts, 'post')}. "
+        f"Read the earlier ones too: the last busy one is {clock.span(report.periods[busy])}.",
+    )
 
 
 def _chapter(report: Report, index: int, clock: Clock) -> Chapter:
     period, latest = report.periods[index], index == latest_first(report)[0]
-    thin = (f"This period holds only {count(period.posts, 'post')}. Read the one before it as well.",)
     return Chapter(
         index=index,
         heading=clock.span(period),
         count=count(period.posts, "post"),
-        notices=period.notices + (thin if latest and is_thin(report) else ()),
+        notices=period.notices + (_thin_notice(report, index, clock) if latest else ()),
         glance=tuple(_glance(period, clock)),
-        sections=sections(period, clock, report.quiet_counties if latest else None),
+        sections=quote_once(_sections(period, clock, report.quiet_counties if latest else None)),
     )
 
 

@@ -33,9 +33,9 @@ def _rename_nodes(graph: Graph) -> Graph:
     )
 
 
-def hide(report: Report) -> Report:
-    """The same report, line for line, without private contact details."""
-    lead_posts = {source for period in report.periods for lead in period.leads for source in lead.sources}
+def hide(report: Report, *, whole: Report | None = None) -> Report:
+    """The same report, line for line, without private contact details. Give the `whole` if it is a part of one."""
+    lead_posts = {source for period in (whole or report).periods for lead in period.leads for source in lead.sources}
 
     @cache
     def hide_text(text: str, lead: bool) -> str:

@@ -39,15 +39,13 @@ class Screen:
 
     def heading(self, style: Style, text: str) -> Iterator[str]:
         rows = self.wrap(text, "! ", "  ") if style == "notice" else self.wrap(text)
-        if style in ("chapter", "section", "block"):
-            yield ""
         yield from (self.paint(row, COLOURS.get(style, BOLD)) for row in rows)
         if style in RULES:
             yield self.paint(RULES[style] * min(max(map(len, rows)), self.width), DIM)
 
     def line(self, line: Line, indent: str = "") -> Iterator[str]:
         bullet, hang = f"{indent}- ", f"{indent}  "
-        first, *rows = self.wrap(" — ".join(filter(None, (line.head, line.text))), bullet, hang)
+        first, *rows = self.wrap(" — ".join(filter(None, (line.head, line.shown))), bullet, hang)
         cut = len(bullet) + len(plain(line.head))
         yield bullet + self.paint(first[len(bullet) : cut], COLOURS.get(line.tone, BOLD)) + first[cut:]
         yield from rows
@@ -57,8 +55,15 @@ class Screen:
             yield from self.line(other, hang)
 
     def text(self, report: Report, contacts: bool) -> str:
-        items = flow(report, contacts=contacts)
-        rows = (row for item in items for row in (self.line(item) if isinstance(item, Line) else self.heading(*item)))
+        rows: list[str] = []
+        after_line = False
+        for item in flow(report, contacts=contacts):
+            if isinstance(item, Line):
+                rows += self.line(item)
+            else:
+                rows += [""] * (after_line or item[0] in ("chapter", "section", "block"))
+                rows += self.heading(*item)
+            after_line = isinstance(item, Line)
         return "\n".join(rows) + "\n"
 
 

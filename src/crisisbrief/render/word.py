@@ -52,6 +52,7 @@ def _new_document(title: str) -> Document:
         style.font.color.rgb = RGBColor.from_string(colour)
         spacing = style.paragraph_format
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.05
+    styles["Form Label"].paragraph_format.keep_with_next = True
     for name in ("List Bullet", "List Bullet 2"):
         styles[name].paragraph_format.keep_together = True
         for tight in styles[name].element.xpath(".//w:contextualSpacing"):
@@ -102,7 +103,7 @@ def _cite(paragraph: Paragraph, line: Line, posts: Mapping[str, Post]) -> None:
 def _add_line(parent: Document | _Cell, line: Line, posts: Mapping[str, Post], style: str) -> None:
     paragraph = _paragraph(parent, style)
     _run(paragraph, line.head, line.tone.capitalize() or "Strong")
-    _run(paragraph, f" — {line.text}" if line.head and line.text else line.text)
+    _run(paragraph, f" — {line.shown}" if line.head and line.shown else line.shown)
     notes, citation = " · ".join(filter(None, (line.detail, line.notes))), line.citation()
     if notes or citation:
         paragraph.add_run().add_break()

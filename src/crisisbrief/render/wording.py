@@ -11,6 +11,7 @@ CONTACTS_HIDDEN = (
     "To see a lead's contact details, run the report again with --contacts."
 )
 CONTACTS_SHOWN = "This copy shows private contact details. Do not pass it on."
+MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 HOUR = timedelta(hours=1)
 
 
@@ -57,11 +58,11 @@ class Clock:
 
     def day(self, moment: datetime) -> str:
         local = self.local(moment)
-        return f"{local.day} {local:%b}"
+        return f"{local.day} {MONTHS[local.month - 1]}"
 
     def moment(self, moment: datetime) -> str:
         local = self.local(moment)
-        return f"{local.day} {local:%b %H:%M}"
+        return f"{local.day} {MONTHS[local.month - 1]} {local.hour:02}:{local.minute:02}"
 
     def dated(self, moment: datetime) -> str:
         local = self.local(moment)

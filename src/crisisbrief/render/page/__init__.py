@@ -11,11 +11,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from crisisbrief.records import Entry, Report
+from crisisbrief.records import Entry, Period, Report
 from crisisbrief.render.outline import outline
 from crisisbrief.render.page import plots
 from crisisbrief.render.page.places import draw_map
-from crisisbrief.render.page.rows import POSTS_A_LINE, Rows
+from crisisbrief.render.page.rows import POSTS_A_LINE, Rows, number
 from crisisbrief.render.plain import plain
 from crisisbrief.render.privacy import hide
 from crisisbrief.render.wording import Clock, count
@@ -67,6 +67,7 @@ def _document(report: Report, contacts: bool, period: int | None, frame: Frame) 
         map=draw_map(whole.chapters, report.posts),
         plots=plots,
         count=count,
+        number=number,
         frame=frame,
         policy="; ".join(f"{directive} {sources}" for directive, sources in frame.policy.items()),
         style=STYLE,
@@ -77,7 +78,7 @@ def _document(report: Report, contacts: bool, period: int | None, frame: Frame) 
 def _only(report: Report, index: int) -> Report:
     """The report with the other periods emptied, so that no time goes on them."""
     periods = tuple(
-        each if i == index else type(each)(start=each.start, end=each.end, posts=each.posts, facts=(), leads=each.leads)
+        each if i == index else Period(start=each.start, end=each.end, posts=each.posts, facts=())
         for i, each in enumerate(report.periods)
     )
     cited = (id for entry in periods[index].entries() for id in entry.sources[:POSTS_A_LINE] if id in report.posts)
@@ -90,11 +91,11 @@ def _entries(report: Report) -> list[Entry]:
 
 def page(report: Report, *, contacts: bool = False, period: int | None = None, frame: Frame | None = None) -> str:
     """The page inside an application's frame: every period, or only the one at index `period`."""
-    frame = frame or Frame()
+    frame, whole = frame or Frame(), report
     if period is not None:
         period = range(len(report.periods))[period]
         report = _only(report, period)
-    shown = report if contacts else hide(report)
+    shown = report if contacts else hide(report, whole=whole)
     if controls := frame.controls:
         originals = dict(zip(map(id, _entries(shown)), _entries(report), strict=True))
         frame = Frame(**vars(frame) | {"controls": lambda entry, index: controls(originals[id(entry)], index)})
@@ -110,7 +111,8 @@ def write_notebook(report: Report, contacts: bool) -> bytes:
     # A frame's own document has no address, so its links within the page need one to start from.
     frame = Frame(head=Markup('<base href="about:srcdoc">'), policy=POLICY | {"base-uri": "about:"})
     return (
-        f'<iframe title="{escape(plain(report.title))}" sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox" '
+        f'<iframe title="{escape(plain(report.title))}" '
+        'sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox" '
         f'style="width:100%;height:720px;border:1px solid #d5dbe1" '
         f'srcdoc="{escape(_document(report, contacts, None, frame))}"></iframe>'
     ).encode()

@@ -13,6 +13,7 @@ WIDTH, HEIGHT = 400, 330
 KM_A_DEGREE = 111.2
 NARROWEST = 0.16  # degrees of latitude
 WIDEST_WITH_COUNTIES = 7
+SPECK = 3  # shapes smaller than this, in the frame's units, are left out
 BLEED = 4  # shapes are squashed onto a box this far outside the frame
 
 
@@ -22,10 +23,14 @@ def round_below(limit: float) -> float:
     return max(step * power for step in (1, 2, 5) if step * power <= limit * 1.000001)
 
 
+def wrap(lon: float) -> float:
+    return (lon + 180) % 360 - 180
+
+
 def _bulk(values: np.ndarray) -> tuple[float, float]:
     """The range without far outliers, which would shrink the incident to a dot."""
     low, high = np.quantile(values, (0.2, 0.8), method="nearest")
-    reach = max(2 * (high - low), NARROWEST * 2)
+    reach = max(1.5 * (high - low), NARROWEST * 1.5)
     near = values[(values >= low - reach) & (values <= high + reach)]
     return float(near.min()), float(near.max())
 
@@ -35,8 +40,9 @@ class View:
 
     def __init__(self, points: Sequence[tuple[float, float]]) -> None:
         lat, lon = np.array(points).T
-        self.lon = float(np.quantile(lon, 0.5, method="nearest"))
-        (south, north), (west, east) = _bulk(lat), _bulk(self._near(lon))
+        middle = float(np.quantile(lon, 0.5, method="nearest"))
+        unbroken = np.array([middle + wrap(each - middle) for each in lon.tolist()])  # runs on across the date line
+        (south, north), (west, east) = _bulk(lat), _bulk(unbroken)
         self.lat, self.lon = (south + north) / 2, (west + east) / 2
         self.squeeze = max(math.cos(math.radians(self.lat)), 0.1)
         self.tall = max(1.25 * (north - south), 1.35 * (east - west) * self.squeeze * HEIGHT / WIDTH, NARROWEST)
@@ -44,23 +50,18 @@ class View:
         self.south, self.north = self.lat - self.tall / 2, self.lat + self.tall / 2
         self.west, self.east = self.lon - self.wide / 2, self.lon + self.wide / 2
 
-    def _near(self, lon: np.ndarray) -> np.ndarray:
-        """Longitudes that run on across the date line."""
-        return (lon - self.lon + 180) % 360 - 180 + self.lon
-
     def project(self, lat: float, lon: float) -> tuple[float, float]:
-        x = ((lon - self.lon + 180) % 360 - 180) / self.wide + 0.5
+        x = wrap(lon - self.lon) / self.wide + 0.5
         return round(x * WIDTH, 1), round((self.north - lat) / self.tall * HEIGHT, 1)
 
     def _path(self, x: np.ndarray, y: np.ndarray) -> str:
         across = np.clip((x - self.west) / self.wide * WIDTH, -BLEED, WIDTH + BLEED)
         down = np.clip((self.north - y) / self.tall * HEIGHT, -BLEED, HEIGHT + BLEED)
         points = np.column_stack([across, down]).round().astype(int)
-        points = points[np.r_[True, np.diff(points, axis=0).any(axis=1)]]
-        if len(points) < 2:
-            return ""
-        on_straight = (points[2:] == points[1:-1]) & (points[1:-1] == points[:-2])
-        return "M" + " ".join(map(str, points[np.r_[True, ~on_straight.any(axis=1), True]].ravel().tolist()))
+        points = points[(points != np.roll(points, 1, axis=0)).any(axis=1) | (np.arange(len(points)) == 0)]
+        on_straight = np.zeros(len(points), bool)
+        on_straight[1:-1] = ((points[2:] == points[1:-1]) & (points[1:-1] == points[:-2])).any(axis=1)
+        return "M" + " ".join(map(str, points[~on_straight].ravel().tolist())) if len(points) > 1 else ""
 
     def layers(self) -> dict[str, str]:
         """An SVG path for each layer, the lowest first."""
@@ -69,7 +70,7 @@ class View:
             pl.col("north") >= self.south,
             pl.col("south") <= self.north,
             (pl.col("layer") != "county") | (self.tall < WIDEST_WITH_COUNTIES),
-            pl.col("east") - pl.col("west") + pl.col("north") - pl.col("south") > self.tall / HEIGHT,
+            pl.col("east") - pl.col("west") + pl.col("north") - pl.col("south") > SPECK * self.tall / HEIGHT,
         )
         for turn in (-360, 0, 360):
             seen = shapes.filter(pl.col("east") + turn >= self.west, pl.col("west") + turn <= self.east)
@@ -86,7 +87,7 @@ class View:
         return [(self.project(lat, self.lon)[1], f"{abs(lat):g}°{'SN'[lat >= 0]}") for lat in ticks]
 
     def meridians(self) -> list[tuple[float, str]]:
-        ticks = ((lon + 180) % 360 - 180 for lon in self._ticks(self.west, self.east))
+        ticks = map(wrap, self._ticks(self.west, self.east))
         return [(self.project(self.lat, lon)[0], f"{abs(lon):g}°{'WE'[lon >= 0]}") for lon in ticks]
 
     def scale_bar(self) -> tuple[float, str]:

@@ -13,7 +13,7 @@
 
   function wordsOf(line) {
     if (!words.has(line)) {
-      const parts = [...all(".said, .figure p, p.quote, .detail, .sources ol", line), ...all(".again", line).map(original)];
+      const parts = [...all(".said, .figure p, .detail, .sources ol", line), ...all(".again", line).map(original)];
       words.set(line, folded(parts.map((part) => part.textContent).join(" ")));
     }
     return words.get(line);
@@ -68,7 +68,7 @@
       if (active && !found && position > 0 && day === "") period.hidden = true;
       else if (active || day !== "") reveal(period);
     });
-    highlight(active ? periods.filter((period) => !period.hidden) : periods.slice(Number(day), Number(day) + 1));
+    highlight(periods.filter((period) => !period.hidden));
     const told = matches ? `Filtered: ${matches} ${matches === 1 ? "line" : "lines"}` : "No line of this report matches. Other posts may.";
     document.getElementById("matches").textContent = active ? told : "";
     document.getElementById("clear").hidden = !active && day === "";
@@ -96,5 +96,4 @@
   addEventListener("beforeprint", () => all(".period .fold").forEach(reveal));
   addEventListener("afterprint", update);
   addEventListener("pageshow", () => all("input, select", toolbar).some((each) => each.value) && update()); // restored by Back
-  highlight(periods.slice(0, 1));
 })();

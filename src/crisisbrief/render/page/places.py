@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from crisisbrief.records import Post
+from crisisbrief.records import Lead, Post
+from crisisbrief.render.lines import is_open
 from crisisbrief.render.outline import Chapter
-from crisisbrief.render.page.basemap import HEIGHT, WIDTH, View
-from crisisbrief.tagging.places.gazetteer import towns_in
+from crisisbrief.render.page.basemap import HEIGHT, WIDTH, View, wrap
+from crisisbrief.tagging.places import towns_in
 
 MOST_LABELS = 16
 MOST_TOWNS = 10
@@ -47,7 +48,7 @@ def _mentions(
 ) -> Iterator[tuple[str, float | None, float | None, str, bool]]:
     for section in chapter.sections:
         for entry in filter(None, (line.entry for line in section.lines())):
-            lead = section.key == "leads" and entry.mark != "handled"
+            lead = isinstance(entry, Lead) and is_open(entry)
             yield from ((place.name, place.lat, place.lon, entry.text, lead) for place in entry.places)
             located = (post for post in map(posts.get, entry.sources[:1]) if post and post.lat is not None)
             yield from (("", post.lat, post.lon, entry.text, lead) for post in located)
@@ -75,13 +76,15 @@ def _place_label(mark: Mark, taken: list[Box]) -> None:
             return
 
 
-def _label(named: Sequence[Mark], view: View) -> list[Mark]:
+def _label(marks: Sequence[Mark], view: View) -> list[Mark]:
     """Label the most named places, then return the towns that still have room."""
-    taken = [(m.x - m.radius, m.y - m.radius, m.x + m.radius, m.y + m.radius) for m in named[:MOST_LABELS]]
+    named, leads = [mark for mark in marks if mark.name], [mark for mark in marks if mark.lead_periods]
+    uncovered = named[:MOST_LABELS] + leads[:MOST_LABELS]
+    taken = [(m.x - m.radius, m.y - m.radius, m.x + m.radius, m.y + m.radius) for m in uncovered]
     for mark in named[:MOST_LABELS]:
         _place_label(mark, taken)
     towns, names = [], {mark.name.casefold() for mark in named}
-    for place in towns_in(view.south, view.west, view.north, view.east, 3 * MOST_TOWNS):
+    for place in towns_in(view.south, wrap(view.west), view.north, wrap(view.east), 3 * MOST_TOWNS):
         if place.lat is not None and place.lon is not None and place.name.casefold() not in names:
             town = Mark(place.name, place.lat, place.lon)
             town.x, town.y = view.project(place.lat, place.lon)
@@ -117,5 +120,5 @@ def draw_map(chapters: Sequence[Chapter], posts: Mapping[str, Post]) -> Map | No
     for mark in marks:
         mark.x, mark.y = view.project(mark.lat, mark.lon)
         (inside if 0 <= mark.x <= WIDTH and 0 <= mark.y <= HEIGHT else outside).append(mark)
-    towns = _label([mark for mark in inside if mark.name], view)
+    towns = _label(inside, view)
     return Map(view, inside[::-1], towns, outside, len(uncertain - {mark.name.casefold() for mark in marks}))

@@ -1,5 +1,6 @@
 """Where things go in the plots of figures, post volume, and groups with resources. The templates draw them."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -14,6 +15,11 @@ BAR_HOURS = (1, 2, 3, 6, 12, 24, 7 * 24, 30 * 24, 365 * 24)
 MOST_BARS = 100
 MOST_NODES = 9  # on each side
 NODE_ROW = 28
+
+
+def across(tiles: int) -> int:
+    """How many tiles to put in a row, so that the rows are about as full."""
+    return max(math.ceil(tiles / math.ceil(tiles / 6)), 3)
 
 
 class History(NamedTuple):
@@ -68,7 +74,7 @@ def _day_ticks(start: datetime, length: timedelta, clock: Clock) -> list[tuple[f
         return [(round((m - start) / length * VOLUME_WIDTH, 1), clock.moment(m)) for m in moments]
     moments = [start + timedelta(days) for days in range(0, length.days + 1, length.days // 6 + 1)]
     ticks = [(round((m - start) / length * VOLUME_WIDTH, 1), clock.day(m)) for m in moments]
-    return [tick for tick in ticks if tick[0] < VOLUME_WIDTH - 36]
+    return [tick for tick in ticks if tick[0] < VOLUME_WIDTH - 44]
 
 
 def volume(report: Report, clock: Clock) -> Volume | None:

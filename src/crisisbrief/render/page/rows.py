@@ -1,5 +1,6 @@
 """The markup of lines and their source posts. A page has thousands, so they are made here and not by a template."""
 
+import re
 from collections.abc import Callable
 from html import escape
 
@@ -10,8 +11,8 @@ from crisisbrief.render.lines import Line
 from crisisbrief.render.plain import plain, web_link
 from crisisbrief.render.wording import Clock, count
 
-
 POSTS_A_LINE = 10
+NUMERALS = re.compile(r"(\d[\d,.]*%?(?: million| billion)?)")
 
 
 def text(value: str) -> str:
@@ -20,6 +21,27 @@ def text(value: str) -> str:
 
 def _tag(name: str, css: str, value: str) -> str:
     return f'<{name} class="{css}" dir="auto">{text(value)}</{name}> ' if value else ""
+
+
+def number(value: str) -> Markup:
+    """A figure, with its numerals set larger than the words around them."""
+    parts = NUMERALS.split(value)
+    larger = (f"<b>{text(part)}</b>" if n % 2 or len(parts) == 1 else text(part) for n, part in enumerate(parts))
+    return Markup(f'<span class="number">{"".join(larger)}</span> ')
+
+
+def _quote(line: Line) -> str:
+    return _tag("span", "quote" if line.instead is None else "note", line.shown)
+
+
+def _figure(line: Line, plot: str) -> str:
+    head = _tag("span", "label", line.label) + str(number(line.value)) + _tag("span", "trend", line.detail)
+    return f'<div class="figure"><p>{head}</p>{plot}</div><p class="said">{_quote(line)}</p>'
+
+
+def _said(line: Line) -> str:
+    head = _tag("b", "label", line.label) + _tag("b", f"badge {line.tone}", line.value)
+    return f'<p class="said">{head}{_quote(line)}</p>{_tag("p", "detail", line.detail)}'
 
 
 class Rows:
@@ -65,14 +87,7 @@ class Rows:
     def line(self, line: Line, period: int, plot: str = "") -> Markup:
         entry = line.entry
         posts = [self.posts[id] for id in entry.sources[:POSTS_A_LINE] if id in self.posts] if entry else []
-        if isinstance(entry, Figure):
-            head = (
-                _tag("span", "label", line.label) + _tag("b", "number", line.value) + _tag("span", "trend", line.detail)
-            )
-            body = f'<div class="figure"><p>{head}</p>{plot}</div>{_tag("p", "quote", line.text)}'
-        else:
-            head = _tag("b", f"badge {line.tone}", line.value) + _tag("b", "label", line.label)
-            body = f'<p class="said">{head}{_tag("span", "quote", line.text)}</p>{_tag("p", "detail", line.detail)}'
+        body = _figure(line, plot) if isinstance(entry, Figure) else _said(line)
         if entry:
             body += self._sources(line, entry, posts) + str(self.controls(entry, period) if self.controls else "")
         if line.under:

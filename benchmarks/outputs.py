@@ -1,0 +1,58 @@
+"""Time each format on one report, and check the hiding of contact details on real streams.
+
+    python benchmarks/outputs.py speed event.jsonl
+    python benchmarks/outputs.py privacy DATA_FOLDER
+
+In the benchmark data, most phone numbers were replaced with ones that hold 555-01xx, and e-mail addresses with ones at
+example.org. Those stand-ins are the answers here.
+"""
+
+import argparse
+import re
+import time
+from collections import Counter
+from pathlib import Path
+
+import polars as pl
+
+import crisisbrief
+from crisisbrief.render import FORMATS
+from crisisbrief.render.contacts import hide_contacts
+from crisisbrief.render.phones import find_phones, is_help_line
+
+STAND_IN = re.compile(r"555\W{0,2}01\d\d")
+
+
+def speed(path: Path) -> None:
+    report = crisisbrief.report(path)
+    for name in FORMATS:
+        if not name.startswith("run"):
+            seconds = []
+            for _ in range(3):
+                start = time.perf_counter()
+                size = len(report.render(name))
+                seconds.append(time.perf_counter() - start)
+            print(f"{name:12} first {seconds[0]:.2f} s, best {min(seconds):.2f} s, {size / 1000:,.0f} kB")
+
+
+def privacy(folder: Path) -> None:
+    streams = [pl.read_ndjson(path, schema={"text": pl.String}) for path in sorted(folder.glob("streams/*.jsonl"))]
+    counts: Counter[str] = Counter()
+    for text in pl.concat(streams)["text"].drop_nulls().unique():
+        counts["distinct posts"] += 1
+        counts["addresses"] += text.count("@example.org")
+        counts["addresses left"] += "@example.org" in text and hide_contacts(text).count("@example.org")
+        phones, stand_ins = find_phones(text, lead=False), [match.start() for match in STAND_IN.finditer(text)]
+        counts["stand-in numbers"] += len(stand_ins)
+        counts["stand-in numbers found"] += sum(any(start <= at < end for start, end in phones) for at in stand_ins)
+        counts["numbers found in all"] += len(phones)
+        counts["kept as help lines"] += sum(is_help_line(text, *span, lead=False) for span in phones)
+    print(*(f"{name}: {number:,}" for name, number in counts.items()), sep="\n")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("measure", choices=["speed", "privacy"])
+    parser.add_argument("path", type=Path)
+    options = parser.parse_args()
+    {"speed": speed, "privacy": privacy}[options.measure](options.path)
