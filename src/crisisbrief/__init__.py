@@ -10,6 +10,7 @@ _HOMES = {
     "evaluate": "api.evaluation",
     "compare": "api.comparison",
     "check_run": "api.evaluation",
+    "ask": "api.ask",
     "methods": "pipelines.table",
     "serve": "desk",
     "Stream": "api.stream",

@@ -51,6 +51,14 @@ def test_a_refresh_encodes_nothing_again(stream):
     assert len(stream.embed) == encoded
 
 
+def test_a_late_post_reaches_a_period_that_was_already_reported(posts):
+    early, late = posts((1, NEWS[0]), (30, NEWS[1])), {**posts((2, NEWS[2]))[0], "id": "late"}
+    stream = crisisbrief.Stream(timezone="UTC").add(early)
+    stream.analyse(title="Osprey Fire").report()
+    first, _ = stream.add([late]).analyse(title="Osprey Fire").report().periods
+    assert {fact.sources[0] for fact in first.facts} == {"p0", "late"}
+
+
 def test_the_facts_cover_every_group_with_evidence(stream):
     (period,) = stream.analyse(period="all").report().periods
     with_evidence = {section.group for section in period.groups if section.sources}

@@ -27,6 +27,9 @@ def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
             assert commands
             for command in commands:
                 program, *arguments = shlex.split(command, comments=True)
+                if program == "echo":
+                    Path(arguments[-1]).write_text(arguments[0], encoding="utf-8")
+                    continue
                 assert (program, main(arguments)) == ("crisisbrief", 0), command
     for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
         assert (page.parent / target).exists(), target

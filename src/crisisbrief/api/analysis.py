@@ -1,6 +1,6 @@
 """A stream after the cascade, ready for any method to report from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from os import PathLike
@@ -12,11 +12,11 @@ from crisisbrief.api.result import SituationReport
 from crisisbrief.corpus import Span
 from crisisbrief.models.embedder import Embedder
 from crisisbrief.models.llm import LanguageModel
-from crisisbrief.pipelines.table import resolve
+from crisisbrief.pipelines.table import Method, resolve
 from crisisbrief.pipelines.task import Task
 from crisisbrief.records import Fact, Period, Post, Query, Summary, Tally
 from crisisbrief.situation.assemble import add_sections
-from crisisbrief.situation.counties import quiet_counties
+from crisisbrief.situation.counties import UnknownAreaError, quiet_counties
 from crisisbrief.situation.incident import Incident
 from crisisbrief.situation.scene import Scene
 from crisisbrief.tagging import Tagger
@@ -24,6 +24,14 @@ from crisisbrief.tagging.places import Atlas
 from crisisbrief.text import quote
 
 POSTS_AN_ENTRY = 10  # a report names every source, and carries the text of this many
+
+
+def _answered(relevance: Mapping[str, float]) -> tuple[str, ...]:
+    """The queries that a candidate answers, best first. A query's cluster also holds texts of next to no relevance."""
+    best = max(relevance.values(), default=0.0)
+    return tuple(
+        sorted((query for query, score in relevance.items() if score >= best / 10), key=lambda q: -relevance[q])
+    )
 
 
 def facts_of(summary: Summary) -> tuple[Fact, ...]:
@@ -35,7 +43,7 @@ def facts_of(summary: Summary) -> tuple[Fact, ...]:
             sources=candidate.sources,
             time=candidate.time,
             importance=round(score / scores[0] if scores[0] else 1 - rank / len(scores), 6),
-            queries=tuple(sorted(candidate.relevance, key=lambda query: -candidate.relevance[query])),
+            queries=_answered(candidate.relevance),
             generated=candidate.generated,
             section=None if candidate.doubtful else "lifelines",
         )
@@ -83,7 +91,7 @@ class Analysis:
     ) -> SituationReport:
         """The method's facts for each period, with every section beside them."""
         chosen = resolve(method)
-        summaries = (chosen(self.task(period, llm=llm)) for period in range(len(self.spans)))
+        summaries = (self._summary(chosen, period, llm) for period in range(len(self.spans)))
         ranked = [
             Period(**span._asdict(), facts=facts_of(summary), notices=summary.notices, graph=summary.graph)
             for span, summary in zip(self.spans, summaries, strict=True)
@@ -100,6 +108,11 @@ class Analysis:
             memory=self.memory,
         )
         periods = add_sections(scene, ranked)
+        counties, notices = None, self.notices
+        try:
+            counties = None if svi is None else quiet_counties(scene, svi)
+        except UnknownAreaError as error:
+            notices += (str(error),)
         return SituationReport(
             title=self.incident.title,
             title_inferred=self.incident.inferred,
@@ -109,10 +122,22 @@ class Analysis:
             tally=self.tally,
             periods=periods,
             volume=tuple(self.posts["time"].drop_nulls().dt.truncate("1h").value_counts().sort("time").iter_rows()),
-            quiet_counties=None if svi is None else quiet_counties(scene, svi),
-            notices=self.notices,
+            quiet_counties=counties,
+            notices=notices,
             posts=self._cited(periods),
         )
+
+    def _summary(self, method: Method, period: int, llm: LanguageModel | None) -> Summary:
+        """The method's answer. A period whose posts have not changed since the stream's last report keeps its facts."""
+        task = self.task(period, llm=llm)
+        if llm is not None:  # a failed call must be tried again, and the replies have a cache of their own
+            return method(task)
+        content = task.posts["id"].hash().bitwise_xor(), task.passages.select("text", "first").hash_rows().bitwise_xor()
+        state = content, tuple(method.settings.values()), task.title, task.hazard, task.count, tuple(task.queries)
+        key = method.function, self.spans[period].start
+        if key not in self.memory or self.memory[key][0] != state:
+            self.memory[key] = state, method(task)
+        return self.memory[key][1]
 
     def _cited(self, periods: Sequence[Period]) -> dict[str, Post]:
         ids = {source for period in periods for entry in period.entries() for source in entry.sources[:POSTS_AN_ENTRY]}

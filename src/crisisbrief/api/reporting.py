@@ -13,6 +13,7 @@ from crisisbrief.records import Summary, Tally
 from crisisbrief.records.track import Day
 from crisisbrief.render import format_of
 from crisisbrief.retrieve.queries import Queries
+from crisisbrief.situation.counties import read_counties
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +47,10 @@ def report(
 ) -> SituationReport:
     """Report on paths, dictionaries, or pandas or Polars frames. The parameters are the command's options."""
     chosen = resolve(method)
-    format = "" if out is None else format_of(out)  # refuse a wrong name before the work, not after it
+    # A wrong output name or county file is refused before the work, not after it.
+    format = "" if out is None else format_of(out)
+    if svi is not None:
+        read_counties(svi)
     stream = Stream(timezone=timezone, groups=groups).add(inputs, columns=columns, day_first=day_first)
     periods: str | Sequence[Day] = period
     if days or format.startswith("run"):
