@@ -123,10 +123,11 @@ def test_communities_merge_level_by_level_while_their_themes_overlap():
     assert len(list(communities.hierarchy(fine, 0.3, 4))) == 1
 
 
-def test_a_communitys_texts_lead_with_one_for_each_group():
+def test_a_text_goes_to_the_community_of_its_group():
     town, old = Occurrence("Tansy", "GPE", 0, 5), Occurrence("elderly", "VUL_ELDERLY", 6, 13)
-    tagged = [[town], [], [town, old], [old]]
-    assert communities.evidence([Community(graph_of(*tagged).nodes)], tagged) == [[2, 0, 3]]
+    tagged = [[town], [], [town, town, old]]
+    apart = [Community(graph_of([alone]).nodes) for alone in (town, old)]
+    assert communities.evidence(apart, tagged) == [[0], [2]]
 
 
 def test_quotations_cover_groups_share_places_and_skip_repeats():

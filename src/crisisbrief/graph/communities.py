@@ -88,20 +88,12 @@ def _numbers(communities: Sequence[Community]) -> dict[str, int]:
 
 
 def evidence(communities: Sequence[Community], tagged: Sequence[Sequence[Occurrence]]) -> list[list[int]]:
-    """The positions of each community's texts: first one for each group that they name, then the rest, in order.
-
-    A text belongs to the community that has most of its groups or, failing that, of its entities.
-    """
+    """The positions of each community's texts. A text goes with most of its groups, or else of its entities."""
     number = _numbers(communities)
-    first: list[list[int]] = [[] for _ in communities]
-    rest: list[list[int]] = [[] for _ in communities]
-    told: set[tuple[int, str]] = set()
+    texts: list[list[int]] = [[] for _ in communities]
     for position, found in enumerate(tagged):
-        placed = [occurrence for occurrence in found if occurrence.node in number]
-        groups = [occurrence for occurrence in placed if occurrence.type.startswith(VULNERABLE)]
-        if placed:
+        if placed := [occurrence for occurrence in found if occurrence.node in number]:
+            groups = [occurrence for occurrence in placed if occurrence.type.startswith(VULNERABLE)]
             [(home, _)] = Counter(number[occurrence.node] for occurrence in groups or placed).most_common(1)
-            named = {(home, group.type) for group in groups}
-            (rest if named <= told else first)[home].append(position)
-            told |= named
-    return [leading + others for leading, others in zip(first, rest, strict=True)]
+            texts[home].append(position)
+    return texts

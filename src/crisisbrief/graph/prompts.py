@@ -22,6 +22,18 @@ AT_RISK = (
     "older people, people with disabilities, children and families, people on low incomes, people who speak no "
     "English, people with medical needs, homeless people, and isolated or remote communities"
 )
+# Without an example, a small model writes about the posts, or repeats its instructions as if they were news.
+EXAMPLE = (
+    listing(
+        [
+            "BREAKING!! Elm Bridge in #Northam is shut after the storm, police say #news",
+            "so sad, thinking of you all",
+            "Oak Hall now has 30 cots for older residents, pls share",
+        ]
+    )
+    + f"\nSummarise these posts. {STYLE}",
+    "Police say Elm Bridge in Northam is shut after the storm.\nOak Hall has 30 cots for older residents.",
+)
 PLAIN_TYPES = {"GPE": "place", "LOC": "place", "FAC": "facility", "ORG": "organisation"}
 
 
@@ -69,6 +81,7 @@ def community(found: Community, entities: int, posts: str) -> Prompt:
         f"Themes: {', '.join(sorted({_plain(theme) for theme in found.themes}))}\n"
         f"Entities: {as_data('; '.join(described))}\n{posts}\n"
         f"Summarise these posts in at most five sentences. {STYLE}",
+        demonstration=EXAMPLE,
     )
 
 
@@ -80,6 +93,7 @@ def overview(title: str, material: str, posts: str) -> Prompt:
         "neighbourhoods alike, and keep any word of places or people that have not been heard from.",
         f"Event: {as_data(title)}\nThese are {material}:\n{posts}\n"
         f"Write one summary of the event, of 500 to 800 words if there is that much to say. {STYLE}",
+        demonstration=EXAMPLE,
     )
 
 
@@ -88,6 +102,7 @@ def answer(query: Query, posts: str) -> Prompt:
         ROLE,
         f"{posts}\nQuestion: {as_data(query.text)}\n"
         f"Summarise what these posts say about the question in one to three sentences. {STYLE}",
+        demonstration=EXAMPLE,
     )
 
 
@@ -97,6 +112,7 @@ def merger(title: str, span: str, posts: str) -> Prompt:
         ROLE,
         f"Event: {as_data(title)}\n{posts}\n"
         f"Rewrite these statements as one coherent summary of the {span}, saying each thing once. {STYLE}",
+        demonstration=EXAMPLE,
     )
 
 
@@ -106,4 +122,5 @@ def reference(title: str, queries: Sequence[Query], posts: str) -> Prompt:
         ROLE,
         f"Event: {as_data(title)}\nResponders ask: {questions}\n{posts}\n"
         f"Write a summary of the event that answers those of the questions which the posts answer. {STYLE}",
+        demonstration=EXAMPLE,
     )

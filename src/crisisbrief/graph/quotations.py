@@ -1,4 +1,4 @@
-"""Tell each community by quotations, where there is no language model to write about it."""
+"""Choose the posts that tell each community: as quotations, or as what a language model is shown."""
 
 import heapq
 from collections.abc import Collection, Sequence
@@ -6,6 +6,10 @@ from collections.abc import Collection, Sequence
 from crisisbrief.tables import Array
 
 REPEAT = 0.8  # the cosine from which a text repeats one that was chosen
+
+
+def repeats(text: int, chosen: list[int], vectors: Array) -> bool:
+    return bool((vectors[chosen] @ vectors[text] >= REPEAT).any())
 
 
 def choose(
@@ -28,7 +32,7 @@ def choose(
     while queue and len(chosen) < count:
         _, number = heapq.heappop(queue)
         text = ranked[number].pop(0)
-        if not (vectors[chosen] @ vectors[text] >= REPEAT).any():
+        if not repeats(text, chosen, vectors):
             chosen.append(text)
             seats[number] += 1
         if ranked[number]:

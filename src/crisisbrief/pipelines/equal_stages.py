@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import Annotated, NamedTuple
 
+import numpy as np
 import polars as pl
 from msgspec import Meta
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ from crisisbrief.pipelines.extractor import Positive, by_row
 from crisisbrief.pipelines.task import Task, candidates
 from crisisbrief.records import Candidate, Graph
 from crisisbrief.retrieve.index import Index
+from crisisbrief.tables import Array
 
 log = logging.getLogger(__name__)
 
@@ -67,8 +69,14 @@ class Retrieved(NamedTuple):
     posts: list[Candidate]
     passages: pl.DataFrame
 
-    def only(self, kept: Sequence[Candidate]) -> "Retrieved":
-        return Retrieved(list(kept), self.passages.filter(pl.col("text").is_in([post.text for post in kept])))
+    @property
+    def scores(self) -> Array:
+        return np.array([post.score for post in self.posts])
+
+    def screened(self, writer: Writer) -> "Retrieved":
+        """Without the posts that give the model instructions."""
+        kept = writer.screen(self.posts)
+        return Retrieved(kept, self.passages.filter(pl.col("text").is_in([post.text for post in kept])))
 
 
 def _index(task: Task) -> Index:

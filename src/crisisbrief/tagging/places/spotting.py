@@ -134,7 +134,7 @@ def _unknown_name(line: Line, first: int) -> Span | None:
 def _names(line: Line) -> Iterator[Span]:
     done = 0
     for at, word in enumerate(line.lower[:-1]):
-        if line.starts[at] < done or line.marks[at] == "@":
+        if line.starts[at] < done or line.marks[at] == "@" or word[:1].isdigit():
             continue
         if line.capital[at] or not line.ordinary[at] or word == "new" or word in BEARINGS:
             span = _listed_county(line, at) or _known_name(line, at) or _unknown_name(line, at)
