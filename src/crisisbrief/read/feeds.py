@@ -14,11 +14,11 @@ SHARED_NAMES = {"identifier", "status"}  # other vocabularies use these for othe
 ASIDES = ("{http://search.yahoo.com/mrss/}", "{http://www.itunes.com/")  # their titles are those of attachments
 
 
-def _name(element: Element) -> str:
+def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def _parse(name: str, data: bytes) -> Element:
+def parse_xml(name: str, data: bytes) -> Element:
     limits.check(name, len(data), limits.LARGEST_XML, "bytes of XML")
     depth = 0
     try:
@@ -39,7 +39,11 @@ def _flat(element: Element) -> dict[str, str]:
     for child in (*element, *element.iter()):
         if child.tag.startswith(ASIDES) or child.get("rel", "alternate") != "alternate":
             continue
-        name = f"cap.{_name(child)}" if ":cap:" in child.tag and _name(child) in SHARED_NAMES else _name(child)
+        name = (
+            f"cap.{local_name(child)}"
+            if ":cap:" in child.tag and local_name(child) in SHARED_NAMES
+            else local_name(child)
+        )
         if words := child.get("href") or " ".join(child.itertext()).strip():
             record.setdefault(name, words)
     return record
@@ -59,17 +63,17 @@ def _alert(alert: Element) -> dict[str, str]:
 
 def _records(root: Element) -> Iterator[dict[str, str]]:
     feed = root.findtext("{*}title") or root.findtext("{*}channel/{*}title") or ""
-    alerts = [element for element in root.iter() if _name(element) == "alert" and ":cap:" in element.tag]
+    alerts = [element for element in root.iter() if local_name(element) == "alert" and ":cap:" in element.tag]
     if alerts:  # a feed that embeds whole alerts only repeats them in its entries
         return map(_alert, alerts)
-    return (_flat(entry) | {"feed.title": feed} for entry in root.iter() if _name(entry) in {"item", "entry"})
+    return (_flat(entry) | {"feed.title": feed} for entry in root.iter() if local_name(entry) in {"item", "entry"})
 
 
 def open_xml(name: str, data: bytes) -> sheets.Sheet:
-    root = _parse(name, data)
+    root = parse_xml(name, data)
     records = list(_records(root))
-    if not records and _name(root) not in ROOTS:
+    if not records and local_name(root) not in ROOTS:
         raise limits.UnreadableError(
-            f"{name} is a <{_name(root)}> document, not RSS, Atom or CAP. Use the feed itself, or save it as CSV."
+            f"{name} is a <{local_name(root)}> document, not RSS, Atom or CAP. Use the feed itself, or save it as CSV."
         )
     return sheets.of_records(name, records)

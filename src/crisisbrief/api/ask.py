@@ -1,0 +1,129 @@
+"""`ask`: a typed question in, ranked and cited posts out."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+from msgspec.structs import replace
+
+from crisisbrief.api.analysis import Analysis
+from crisisbrief.api.stream import Stream
+from crisisbrief.errors import CrisisbriefError
+from crisisbrief.records import Entry, Post
+from crisisbrief.render.contacts import hide_contacts
+from crisisbrief.render.privacy import hide_post
+from crisisbrief.retrieve.index import Index, best
+from crisisbrief.retrieve.terms import terms
+from crisisbrief.retrieve.weighting import dfreeklim
+from crisisbrief.select.likeness import Claim
+from crisisbrief.tables import Array
+from crisisbrief.text import quote, words
+
+LONGEST_QUESTION = 300  # characters
+MATCHED = 200  # passages found by the question's words
+ENCODED = 20  # of those, for the encoder to read
+BY_MEANING = 300  # the most useful passages, which are found even if they share no word with the question
+ANSWERS = 0.5  # the fit from which a passage is shown
+BEHIND = 0.2  # how far its fit may trail the best
+REPEATS = 0.9  # the cosine from which two passages may be one answer
+POSTS_AN_ANSWER = 5
+ASKING = frozenset(terms("people person anyone someone get go know tell find need happen place status latest current"))
+
+
+class Answer(Entry, frozen=True, kw_only=True):
+    score: float
+    urgent: bool  # it is a call for help
+    posts: tuple[Post, ...]  # the leading sources
+
+
+def hide_answer(answer: Answer) -> Answer:
+    """The answer without private contact details, as a report would show it."""
+    posts = tuple(hide_post(post, lead=answer.urgent) for post in answer.posts)
+    return replace(answer, text=hide_contacts(answer.text, lead=answer.urgent), posts=posts)
+
+
+class Questions:
+    """An incident's passages, indexed once for any number of questions."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        worth = pl.max_horizontal(pl.col("useful") * pl.col("topical"), "urgency")
+        self._passages = analysis.passages.filter(~pl.col("foreign")).select(
+            "text", "sources", "first", "urgent", worth=worth, recency=pl.col("first").rank() / pl.len()
+        )
+        self._posts, self._embed = analysis.posts.drop("period"), analysis.embed
+        self._index = Index(self._passages["text"])
+        self._worth = self._passages["worth"].to_numpy()
+        self._useful = best(np.arange(len(self._worth)), self._worth, BY_MEANING).rows
+        self._vectors = self._embed(self._passages["text"].gather(self._useful).to_list())
+
+    def answer(self, question: str, count: int = 8) -> list[Answer]:
+        """The best answers, with contact details as written. An empty list means that nothing was found."""
+        if not 0 < len(question.strip()) <= LONGEST_QUESTION:
+            raise CrisisbriefError(f"Ask a question of 1 to {LONGEST_QUESTION} characters.")
+        meaning = self._embed([question])[0]
+        found = self._passages[self._candidates(question, meaning)].rows(named=True)
+        texts = [passage["text"] for passage in found]
+        vectors = self._embed(texts)
+        rarity = self._rarity(question)
+        shared = [sum(rarity.get(term, 0) for term in set(terms(text))) for text in texts]
+        fit = vectors @ meaning + 0.25 * np.array(shared) / (sum(rarity.values()) or 1)
+        score = fit + np.array([0.1 * passage["worth"] + 0.15 * (passage["recency"] or 0) for passage in found])
+        floor = max(ANSWERS, fit.max(initial=0) - BEHIND)
+        copies: dict[int, list[int]] = {}
+        for at in (int(at) for at in np.argsort(-score, kind="stable") if fit[at] >= floor):
+            close = (other for other in copies if vectors[other] @ vectors[at] >= REPEATS)
+            original = next((other for other in close if Claim.of(texts[other]).supports(Claim.of(texts[at]))), at)
+            copies.setdefault(original, []).append(at)
+        answers = [(score[at], [found[i] for i in same]) for at, same in copies.items()]
+        return self._cited(max(rarity, key=rarity.__getitem__, default=""), answers[:count])
+
+    def _candidates(self, question: str, meaning: Array) -> list[int]:
+        hits = self._index.search(question, MATCHED, dfreeklim)
+        promise = np.maximum(hits.scores, 0.01) * (0.7 + 0.3 * self._worth[hits.rows])
+        by_words, by_meaning = best(hits.rows, promise, ENCODED), best(self._useful, self._vectors @ meaning, ENCODED)
+        return sorted({*by_words.rows.tolist(), *by_meaning.rows.tolist()})
+
+    def _rarity(self, question: str) -> dict[str, float]:
+        """The inverse document frequency of each term that says what the question is about."""
+        size = len(self._index)
+        return {
+            term: float(np.log((size + 2) / (len(self._index.search(word, size).rows) + 1)))
+            for word in words(question)
+            for term in terms(word)
+            if term not in ASKING
+        }
+
+    def _cited(self, rarest: str, answers: Sequence[tuple[float, list[dict[str, Any]]]]) -> list[Answer]:
+        sources = [tuple(dict.fromkeys(id for passage in same for id in passage["sources"])) for _, same in answers]
+        rows = self._posts.filter(pl.col("id").is_in([id for ids in sources for id in ids[:POSTS_AN_ANSWER]]))
+        posts = {row["id"]: Post(**row) for row in rows.iter_rows(named=True)}
+        return [
+            Answer(
+                text=quote(same[0]["text"], around=max(same[0]["text"].lower().find(rarest), 0)),
+                sources=ids,
+                time=min((passage["first"] for passage in same if passage["first"]), default=None),
+                score=round(float(score), 3),
+                urgent=any(passage["urgent"] for passage in same),
+                posts=tuple(posts[id] for id in ids[:POSTS_AN_ANSWER]),
+            )
+            for (score, same), ids in zip(answers, sources, strict=True)
+        ]
+
+
+def ask(
+    inputs: Any,
+    question: str,
+    *,
+    title: str | None = None,
+    count: int = 8,
+    timezone: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    day_first: bool | None = None,
+    contacts: bool = False,
+) -> list[Answer]:
+    """The posts that best answer a question, or an empty list. `inputs` are as for `report`, or a `Stream`."""
+    if not isinstance(inputs, Stream):
+        inputs = Stream(timezone=timezone).add(inputs, columns=columns, day_first=day_first)
+    answers = Questions(inputs.analyse(title=title)).answer(question, count)
+    return answers if contacts else [hide_answer(answer) for answer in answers]

@@ -1,0 +1,130 @@
+"""An incident's stream, kept in memory and refreshed in the background while pages serve the last report."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Collection
+from dataclasses import dataclass
+from os import PathLike
+from typing import NamedTuple
+
+import polars as pl
+from msgspec.structs import replace
+
+from crisisbrief.api.ask import Questions
+from crisisbrief.api.stream import Stream
+from crisisbrief.corpus import time_zone
+from crisisbrief.desk.records import Incident
+from crisisbrief.desk.store import Store
+from crisisbrief.errors import CrisisbriefError
+from crisisbrief.read import Reading
+from crisisbrief.records import Post, Report, Tally
+
+log = logging.getLogger(__name__)
+
+KEPT = 6  # snapshots, so that a reviewer publishes the one that they read
+STEP = 50_000  # posts between two words on progress
+RETRY = 30  # seconds, after a refresh has failed
+
+
+class Tailoring(NamedTuple):
+    """The user's own questions and groups."""
+
+    queries: str | PathLike[str] | None = None
+    groups: str | PathLike[str] | None = None
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str = ""  # empty while there is nothing to do
+    share: float = 1.0  # of the work, roughly
+    problem: str | None = None  # why the last refresh failed
+
+
+class Snapshot(NamedTuple):
+    version: int  # the incident's
+    report: Report  # before review
+    posts: pl.DataFrame
+
+    def lookup(self, ids: Collection[str]) -> dict[str, Post]:
+        found = {id: self.report.posts[id] for id in ids if id in self.report.posts}
+        if missing := [id for id in ids if id not in found]:
+            rows = self.posts.filter(pl.col("id").is_in(missing)).iter_rows(named=True)
+            found |= {row["id"]: Post(**row) for row in rows}
+        return dict(sorted(found.items()))
+
+
+class Live:
+    def __init__(self, store: Store, incident: int, tailoring: Tailoring) -> None:
+        self.store, self.incident, self.tailoring = store, incident, tailoring
+        self.snapshots: deque[Snapshot] = deque(maxlen=KEPT)
+        self.questions: Questions | None = None
+        self.progress = Progress("Opening the posts", 0.0)
+        self.version = -1  # the last that was worked through
+        self._stream = Stream(timezone="UTC", groups=tailoring.groups)
+        self._last_batch = 0
+        self._woken, self._stopped = threading.Event(), False
+        self._thread = threading.Thread(target=self._work, name=f"incident {incident}", daemon=True)
+        self._thread.start()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def stop(self) -> None:
+        """Returns once the stage in hand has ended."""
+        self._stopped = True
+        self.wake()
+        self._thread.join()
+
+    def _work(self) -> None:
+        while not self._stopped:
+            self._woken.clear()
+            problem = None
+            try:
+                incident = self.store.incident(self.incident)
+                if incident.version != self.version:
+                    self._refresh(incident)
+                    self.version = incident.version
+            except CrisisbriefError as error:
+                problem = str(error)
+            except Exception as error:
+                log.exception("The report of incident %d could not be refreshed.", self.incident)
+                problem = f"An unexpected {type(error).__name__}. The desk's terminal has the details."
+            self.progress = Progress(problem=problem)
+            if not self._stopped:
+                self._woken.wait(RETRY if problem else None)
+
+    def _begin(self, stage: str, share: float) -> None:
+        if self._stopped:
+            raise CrisisbriefError("The refresh was stopped.")
+        self.progress = Progress(stage, share)
+
+    def _catch_up(self) -> None:
+        """Give the stream the posts that it lacks. The store is the only channel, so a restart is no special case."""
+        posts, last = self.store.posts(self.incident, self._last_batch)
+        for done in range(0, len(posts), STEP):
+            self._begin(f"Reading posts: {done:,} of {len(posts):,}", 0.3 * done / len(posts))
+            self._stream.add(Reading(posts.slice(done, STEP), Tally()))
+        self._last_batch = last
+        self._stream.withdraw(self.store.withdrawn(self.incident))
+
+    def _refresh(self, incident: Incident) -> None:
+        self._catch_up()
+        stream = self._stream
+        if stream.pieces.is_empty():  # the only alert may have been withdrawn
+            self.snapshots.clear()
+            self.questions = None
+            return
+        self._begin("Merging copies, and finding groups and urgent posts", 0.3)
+        stream.zone = time_zone(incident.timezone)
+        analysis = stream.analyse(
+            title=incident.title, hazard=incident.hazard, queries=self.tailoring.queries, period=incident.period
+        )
+        self._begin("Writing the report", 0.5)
+        report = analysis.report()
+        skipped, notices = self.store.remarks(self.incident)
+        tally = replace(report.tally, skipped=dict(sorted(skipped.items())))
+        report = replace(report, tally=tally, notices=(*notices, *report.notices))
+        self.snapshots.append(Snapshot(incident.version, report, stream.posts))
+        self._begin("Indexing for questions", 0.9)
+        self.questions = Questions(analysis)

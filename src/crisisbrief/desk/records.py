@@ -1,0 +1,112 @@
+"""What the desk keeps. These are dataclasses so that the API can describe them."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal
+
+Kind = Literal["folder", "feed", "mastodon", "bluesky"]
+Action = Literal["pin", "strike", "correct", "handle"]
+
+PATIENCE = timedelta(minutes=2)  # beyond two missed polls, before a source counts as stalled
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    title: str
+    hazard: str | None = None  # inferred if not given
+    timezone: str | None = None  # the machine's if not given
+    period: str = "day"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Incident(Settings):
+    id: int
+    created: datetime
+    version: int  # rises when its posts or settings change
+    revision: int  # rises with each review decision
+    published: int  # the number of its latest published report
+    posts: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Columns:
+    """How to read a table, where the reader's own understanding is wrong."""
+
+    columns: dict[str, str] = field(default_factory=dict)  # by field; an empty name leaves the field out
+    day_first: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class File(Columns):
+    """An uploaded file. Its bytes are kept only until its posts are added."""
+
+    id: int
+    name: str
+    size: int
+    time: datetime
+    added: int | None = None  # new posts; None while it waits for its columns to be checked
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subscription(Columns):
+    kind: Kind
+    address: str = ""  # a folder, a feed's URL, or the server to search
+    query: str = ""
+    token: str = field(default="", repr=False)  # for the server; never shown again
+    every: int = 60  # seconds
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source(Subscription):
+    id: int
+    incident: int
+    created: datetime
+    trusted: list[str]  # the private addresses that `address` stood for when the user named it
+    bookmark: dict[str, Any]  # where the next poll goes on
+    posts: int = 0
+    worked: datetime | None = None  # the last poll without a problem
+    news: datetime | None = None  # the last poll that brought a new post
+    due: datetime | None = None
+    held: datetime | None = None  # the server asked for no request before this
+    problem: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind.capitalize()} search for {self.query}" if self.query else self.address
+
+    @property
+    def stalled(self) -> bool:
+        overdue = now() - (self.worked or self.created) > timedelta(seconds=2 * self.every) + PATIENCE
+        return overdue or self.problem is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """What a reviewer wants done with a line."""
+
+    action: Action
+    text: str = ""  # a correction's wording
+    value: str = ""  # a correction's figure or status
+    reviewer: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision(Verdict):
+    id: int
+    line: str  # as it then stood, in JSON
+    time: datetime
+    revision: int  # the incident's, once this was made or undone
+    undone: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Publication:
+    number: int
+    time: datetime
+    reviewer: str
+    posts: int
+    version: int  # the incident's, that it was made from

@@ -1,0 +1,46 @@
+"""A watched folder: its new files, and those that have grown."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from crisisbrief.desk.sources.paging import Read, Step
+from crisisbrief.errors import CrisisbriefError
+from crisisbrief.read import Reading, Upload
+from crisisbrief.read.documents import files_in, load
+
+SETTLED = 30  # seconds without a change, after which nobody is taken to be writing a file
+BY_LINE = {".jsonl", ".ndjson", ".csv", ".tsv", ".txt"}
+UNFINISHED = {".part", ".crdownload", ".tmp"}
+
+
+def _reading(path: Path, read: Read, settled: bool) -> Reading:
+    data = load(path).data
+    if not settled and path.suffix.lower() in BY_LINE:  # half a line could say something else than the whole
+        data = data[: data.rfind(b"\n") + 1]
+    return read(Upload(path.name, data))
+
+
+def steps(folder: Path, read: Read, bookmark: dict[str, Any]) -> Iterator[Step]:
+    """The bookmark holds, for each file, how it looked when it was read and why that failed, if it did."""
+    if not folder.is_dir():
+        raise CrisisbriefError(f"The folder {folder} is not there. Is its drive connected?")
+    next(folder.iterdir(), None)  # a folder that may not be listed must not pass for an empty one
+    inside = (path for path in files_in(folder) if path.resolve().is_relative_to(folder.resolve()))
+    paths = {ascii(str(path.relative_to(folder))): path for path in inside if path.suffix not in UNFINISHED}
+    seen = {name: noted for name, noted in bookmark.items() if name in paths}
+    for name, path in paths.items():
+        stat = path.stat()
+        settled = abs(time.time() - stat.st_mtime) > SETTLED
+        look = [stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, settled]
+        if name in seen and seen[name]["look"] == look:
+            continue
+        try:
+            reading, problem = _reading(path, read, settled), None
+        except CrisisbriefError as error:
+            reading, problem = None, str(error) if settled else None
+        seen = seen | {name: {"look": look, "problem": problem}}
+        yield Step(ascii(str(path)), reading, seen)
+    if problems := [noted["problem"] for noted in seen.values() if noted["problem"]]:
+        raise CrisisbriefError(f"{len(problems):,} of its files cannot be read; the others are. {problems[0]}")

@@ -1,0 +1,206 @@
+"""All that the desk's pages do, as JSON.
+
+A success is sent only once the change is on disk. A failure has a `detail` that says why: 404 for what is not there,
+409 if someone else got there first, 503 while there is no report yet, and 507 if the disk is full. Private contact
+details are hidden unless `contacts` is set. Where the desk has a token, send `Authorization: Bearer TOKEN`.
+"""
+
+import re
+from typing import Annotated, Any
+
+import msgspec
+from fastapi import APIRouter, Body, UploadFile
+from fastapi.responses import Response
+
+from crisisbrief.desk.records import Columns, File, Incident, Publication, Settings, Subscription, Verdict
+from crisisbrief.desk.web import shapes
+from crisisbrief.desk.web.views import Id, TheDesk, uploads
+from crisisbrief.errors import CrisisbriefError
+from crisisbrief.read import Upload
+from crisisbrief.render import FORMATS
+
+router = APIRouter(prefix="/api", generate_unique_id_function=lambda route: route.name)
+
+
+def _download(content: bytes, name: str, format: str) -> Response:
+    stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")
+    headers = {"Content-Disposition": f'attachment; filename="{stem}{FORMATS[format].suffix}"'}
+    return Response(content, media_type=FORMATS[format].media_type, headers=headers)
+
+
+@router.get("/incidents")
+def list_incidents(desk: TheDesk) -> list[Incident]:
+    """Every incident, the newest first."""
+    return desk.store.incidents()
+
+
+@router.post("/incidents", status_code=201)
+def create_incident(desk: TheDesk, settings: Settings) -> Incident:
+    """Start an incident. `period` is `day`, `all`, or hours such as `12h`."""
+    return desk.create(settings)
+
+
+@router.post("/example", status_code=201)
+def create_example(desk: TheDesk) -> Incident:
+    """Start an incident with the bundled example, a fictional wildfire."""
+    return desk.create_example()
+
+
+@router.get("/incidents/{id}")
+def get_incident(desk: TheDesk, id: Id) -> shapes.Standing:
+    """The incident and its progress. The report holds all its posts once `report_version` equals `version`."""
+    incident = desk.store.incident(id)
+    return shapes.Standing(**vars(incident), progress=desk.progress(incident), report_version=desk.latest_version(id))
+
+
+@router.put("/incidents/{id}")
+def change_incident(desk: TheDesk, id: Id, settings: Settings) -> Incident:
+    """Replace the incident's settings."""
+    return desk.change(id, settings)
+
+
+@router.delete("/incidents/{id}", status_code=204)
+def delete_incident(desk: TheDesk, id: Id) -> None:
+    """Remove the incident for good, with its posts, decisions and published reports."""
+    desk.delete(id)
+
+
+@router.post("/incidents/{id}/posts")
+def add_posts(desk: TheDesk, id: Id, posts: list[dict[str, Any]]) -> shapes.Added:
+    """Add posts, each with `text` and optionally `id`, `time` and so on, or in any layout that the reader knows."""
+    try:
+        content = msgspec.json.encode(posts)
+    except UnicodeError as error:
+        raise CrisisbriefError("A post holds half of a character (a lone surrogate). Send whole ones.") from error
+    return shapes.Added(desk.add_posts(id, Upload("request.json", content)))
+
+
+@router.get("/incidents/{id}/files")
+def list_files(desk: TheDesk, id: Id) -> list[File]:
+    """The uploaded files. Those without `added` are waiting."""
+    return desk.store.files(desk.store.incident(id).id)
+
+
+@router.post("/incidents/{id}/files", status_code=201)
+def upload_files(desk: TheDesk, id: Id, files: list[UploadFile]) -> list[File]:
+    """Upload files. They wait until they are added."""
+    return desk.upload(id, uploads(files))
+
+
+@router.get("/incidents/{id}/files/{file}/preview")
+def preview_file(desk: TheDesk, id: Id, file: Id, contacts: bool = False) -> list[shapes.Table]:
+    """How each table of a waiting file would be read."""
+    return shapes.tables(desk.preview(id, desk.store.file(id, file)), contacts=contacts)
+
+
+@router.put("/incidents/{id}/files/{file}/columns")
+def set_columns(desk: TheDesk, id: Id, file: Id, how: Columns) -> File:
+    """Say which column holds which field, and whether dates put the day first."""
+    return desk.set_columns(id, file, how)
+
+
+@router.post("/incidents/{id}/files/{file}/add")
+def add_file(desk: TheDesk, id: Id, file: Id) -> shapes.Added:
+    """Add a waiting file's posts to the incident. It is safe to repeat."""
+    return shapes.Added(desk.add_file(id, file))
+
+
+@router.delete("/incidents/{id}/files/{file}", status_code=204)
+def discard_file(desk: TheDesk, id: Id, file: Id) -> None:
+    """Discard a waiting file."""
+    desk.discard_file(id, file)
+
+
+@router.get("/incidents/{id}/sources")
+def list_sources(desk: TheDesk, id: Id) -> list[shapes.Health]:
+    """The folders, feeds and searches, and how each is doing."""
+    return [shapes.health(source) for source in desk.store.sources(desk.store.incident(id).id)]
+
+
+@router.post("/incidents/{id}/sources", status_code=201)
+def add_source(desk: TheDesk, id: Id, subscription: Subscription) -> shapes.Health:
+    """Follow a folder, feed or search. `address` is the path, URL or server, and `every` is in seconds."""
+    return shapes.health(desk.subscribe(id, subscription))
+
+
+@router.post("/incidents/{id}/sources/{source}/poll", status_code=202)
+def poll_source(desk: TheDesk, id: Id, source: Id) -> shapes.Health:
+    """Poll as soon as the server's rate limit allows."""
+    return shapes.health(desk.poll_soon(id, source))
+
+
+@router.delete("/incidents/{id}/sources/{source}", status_code=204)
+def remove_source(desk: TheDesk, id: Id, source: Id) -> None:
+    """Stop polling. The posts that it brought stay."""
+    desk.unsubscribe(id, source)
+
+
+@router.get("/incidents/{id}/report", response_class=Response)
+def get_report(desk: TheDesk, id: Id, format: str = "json", contacts: bool = False) -> Response:
+    """The reviewed report so far, as `json`, `html`, `docx`, `ics209.docx`, `md`, `csv` or `geojson`."""
+    return _download(desk.export(id, format, contacts=contacts), f"{desk.store.incident(id).title} draft", format)
+
+
+@router.get("/incidents/{id}/ask")
+def ask(desk: TheDesk, id: Id, question: str, contacts: bool = False) -> list[dict[str, Any]]:
+    """Answers, best first, each with `text`, `time`, `sources` and its leading `posts`. Empty if nothing was found."""
+    return msgspec.to_builtins(desk.ask(id, question, contacts=contacts))
+
+
+@router.get("/incidents/{id}/review")
+def get_review(desk: TheDesk, id: Id) -> shapes.Review:
+    """The lines that can be reviewed, what is new, and the three numbers that deciding and publishing need."""
+    draft = desk.draft(id)
+    lines = draft.once("lines", lambda: [shapes.line(draft, line) for line in draft.lines])
+    return shapes.Review(draft.number, draft.version, draft.revision, draft.changes, lines)
+
+
+@router.get("/incidents/{id}/lines/{key}")
+def get_line(desk: TheDesk, id: Id, key: str, contacts: bool = False) -> shapes.CitedLine:
+    """One line with its posts. Set `contacts` to see how to reach a lead."""
+    return shapes.cited_line(desk.draft(id), desk.line(id, key)[0], contacts=contacts)
+
+
+@router.post("/incidents/{id}/lines/{key}/decisions", status_code=201)
+def decide(desk: TheDesk, id: Id, key: str, wish: shapes.Wish) -> shapes.Decided:
+    """Pin, strike or correct a line, or mark a lead as handled. 409 if it was reviewed after `revision`."""
+    verdict = Verdict(action=wish.action, text=wish.text, value=wish.value, reviewer=wish.reviewer)
+    return shapes.decided(desk.store.decision(id, desk.decide(id, key, verdict, wish.revision)))
+
+
+@router.get("/incidents/{id}/decisions")
+def list_decisions(desk: TheDesk, id: Id) -> list[shapes.Decided]:
+    """Every decision, the oldest first, undone ones included."""
+    return [shapes.decided(decision) for decision in desk.store.decisions(desk.store.incident(id).id)]
+
+
+@router.delete("/incidents/{id}/decisions/{decision}", status_code=204)
+def undo(desk: TheDesk, id: Id, decision: Id) -> None:
+    """Undo a decision. It stays in the list."""
+    desk.undo(id, decision)
+
+
+@router.get("/incidents/{id}/reports")
+def list_published(desk: TheDesk, id: Id) -> list[Publication]:
+    """The published reports, the latest first."""
+    return desk.store.publications(desk.store.incident(id).id)
+
+
+@router.post("/incidents/{id}/reports", status_code=201)
+def publish(
+    desk: TheDesk,
+    id: Id,
+    number: Annotated[int, Body()],
+    version: Annotated[int, Body()],
+    revision: Annotated[int, Body()],
+    reviewer: Annotated[str, Body()] = "",
+) -> Publication:
+    """Publish the report that `review` described. 409 if someone has reviewed or published since."""
+    return desk.publish(id, number=number, version=version, revision=revision, reviewer=reviewer)
+
+
+@router.get("/incidents/{id}/reports/{number}", response_class=Response)
+def get_published(desk: TheDesk, id: Id, number: Id, format: str = "json") -> Response:
+    """A published report, byte for byte as it was made."""
+    content = desk.store.export(id, number, format)
+    return _download(content, f"{desk.store.incident(id).title} report {number}", format)

@@ -1,0 +1,160 @@
+"""What the API takes and gives besides the desk's own records. The pages show the same, so both hide the same."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from crisisbrief.desk.draft import Draft
+from crisisbrief.desk.live import Progress
+from crisisbrief.desk.records import Action, Decision, Incident, Kind, Source, Verdict
+from crisisbrief.desk.review import lines, verdicts
+from crisisbrief.read import Preview
+from crisisbrief.render.contacts import hide_contacts
+from crisisbrief.render.privacy import hide_post
+
+POSTS_A_LINE = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing(Incident):
+    progress: Progress
+    report_version: int | None
+
+
+@dataclass
+class Added:
+    added: int  # posts that the incident did not have
+
+
+@dataclass
+class Table:
+    name: str
+    layout: str | None
+    understood: dict[str, str]
+    columns: list[str]
+    posts: int
+    sample: list[dict[str, Any]]
+    problem: str | None
+
+
+def tables(previews: Iterable[Preview], *, contacts: bool = False) -> list[Table]:
+    """Nothing is known yet of which posts are leads, so all are hidden as if they were."""
+    return [
+        Table(
+            **each._asdict()
+            | {
+                "sample": [
+                    msgspec.to_builtins(post if contacts else hide_post(post, lead=True)) for post in each.sample
+                ]
+            }
+        )
+        for each in previews
+    ]
+
+
+@dataclass
+class Health:
+    id: int
+    kind: Kind
+    address: str
+    query: str
+    every: int
+    posts: int
+    stalled: bool
+    problem: str | None
+    worked: datetime | None
+    news: datetime | None
+    due: datetime | None
+
+
+def health(source: Source) -> Health:
+    return Health(**{field.name: getattr(source, field.name) for field in fields(Health)})
+
+
+@dataclass
+class Line:
+    key: str
+    kind: lines.Kind
+    period: datetime | None
+    subject: str
+    value: str
+    text: str
+    mark: str | None
+    sources: list[str]
+    actions: list[Action]
+
+
+@dataclass
+class CitedLine(Line):
+    posts: list[dict[str, Any]]
+
+
+def line(draft: Draft, shown: lines.Line) -> Line:
+    return Line(
+        key=shown.key,
+        kind=shown.kind,
+        period=shown.period,
+        subject=hide_contacts(shown.subject),
+        value=hide_contacts(shown.value),
+        text=draft.hidden(shown),
+        mark=shown.entry.mark,
+        sources=list(shown.entry.sources[:POSTS_A_LINE]),
+        actions=list(verdicts.actions(shown)),
+    )
+
+
+def cited_line(draft: Draft, shown: lines.Line, *, contacts: bool) -> CitedLine:
+    hidden = line(draft, shown)
+    found = draft.rulings.posts(hidden.sources)
+    posts = (found[id] for id in hidden.sources if id in found)
+    told = [post if contacts else hide_post(post, lead=draft.is_personal([post.id])) for post in posts]
+    return CitedLine(**vars(hidden) | ({"text": shown.entry.text} if contacts else {}), posts=msgspec.to_builtins(told))
+
+
+@dataclass
+class Review:
+    number: int  # of the next report
+    version: int
+    revision: int
+    changes: list[str]  # since the last published report
+    lines: list[Line]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wish(Verdict):
+    revision: int  # of the review that the reviewer read
+
+
+@dataclass
+class Decided:
+    id: int
+    action: Action
+    kind: lines.Kind
+    line: str  # as it stood
+    correction: str
+    reviewer: str
+    time: datetime
+    revision: int
+    undone: bool
+
+
+def decided(decision: Decision) -> Decided:
+    was = lines.Line.from_json(decision.line)
+
+    def told(value: str, text: str) -> str:
+        return hide_contacts(f"{was.subject}: {value}. {text}" if value else text, lead=True)
+
+    return Decided(
+        id=decision.id,
+        action=decision.action,
+        kind=was.kind,
+        line=told(was.value, was.entry.text),
+        correction=told(decision.value, decision.text),
+        reviewer=decision.reviewer,
+        time=decision.time,
+        revision=decision.revision,
+        undone=decision.undone,
+    )

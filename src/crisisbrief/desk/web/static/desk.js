@@ -1,0 +1,75 @@
+"use strict";
+// Comforts only: every page works without this script.
+(() => {
+  const one = (selector, root = document) => root.querySelector(selector);
+  const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
+
+  // Files may be dropped anywhere on a page that takes them.
+  const chooser = one("input[type=file]");
+  if (chooser) {
+    const checkSize = () => {
+      const size = [...chooser.files].reduce((sum, file) => sum + file.size, 0);
+      chooser.setCustomValidity(size > Number(chooser.dataset.largest) ? chooser.dataset.tooLarge : "");
+    };
+    chooser.addEventListener("change", checkSize);
+    addEventListener("dragover", (event) => {
+      event.preventDefault();
+      document.body.classList.add("dragging");
+    });
+    addEventListener("dragleave", () => document.body.classList.remove("dragging"));
+    addEventListener("drop", (event) => {
+      document.body.classList.remove("dragging");
+      if (!event.dataTransfer.files.length) return;
+      event.preventDefault();
+      chooser.files = event.dataTransfer.files;
+      checkSize();
+      if (chooser.required) chooser.form.requestSubmit();
+    });
+  }
+
+  // A slow form says that it is working, and is sent once.
+  addEventListener("submit", (event) => {
+    if (event.target.method !== "post") return;
+    if (event.target.ariaBusy === "true") return event.preventDefault();
+    event.target.ariaBusy = "true";
+    if (event.submitter?.matches(".primary")) event.submitter.textContent = "Working…";
+  });
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+  const back = one("[data-back]");
+  if (back && document.referrer) {
+    back.hidden = false;
+    back.addEventListener("click", () => history.back());
+  }
+
+  // After a decision, the keyboard goes on from the same line.
+  const target = document.getElementById(location.hash.slice(1));
+  target?.closest("details")?.setAttribute("open", "");
+  target?.focus();
+
+  // Progress and stalled sources are kept up to date. The report itself never moves under its reader.
+  async function refresh(region) {
+    const reply = await fetch(region.dataset.from, { signal: AbortSignal.timeout(20000), redirect: "error" });
+    if (!reply.ok) throw new Error(reply.statusText);
+    const page = parsed(await reply.text());
+    const fresh = page.getElementById(region.id) ?? page.body;
+    if (location.pathname.endsWith("/columns")) one(".pending", fresh)?.remove();
+    if (fresh.innerHTML.trim() === region.innerHTML.trim()) return;
+    const stops = () => [...region.querySelectorAll("a, button")];
+    const focused = stops().indexOf(document.activeElement);
+    region.replaceChildren(...fresh.childNodes);
+    stops()[focused]?.focus();
+  }
+
+  async function watch(status) {
+    try {
+      await Promise.all([...document.querySelectorAll("[data-from]")].map(refresh));
+      if (one("[data-waiting]") && one("[data-ready]")) return location.reload();
+    } catch {
+      const lost = '<div class="alarm"><p class="wrap"><b>The desk does not answer.</b> This page may be out of date.</p></div>';
+      if (status.innerHTML !== lost) status.innerHTML = lost;
+    }
+    setTimeout(watch, one("progress") ? 700 : 4000, status);
+  }
+  if (one("#status")) setTimeout(watch, 700, one("#status"));
+})();

@@ -1,0 +1,119 @@
+"""What the pages and the API share: the desk, the templates, and how a failure is told."""
+
+from datetime import datetime
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Any
+from urllib.parse import unquote
+from zoneinfo import ZoneInfo
+
+from fastapi import Depends, Form, Request, UploadFile
+from fastapi import Path as InPath
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from jinja2 import FileSystemLoader
+
+from crisisbrief.desk.records import now
+from crisisbrief.desk.service import EXPORTS, Desk
+from crisisbrief.read import Upload
+from crisisbrief.records import HAZARDS
+from crisisbrief.render import page
+from crisisbrief.render.plain import web_link
+from crisisbrief.render.wording import capital, count
+
+FOLDER = Path(__file__).parent
+LARGEST_UPLOAD = 500_000_000  # bytes in one request
+TOO_LARGE = f"That is over the limit of {LARGEST_UPLOAD // 10**6} MB at a time. Compress the files, or add fewer."
+NAME_COOKIE = "crisisbrief_reviewer"
+POLICY = page.POLICY | {
+    "style-src": f"{page.POLICY['style-src']} 'self'",
+    "script-src": f"{page.POLICY['script-src']} 'self'",
+    "connect-src": "'self'",
+    "form-action": "'self'",
+    "img-src": "data:",
+}
+
+
+async def _desk(request: Request) -> Desk:
+    return request.app.state.desk
+
+
+async def _reviewer(request: Request) -> str:
+    return unquote(request.cookies.get(NAME_COOKIE, ""))
+
+
+TheDesk = Annotated[Desk, Depends(_desk)]
+Reviewer = Annotated[str, Depends(_reviewer)]
+Field = Annotated[str, Form()]
+Id = Annotated[int, InPath(ge=1, lt=2**63)]
+
+
+def _moment(time: datetime | str | None, zone: str) -> str:
+    if time is None:
+        return "no time given"
+    local = (datetime.fromisoformat(time) if isinstance(time, str) else time).astimezone(ZoneInfo(zone))
+    return f"{local.day} {local:%b %Y %H:%M}"
+
+
+def _ago(time: datetime | None) -> str:
+    if time is None:
+        return "never"
+    minutes = int((now() - time).total_seconds() // 60)
+    if minutes < 1:
+        return "just now"
+    return f"{count(minutes, 'minute') if minutes < 120 else count(minutes // 60, 'hour')} ago"
+
+
+TEMPLATES = page.TEMPLATES.overlay(loader=FileSystemLoader(FOLDER / "templates"), auto_reload=False)
+SHARED = {
+    "style": page.STYLE,
+    "policy": "; ".join(f"{directive} {sources}" for directive, sources in POLICY.items()),
+    "largest": LARGEST_UPLOAD,
+    "too_large": TOO_LARGE,
+    "exports": EXPORTS,
+    "hazards": HAZARDS,
+    "ago": _ago,
+    "moment": _moment,
+    "capital": capital,
+    "count": count,
+    "web_link": web_link,
+}
+
+
+def fill(template: str, **values: Any) -> str:
+    return TEMPLATES.get_template(template).render(SHARED | values)
+
+
+def standing(desk: Desk, id: int) -> dict[str, Any]:
+    """What every page of an incident tells: how far its report has got, and what holds it up."""
+    incident = desk.store.incident(id)
+    return {
+        "incident": incident,
+        "here": f"/incidents/{id}",
+        "progress": desk.progress(incident),
+        "latest": desk.latest_version(id),
+        "sources": desk.store.sources(id),
+        "files": desk.store.files(id),
+        "reading": None,  # the draft on this page
+    }
+
+
+def show(desk: Desk, id: int, template: str, **values: Any) -> HTMLResponse:
+    return HTMLResponse(fill(template, **standing(desk, id) | values))
+
+
+def go(path: str) -> RedirectResponse:
+    return RedirectResponse(path, 303)
+
+
+def uploads(files: list[UploadFile]) -> list[Upload]:
+    """A form with no file chosen sends one without a name."""
+    return [Upload(PureWindowsPath(file.filename).name[-200:], file.file.read()) for file in files if file.filename]
+
+
+def is_api(request: Request) -> bool:
+    return request.scope["path"].startswith(("/api/", "/openapi.json"))
+
+
+def failure(request: Request, status: int, message: str) -> Response:
+    if is_api(request) and request.headers.get("sec-fetch-dest") != "document":
+        return JSONResponse({"detail": message}, status)
+    return HTMLResponse(fill("failure.html", status=status, message=message), status)
