@@ -23,7 +23,7 @@ CITED_WIDTH = 44  # characters of ids that a line names before it counts the res
 class Line(Struct, frozen=True, kw_only=True):
     text: str
     entry: Entry | None = None  # None for what no post said: a gap, a silent county
-    instead: str | None = None  # shown in place of a text that another line quotes, or that no longer holds
+    instead: str | None = None  # shown in place of a text that another line quotes, or that a value sums up
     label: str = ""  # what it is about
     value: str = ""  # a figure, a status or a need
     tone: Tone = ""
@@ -141,7 +141,7 @@ class Liner:
         return self.line(fact, *["generated, not a quotation"] * fact.generated, groups=fact.groups)
 
     def rival(self, claim: Claim) -> Line:
-        return self.line(claim, label="Also reported", value=claim.display)
+        return replace(self.line(claim, label="Also reported", value=claim.display), instead="")
 
     def figure(self, figure: Figure) -> Line:
         rivals = tuple(map(self.rival, figure.rivals))
@@ -154,7 +154,7 @@ class Liner:
             flag = "reports conflict"
             return self.line(status, flag, label=status.subject, value=either, tone="caution", under=others)
         others = tuple(replace(self.line(o, label="Earlier", value=o.status), instead="") for o in status.others)
-        tone = next((tone for tone, words in TONES.items() if words.search(status.status)), "caution")
+        tone: Tone = next((tone for tone, words in TONES.items() if words.search(status.status)), "caution")
         return self.line(status, label=status.subject, value=status.status, tone=tone, under=others)
 
     def group_report(self, report: GroupReport, group: str) -> Line:

@@ -146,7 +146,7 @@ def _glance(period: Period, clock: Clock) -> Iterator[tuple[str, Line]]:
     for figure in period.figures:
         notes = (
             figure.trend if figure.trend != "steady" else "",
-            "disputed" if figure.rivals else "",
+            "reports differ" if figure.rivals else "",
             clock.age(figure.time, period) if figure.time and figure.carried else "",
         )
         text = ", ".join(filter(None, notes))

@@ -8,7 +8,7 @@ from crisisbrief.records import Figure, Period, Report, Tally
 CAUTION = "Written by machine from posts that nobody has verified. What was not found may still be happening."
 CONTACTS_HIDDEN = (
     "Private phone numbers, e-mail addresses and handles are hidden. "
-    "To see a lead's contact details, run the report again with --contacts."
+    "To see a lead's contact details, use --contacts, or Contact details on the desk."
 )
 CONTACTS_SHOWN = "This copy shows private contact details. Do not pass it on."
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()

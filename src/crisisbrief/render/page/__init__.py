@@ -1,8 +1,8 @@
 """The report as one HTML file that loads nothing."""
 
+import dataclasses
 from base64 import b64encode
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from hashlib import sha256
 from html import escape
 from pathlib import Path
@@ -46,15 +46,15 @@ POLICY = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Frame:
     """What an application adds around the page and to its lines."""
 
-    head: Markup = field(default_factory=Markup)
-    top: Markup = field(default_factory=Markup)
-    bottom: Markup = field(default_factory=Markup)
+    head: Markup = dataclasses.field(default_factory=Markup)
+    top: Markup = dataclasses.field(default_factory=Markup)
+    bottom: Markup = dataclasses.field(default_factory=Markup)
     controls: Callable[[Entry, int], Markup] | None = None  # takes the entry as the report holds it, and its period
-    policy: Mapping[str, str] = field(default_factory=POLICY.copy)
+    policy: Mapping[str, str] = dataclasses.field(default_factory=POLICY.copy)
 
 
 def _document(report: Report, contacts: bool, period: int | None, frame: Frame) -> str:
@@ -98,7 +98,7 @@ def page(report: Report, *, contacts: bool = False, period: int | None = None, f
     shown = report if contacts else hide(report, whole=whole)
     if controls := frame.controls:
         originals = dict(zip(map(id, _entries(shown)), _entries(report), strict=True))
-        frame = Frame(**vars(frame) | {"controls": lambda entry, index: controls(originals[id(entry)], index)})
+        frame = dataclasses.replace(frame, controls=lambda entry, index: controls(originals[id(entry)], index))
     return _document(shown, contacts, period, frame)
 
 

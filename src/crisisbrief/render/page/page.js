@@ -7,6 +7,7 @@
   const has = (list, value) => (list ?? "").split(" ").includes(value);
   const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
   const original = (link) => document.getElementById(link.hash.slice(1));
+  const MOST_OPENED = 200; // past this many matches, earlier periods are listed but stay closed, so typing stays quick
   const periods = all(".period");
   const words = new Map();
   const openedByFilter = new Set();
@@ -64,9 +65,9 @@
       period.hidden = day !== "" && Number(day) !== position;
       if (period.hidden) return;
       const found = filterLines(period, terms, group, source);
-      matches += found;
       if (active && !found && position > 0 && day === "") period.hidden = true;
-      else if (active || day !== "") reveal(period);
+      else if ((active && matches < MOST_OPENED) || day !== "") reveal(period);
+      matches += found;
     });
     highlight(periods.filter((period) => !period.hidden));
     const told = matches ? `Filtered: ${matches} ${matches === 1 ? "line" : "lines"}` : "No line of this report matches. Other posts may.";

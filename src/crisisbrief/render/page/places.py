@@ -83,7 +83,8 @@ def _label(marks: Sequence[Mark], view: View) -> list[Mark]:
     taken = [(m.x - m.radius, m.y - m.radius, m.x + m.radius, m.y + m.radius) for m in uncovered]
     for mark in named[:MOST_LABELS]:
         _place_label(mark, taken)
-    towns, names = [], {mark.name.casefold() for mark in named}
+    towns: list[Mark] = []
+    names = {mark.name.casefold() for mark in named}
     for place in towns_in(view.south, wrap(view.west), view.north, wrap(view.east), 3 * MOST_TOWNS):
         if place.lat is not None and place.lon is not None and place.name.casefold() not in names:
             town = Mark(place.name, place.lat, place.lon)
