@@ -1,4 +1,4 @@
-"""A real llama.cpp server with SmolLM2-135M. Import the `llama_url` fixture to use it."""
+"""A real llama.cpp server with SmolLM2-135M. Tests reach it through the `llama_url` fixture."""
 
 import os
 import shutil
@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from http.client import HTTPConnection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from platformdirs import user_cache_path
@@ -24,9 +25,14 @@ def free_port():
 
 
 def weights():
-    path = user_cache_path("crisisbrief-tests") / "smollm2-135m.gguf"
+    path = user_cache_path("crisisbrief-tests") / "smollm2-135m-q8.gguf"
     if not path.exists():
-        subprocess.run([sys.executable, Path(__file__).parents[1] / ".ci/make_gguf.py", MODEL, path], check=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=path.parent) as folder:
+            full, small = Path(folder, "full.gguf"), Path(folder, "small.gguf")
+            subprocess.run([sys.executable, Path(__file__).parents[1] / ".ci/make_gguf.py", MODEL, full], check=True)
+            subprocess.run(["llama-quantize", full, small, "Q8_0"], check=True, capture_output=True)
+            small.replace(path)
     return path
 
 

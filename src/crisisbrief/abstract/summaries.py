@@ -57,7 +57,7 @@ def _listed(posts: Sequence[Candidate]) -> str:
 
 
 def _carried(writer: Writer, space: int) -> int:
-    """The tokens to set aside for one reply in a later prompt. Our estimate of them runs a third high."""
+    """The tokens to set aside for one reply in a later prompt. Our estimate of them runs high."""
     return min(space // 2, writer.model.reply * 3 // 2)
 
 

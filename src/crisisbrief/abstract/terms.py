@@ -18,7 +18,8 @@ SHORT_FORMS = dict(
         "gov:governor n:north e:east w:west nb:northbound sb:southbound eb:eastbound wb:westbound "
         "mon:monday tue:tuesday tues:tuesday wed:wednesday thu:thursday thurs:thursday fri:friday sat:saturday "
         "sun:sunday jan:january feb:february mar:march apr:april aug:august sep:september sept:september oct:october "
-        "nov:november dec:december %:percent pct:percent &:and evac:evacuation evacs:evacuation cannot:not"
+        "nov:november dec:december %:percent pct:percent &:and evac:evacuation evacs:evacuation cannot:not "
+        "died:dead killed:dead death:dead deaths:dead"
     ).split()
 )
 TAG = re.compile(r"[#@](\w+)")
@@ -46,6 +47,7 @@ def spelled_out(text: str) -> str:
 def _plain(text: str) -> str:
     text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", spelled_out(text)))
     text = re.sub(r"(?i)(?<=\w)['’]s\b", "", re.sub(r"(?i)n['’]t\b", " not", text))
+    text = re.sub("[$€£]", " ", text)
     return re.sub(r"\b(?:[^\W\d]\.){2,}", lambda initials: initials[0].replace(".", ""), text)
 
 

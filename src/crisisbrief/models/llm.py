@@ -10,7 +10,7 @@ TEMPLATE_TOKENS = 8  # what a chat template adds to a message
 
 
 def count_tokens(text: str) -> int:
-    """An estimate from above. Outside ASCII, a byte may be a token."""
+    """An estimate, about a fifth high for English. Outside ASCII, a byte may be a token."""
     return len(TOKEN.findall(text)) + len(text.encode(errors="replace")) - len(text)
 
 
