@@ -2,7 +2,7 @@ import numpy as np
 import onnxruntime
 import pytest
 
-from crisisbrief.errors import CrisisbriefError
+from crisisbrief import CrisisbriefError, Extractor, Stream
 from crisisbrief.models import bert, embedder
 from crisisbrief.models.reranker import MINILM, load_reranker
 from crisisbrief.models.splade import splade_scores
@@ -102,6 +102,14 @@ def test_splade_follows_its_formula(tmp_path):
     assert splade_scores(str(tmp_path), QUESTIONS, TEXTS) == pytest.approx(
         vectors(QUESTIONS) @ vectors(TEXTS).T, rel=1e-3
     )
+
+
+def test_the_extractor_retrieves_with_splade(tmp_path, posts):
+    tiny(transformers.BertForMaskedLM, tmp_path)
+    task = Stream().add(posts(*TEXTS)).analyse(queries=QUESTIONS[:1]).task(0)
+    found = task.shared(Extractor(retriever="splade", splade_model=str(tmp_path), retrieve_depth=2, reranker="none"))
+    scores = splade_scores(str(tmp_path), QUESTIONS[:1], TEXTS)[0]
+    assert [candidate.text for candidate in found] == [TEXTS[row] for row in np.argsort(-scores)[:2]]
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):
