@@ -19,10 +19,10 @@ from sklearn.model_selection import GroupKFold
 from crisisbrief import text
 from crisisbrief.models.embedder import Vectors
 from crisisbrief.tagging import weights
-from crisisbrief.tagging.features import ANY_GROUP, URGENT, cue_lexicon, features
+from crisisbrief.tagging.features import cue_lexicon, features
 from crisisbrief.tagging.language import detect
 from crisisbrief.tagging.lexicon import plain
-from crisisbrief.tagging.vocabulary import read_groups
+from crisisbrief.tagging.vocabulary import ANY_GROUP, URGENT, read_groups
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
 from tagger_split import split
@@ -33,7 +33,7 @@ LABELS = [*read_groups(), URGENT]
 WORD, CUE, PAIR, KIND = 0.4, 1.2, 0.3, 1.0
 SAME_EVENT = r"t2?6-201[23]_|philipinnes_floods|manila_floods"  # without these, files of one event share a name
 FEWEST_EVENTS = 3  # that a word must occur in, which keeps out names and hashtags
-WEIGHT = {"labelled": 1.0, "written": 2.0, "groups": 2.0}
+WEIGHT = {"labelled": 1.0, "written": 2.0, "assumed": 0.5, "groups": 2.0}
 # Added to the log-odds. The labelled posts hold more near misses than a stream's cues do, and a missed lead costs most.
 LEAN = {ANY_GROUP: 0.5, URGENT: 1.2}
 
@@ -57,7 +57,8 @@ def written() -> pl.DataFrame:
         if heading := re.fullmatch(r"\[(.*)\]", line):
             holding = heading[1].split()
         elif line and not line.startswith("#"):
-            rows += [(line, label, int(label in holding), f"written {number % 5}", "written") for label in LABELS]
+            judged = [label for label in LABELS if label in holding or "..." not in holding]
+            rows += [(line, label, int(label in holding), f"written {number % 5}", "written") for label in judged]
     return pl.DataFrame(rows, schema=["text", "label", "holds", "event", "origin"], orient="row")
 
 
@@ -71,9 +72,26 @@ def from_groups_file(data: Path) -> pl.DataFrame:
     return pl.DataFrame(rows, schema=["text", "label", "holds", "event", "origin"], orient="row")
 
 
+def assumed(data: Path) -> pl.DataFrame:
+    """Posts whose only sign of danger is an address or a `peril` phrase, taken unread as no leads, which nearly all of them are."""
+    files = pl.read_csv(HERE / "labels.csv", infer_schema=False)["file"].unique().sort()
+    posts = pl.concat(
+        pl.read_ndjson(data / file, schema={"text": pl.String}).with_columns(event=pl.lit(file)) for file in files
+    )
+    listed = pl.read_ndjson(data / "groups.jsonl", schema={"text": pl.String})
+    wording = text.wording(text.clean(pl.col("text")))
+    posts = posts.filter(~wording.is_in(listed.select(wording).to_series().implode()), wording.is_first_distinct())
+    found = features(posts["text"], posts.select(plain(wording)).to_series(), cue_lexicon({}))
+    dangers = found.filter(pl.col("feature").str.contains(r"^danger:[^+]*$"))
+    only_peril = dangers.filter((pl.col("feature") == "danger:peril").all().over("row"))
+    return posts[only_peril["row"].unique().sort()].select(
+        "text", label=pl.lit(URGENT), holds=pl.lit(0, pl.Int64), event="event", origin=pl.lit("assumed")
+    )
+
+
 def examples(data: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The judgments that the cues lead to, and their features by `example`."""
-    judged = pl.concat([labelled(data), written(), from_groups_file(data)]).with_columns(
+    judged = pl.concat([labelled(data), written(), assumed(data), from_groups_file(data)]).with_columns(
         text.clean(pl.col("text")), pl.col("event").str.replace_all(SAME_EVENT, "")
     )
     texts = judged.select(pl.col("text").unique().sort()).with_columns(plain=plain(text.wording(pl.col("text"))))
@@ -133,7 +151,7 @@ def head_inputs(cued: pl.DataFrame, first: np.ndarray, vectors: np.ndarray) -> t
     """A block of columns for the shared head and one for each label, and the scale of each block's columns."""
     inputs = np.column_stack([vectors, first, np.ones(len(cued))])
     labels, width = cued["label"].to_numpy(), vectors.shape[1]
-    whole, part = np.r_[np.ones(width), 1, 1], np.r_[np.full(width, 0.8), 0, 0.3]
+    whole, part = np.r_[np.full(width, 1.5), 1, 1], np.r_[np.ones(width), 0, 0.3]
     scales = np.array([whole, *(whole if label == URGENT else part for label in LABELS)])
     masks = [labels != URGENT, *(labels == label for label in LABELS)]
     blocks = [sparse.csr_array(inputs * scale * mask[:, None]) for scale, mask in zip(scales, masks, strict=True)]
@@ -143,7 +161,11 @@ def head_inputs(cued: pl.DataFrame, first: np.ndarray, vectors: np.ndarray) -> t
 def show(stage: str, cued: pl.DataFrame, scores: np.ndarray) -> None:
     kind = pl.when(pl.col("label") == URGENT).then(pl.lit(URGENT)).otherwise(pl.lit(ANY_GROUP))
     given = pl.lit(pl.Series(scores)) + kind.replace_strict(LEAN) > 0
-    table = cued.with_columns(kind=kind, given=given, hit=given & (pl.col("holds") == 1)).group_by("kind", "origin")
+    table = (
+        cued.with_columns(kind=kind, given=given, hit=given & (pl.col("holds") == 1))
+        .filter(pl.col("origin") != "assumed")
+        .group_by("kind", "origin")
+    )
     figures = table.agg(precision=pl.sum("hit") / pl.sum("given"), recall=pl.sum("hit") / pl.sum("holds"))
     for name, origin, precision, recall in figures.sort("kind", "origin").iter_rows():
         print(f"{stage:12} {name:7} {origin:9} precision {precision:.2f}  recall {recall:.2f}")

@@ -5,14 +5,12 @@ from collections.abc import Mapping
 import polars as pl
 
 from crisisbrief.tagging.lexicon import Lexicon
-from crisisbrief.tagging.vocabulary import Group, cues, lexicon_of
+from crisisbrief.tagging.vocabulary import URGENT, Group, cues, lexicon_of
 
-URGENT = "urgent"
-ANY_GROUP = "group"  # the head that all groups share, and all that a group of the user's has
 CALL_TAG = r"#[A-Za-z]*(?:[Rr]escue|RESCUE|SOS|[Mm]issing)"
 SHAPES = {
     "shape:phone": r"[0-9]{3}[ .\-]?[0-9]{3,4}[ .\-]?[0-9]{4}",
-    "shape:house": r"[0-9] (?:[A-Za-z.]+ ){1,3}(?i-u:st|street|rd|road|ave|avenue|dr|drive|ln|lane|ct|way|blvd)(?-u:\b)"
+    "shape:house": r"[0-9] (?:[A-Za-z.]+ ){1,3}(?i-u:st|street|rd|road|ave|avenue|dr|drive|ln|lane|ct|court|way|blvd|loop|close|row|terrace|place|circle|trail)(?-u:\b)"
     r"|(?i-u:rue|calle|avenida|blk|block|lot|apt|unit) (?:[A-Za-z]+ ){0,2}#?[0-9]",
     "shape:total": r"(?i-u)(?:[0-9]{2}|hundreds|thousands|dozens|[a-z]ty)\+? "
     r"(?:(?:of|people|persons|personas|others|more|still|are|remain|now|feared|reported|confirmed) ){0,3}"
@@ -41,10 +39,16 @@ def _cues(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     excused = hits.join(hits.filter(kind="except"), on=["row", "label"]).filter(
         pl.col("phrase_right").str.contains(pl.col("phrase"), literal=True)
     )
-    calls = pl.DataFrame({"row": texts.str.contains(CALL_TAG).arg_true()}).with_columns(
-        phrase=pl.lit("#"), label=pl.lit(URGENT), kind=pl.lit("danger:rescue")
+    calls = (
+        pl.DataFrame({"row": texts.str.contains(pattern).arg_true()}).with_columns(
+            phrase=pl.lit(f"<{name}>"), label=pl.lit(URGENT), kind=pl.lit(kind)
+        )
+        for name, pattern, kind in [
+            ("tag", CALL_TAG, "danger:rescue"),
+            ("house", SHAPES["shape:house"], "danger:peril"),
+        ]
     )
-    return pl.concat([hits.join(excused, on=["row", "label", "phrase"], how="anti"), calls])
+    return pl.concat([hits.join(excused, on=["row", "label", "phrase"], how="anti"), *calls])
 
 
 def _kinds(texts: pl.Series, plain: pl.Series, rows: pl.Series) -> pl.DataFrame:
@@ -79,22 +83,23 @@ def features(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFra
     )
 
 
-def _rows(found: pl.DataFrame, having: str, without: str) -> pl.Series:
-    """The rows with a cue for danger that have one feature and none of some others, which spaces separate."""
-    of_danger = found.filter(label=URGENT)
-    excused = of_danger.filter(pl.col("feature").is_in(without.split()))
-    return of_danger.filter(feature=having).join(excused, on="row", how="anti")["row"]
+def _rows(found: pl.DataFrame, having: str, *without: str) -> pl.Series:
+    """The rows that have the first feature and none of the others."""
+    excused = found.filter(pl.col("feature").is_in(without))
+    return found.filter(feature=having).join(excused, on="row", how="anti")["row"]
 
 
-def never_leads(found: pl.DataFrame) -> pl.Series:
-    """The rows that are no leads, whatever their score: animals alone, bare casualty totals, and manhunts."""
-    animals = _rows(found, "context:animal", "context:person context:kin context:self")
-    totals = _rows(found, "shape:total", "context:kin context:self context:plea shape:house shape:phone")
-    hunted = _rows(found, "context:crime", "context:kin context:self context:caught context:hazard")
-    return pl.concat([animals, totals, hunted])
-
-
-def always_leads(found: pl.DataFrame) -> pl.Series:
-    """The rows that say outright that people are trapped or cannot move, with nothing to say otherwise."""
+def ruled_leads(found: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
+    """The rows that are leads whatever their score, and those that never are."""
+    found = found.filter(pl.col("feature").str.contains(":", literal=True), label=URGENT)
     otherwise = "safe deceased advice toll chatter prayer appeal politics past venue".split()
-    return _rows(found, "context:caught", " ".join(f"context:{kind}" for kind in otherwise))
+    said_outright = _rows(found, "context:caught", *(f"context:{kind}" for kind in otherwise))
+    own = ("context:kin", "context:self")
+    dangers = (name for name in cues() if name.startswith("danger:") and name != "danger:peril")
+    never = [
+        _rows(found, "context:animal", *own, "context:person"),
+        _rows(found, "shape:total", *own, "context:plea", "shape:house", "shape:phone"),
+        _rows(found, "context:crime", *own, "context:caught", "context:hazard"),
+        _rows(found, "danger:peril", *own, "context:person", "context:individual", *dangers),
+    ]
+    return said_outright, pl.concat(never)

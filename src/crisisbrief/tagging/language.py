@@ -16,7 +16,8 @@ COMMON = {
     "heridos incendio fuerte dios aqui ahora hoy agua personas huracan evacuacion favor necesita necesitan estamos "
     "calle informacion alerta albergue tiene ninos",
     "pt": "de que e os da das dos em um uma para com nao por mais na se ao foi pelo pela muito voce isso esta sao tem "
-    "forte atinge meu minha seu sua ja ate pra deus mortos feridos incendio vitimas tragedia ajuda hoje agora pessoas todos",
+    "meu minha seu sua ja ate pra deus mortos feridos incendio vitimas tragedia ajuda hoje agora pessoas todos "
+    "forte atinge",
     "it": "di che e il la le un una del della dei delle nel nella con non si sono ha ma anche alla gli da questo tutti "
     "piu dopo ancora terremoto scossa morti alluvione aiuto grazie oggi ci sul sulla dal mi al",
     "fr": "de la le les des du et est un une en que qui dans pour pas sur au aux avec nous vous je ce cette sont ont "
@@ -82,6 +83,7 @@ NAMES = {
 }
 NOT_LATIN = r"[\p{L}--\p{Latin}]"
 FEWEST_WORDS = 2
+IN_NAMES = [" de ", " la ", " del ", " los ", " las ", " da ", " di ", " van "]  # as in "de la Cruz"
 
 
 @cache
@@ -91,12 +93,16 @@ def _lexicons() -> tuple[Lexicon, Lexicon]:
 
 
 def _by_words(texts: pl.Series) -> pl.DataFrame:
-    """The rows with more common words of another language than of English. Names alone ("de la Cruz") are too few."""
+    """The rows with more common words of another language than of English."""
     english, others = _lexicons()
-    counts = others.search(texts).group_by("row", "concept").agg(words=pl.col("phrase").n_unique())
+    counts = (
+        others.search(texts)
+        .group_by("row", "concept")
+        .agg(words=pl.col("phrase").n_unique(), telling=(~pl.col("phrase").is_in(IN_NAMES)).any() | (pl.len() > 3))
+    )
     listed = pl.col("concept").cast(pl.Enum(list(COMMON)))  # a tie goes to the language listed first
     best = (
-        counts.filter(pl.col("words") >= FEWEST_WORDS)
+        counts.filter(pl.col("words") >= FEWEST_WORDS, pl.col("telling"))
         .sort("row", "words", listed, descending=[False, True, False])
         .unique("row", keep="first")
     )

@@ -10,10 +10,10 @@ import polars as pl
 from crisisbrief.models.embedder import Embedder
 from crisisbrief.tables import Array
 from crisisbrief.tagging import language, table10, weights
-from crisisbrief.tagging.features import URGENT, always_leads, cue_lexicon, features, never_leads
+from crisisbrief.tagging.features import cue_lexicon, features, ruled_leads
 from crisisbrief.tagging.lexicon import Hit, Lexicon, plain
 from crisisbrief.tagging.mention import Mention
-from crisisbrief.tagging.vocabulary import Group, lexicon_of, read_groups
+from crisisbrief.tagging.vocabulary import URGENT, Group, lexicon_of, read_groups
 from crisisbrief.text import wording
 
 CERTAIN = 30.0  # log-odds that nothing can overturn
@@ -104,9 +104,9 @@ class Tagger:
         columns = scores["label"].cast(pl.Enum(self._labels)).to_physical()
         odds = np.full((len(texts), len(self._labels)), -CERTAIN, dtype=np.float32)
         odds[scores["row"].to_numpy(), columns.to_numpy()] = scores["score"].to_numpy()
-        plain_calls = always_leads(found).to_numpy()
-        odds[plain_calls, -1] = odds[plain_calls, -1].clip(min=DOUBT)
-        odds[never_leads(found).to_numpy(), -1] = -CERTAIN
+        always, never = (rows.to_numpy() for rows in ruled_leads(found))
+        odds[always, -1] = odds[always, -1].clip(min=DOUBT)
+        odds[never, -1] = -CERTAIN
         return odds
 
     def _named(self, holds: Array) -> pl.Series:

@@ -13,6 +13,8 @@ from crisisbrief.tagging.lexicon import Lexicon, expand
 
 DATA = Path(__file__).with_name("data")
 OUR_GROUPS = DATA / "groups.toml"
+URGENT = "urgent"
+ANY_GROUP = "group"  # the weights that all groups share, and all that a group of the user's has
 LARGEST_FILE = 1_000_000  # bytes
 
 
@@ -41,6 +43,8 @@ def _group(name: str, table: object) -> Group:
     try:
         group = msgspec.convert(table, Group)
         lists = {field: _phrases(getattr(group, field)) for field in ("words", "hints", "exceptions", "cause")}
+        if name in (URGENT, ANY_GROUP):
+            raise ValueError("the name is one that the tagger uses itself")
         if not lists["words"]:
             raise ValueError("`words` holds no phrase")
         if bool(group.cause) != bool(group.question):

@@ -6,8 +6,7 @@ import numpy as np
 import polars as pl
 
 from crisisbrief.tables import Array
-from crisisbrief.tagging.features import ANY_GROUP, URGENT
-from crisisbrief.tagging.vocabulary import DATA
+from crisisbrief.tagging.vocabulary import ANY_GROUP, DATA, URGENT
 
 SPARSE = DATA / "first_stage.csv"
 HEADS = DATA / "second_stage.npz"

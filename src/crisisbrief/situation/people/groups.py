@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import polars as pl
 
@@ -12,7 +13,9 @@ from crisisbrief.situation.people.graph import graph_of
 from crisisbrief.situation.people.voices import ON_TOPIC, Voice, best_voices, counts, different, worth
 from crisisbrief.situation.scene import Scene
 from crisisbrief.situation.wording import is_asserted, statements
+from crisisbrief.tagging import Tagger
 from crisisbrief.tagging.lexicon import Lexicon, plain
+from crisisbrief.tagging.mention import Mention
 from crisisbrief.tagging.needs import needs
 from crisisbrief.text import quote, wording
 
@@ -25,8 +28,18 @@ CAUSES = 3  # passages cited by a question
 LEADING = re.compile(r"^(?:is|are|of|for|on|the|needs?|needing) ")
 
 
+class Mentions(NamedTuple):
+    """Finds one group's mentions. Equal for the same tagger and group, so that the scene can remember the answers."""
+
+    tagger: Tagger
+    group: str
+
+    def __call__(self, text: str) -> list[Mention]:
+        return self.tagger.mentions(text, [self.group])
+
+
 def _report(scene: Scene, voice: Voice, group: str) -> GroupReport:
-    mentions = scene.tagger.mentions(voice.text, [group])
+    mentions = scene.recall(Mentions(scene.tagger, group), voice.text)
     named = [mention for mention in mentions if mention.kind == "group" and mention.label == group]
     text = quote(voice.text)
     if named and voice.text[named[0].start : named[0].end] not in text:

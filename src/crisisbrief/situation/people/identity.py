@@ -44,7 +44,7 @@ class Identity(NamedTuple):
 
 
 def ordinary_words(texts: pl.Series) -> pl.Series:
-    """Words that tell no one apart, even in a headline's capitals: those in lower case, and the incident's own names."""
+    """Words that tell no one apart, even in capitals: those seen in lower case, and the incident's own names."""
     sample = texts.gather_every(len(texts) // SAMPLE + 1)
     counted = sample.str.extract_all(r"[A-Za-z]{3,}").explode().drop_nulls().rename("word").value_counts()
     word = pl.col("word").str.to_lowercase()

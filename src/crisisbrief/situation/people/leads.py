@@ -24,13 +24,14 @@ from crisisbrief.situation.people.voices import counts
 from crisisbrief.situation.scene import Scene
 from crisisbrief.tagging.lexicon import plain
 from crisisbrief.tagging.needs import says_safe
+from crisisbrief.tagging.tagger import DOUBT
 from crisisbrief.tagging.vocabulary import lexicon_of
 from crisisbrief.text import LIMIT, clean, quote, sentences, wording
 
 # How soon each kind of need costs a life, by its name in cues.toml. A call with several gets the one listed first.
 SEVERITY = {"trapped": 1.0, "medical care": 1.0, "missing": 0.75, "rescue": 0.9, "food or water": 0.65, "help": 0.6}
 # Where few passages call for help, most vague calls are appeals and offers. Where many do, most are real.
-FIRM, COMMON = 0.8, 0.03
+COMMON, LIKELY, FIRM = 0.03, 0.6, 0.8
 MOST_CARRIED = 50  # a period lists all of its own leads, and this many of earlier ones
 MOST_PLACED = 100  # leads in a period whose places are looked up
 COMPARED = 8  # latest leads with a word in common that a post is compared with
@@ -56,8 +57,9 @@ class Call(NamedTuple):
 
     @property
     def vague(self) -> bool:
-        """Whether it is a doubtful call that tells of no one trapped, missing or ill, and gives no address."""
-        return self.need in ("rescue", "food or water", "help") and self.urgency < FIRM and not self.identity.addresses
+        """Whether the tagger doubts it and it gives no address. Word of someone trapped, missing or ill needs less."""
+        enough = LIKELY if self.need in ("trapped", "missing", "medical care") else FIRM
+        return self.urgency < enough and not self.identity.addresses
 
     def follows(self, other: "Call") -> bool:
         """Whether one person wrote both, about the same street or building."""
@@ -106,9 +108,9 @@ def _calls(scene: Scene, passages: pl.DataFrame, told: Sequence[str], ordinary: 
     authors = scene.posts.select("id", "author")
     table = table.join(authors, on="id", how="left", maintain_order="left").with_row_index("row")
     hits = lexicon_of("danger:").search(table.select(plain(wording(pl.col("text")))).to_series())
-    kind = pl.col("concept").str.strip_prefix("danger:").cast(pl.Enum(list(SEVERITY)))
+    kind = pl.col("concept").str.strip_prefix("danger:").cast(pl.Enum(list(SEVERITY)), strict=False)
     table = table.join(hits.group_by("row").agg(need=kind.min()), on="row", how="left", maintain_order="left")
-    need = pl.col("need").cast(pl.String).fill_null("rescue")  # a call by hashtag alone
+    need = pl.col("need").cast(pl.String).fill_null("rescue")  # a call by hashtag, or in unusual words
     is_medical = (need == "help") & pl.col("groups").list.contains("medical")
     rows = (
         table.with_columns(need=pl.when(is_medical).then(pl.lit("medical care")).otherwise(need))
@@ -177,8 +179,10 @@ class Cases:
             call.text == other.text
             or call.follows(other)
             or same(call.identity, other.identity)
-            or ((call.need == other.need == "missing" or call.need == other.need == "trapped")
-            and retold(call.identity, other.identity))
+            or (
+                (call.need == other.need == "missing" or call.need == other.need == "trapped")
+                and retold(call.identity, other.identity)
+            )
             for other in case.calls[:COMPARED]
         ) and not any(conflict(call.identity, other.identity) for other in case.calls)
 
@@ -224,7 +228,10 @@ def _notices(not_carried: int, doubted: int) -> Iterator[str]:
 
 def leads(scene: Scene) -> Iterator[tuple[tuple[Lead, ...], set[str], tuple[str, ...]]]:
     """For each period: its leads, the texts of the passages that they stand for, and notices."""
-    urgent = scene.passages.filter("urgent").filter(counts(scene.tagger.confidence("urgent")))
+    confidence = scene.tagger.confidence("urgent")
+    # Telling incidents apart by name is too rough to silence a plain call for help.
+    urgent = scene.passages.filter("urgent").with_columns(foreign=pl.col("foreign") & (confidence < DOUBT))
+    urgent = urgent.filter(counts(confidence))
     if urgent.is_empty():
         yield from (((), set(), ()) for _ in scene.spans)
         return

@@ -1,0 +1,127 @@
+import random
+
+import pytest
+
+import crisisbrief
+
+BACKGROUND = [f"The Marlow flood has closed Route {number} and crews expect more rain." for number in range(60, 100)]
+ROOF = "My parents are trapped on the roof at 41 Tern Street, please send a boat"
+
+
+@pytest.fixture
+def periods(posts):
+    def run(*items):
+        return crisisbrief.report(posts(*items), title="Marlow flood", hazard="flood", timezone="UTC").periods
+
+    return run
+
+
+def group(period, name):
+    return next(section for section in period.groups if section.group == name)
+
+
+@pytest.mark.parametrize(
+    "voice", ["One house with people trapped inside on the east bank", "Units to Weir Lane, non-ambulatory woman"]
+)
+def test_one_voice_is_a_lead(periods, voice):
+    (period,) = periods(voice, *BACKGROUND)
+    assert [(lead.text, lead.sources) for lead in period.leads] == [(voice, ("p0",))]
+
+
+def test_animals_are_no_lead_and_no_group(periods):
+    (period,) = periods("Twelve stranded horses are unaccounted for after the Marlow flood", *BACKGROUND)
+    assert not period.leads
+    assert not any(section.reports for section in period.groups)
+
+
+def test_the_same_address_merges_and_different_ones_never_do(periods):
+    again = "Still no boat for the couple trapped at 41 Tern St, water rising"
+    (period,) = periods(ROOF, again, *(ROOF.replace("41", str(number)) for number in range(100, 220)))
+    assert len(period.leads) == 121
+    assert [set(lead.sources) for lead in period.leads if len(lead.sources) > 1] == [{"p0", "p1"}]
+
+
+def test_two_people_sought_in_the_same_words_stay_apart(periods):
+    notice = "My brother {} is missing since the Marlow flood, please call 555-010-0199 if you have seen him"
+    (period,) = periods(notice.format("Anton Weller"), notice.format("Tomas Brandt"))
+    assert len(period.leads) == 2
+
+
+def test_the_trapped_come_before_the_hungry(periods):
+    (period,) = periods("We have no food and no water at 9 Mill Lane since the flood, please help us", ROOF)
+    assert [lead.need for lead in period.leads] == ["trapped", "food or water"]
+
+
+def test_a_lead_is_carried_until_a_post_says_it_is_over(periods):
+    over = "The couple at 41 Tern Street have been rescued from the flood"
+    elsewhere = "The family at 88 Tern Street have been rescued from the flood"
+    days = periods((1, ROOF), (25, elsewhere), (49, over), (73, BACKGROUND[0]))
+    assert [[(lead.need, lead.carried, lead.sources) for lead in day.leads] for day in days] == [
+        [("trapped", False, ("p0",))],
+        [("trapped", True, ("p0",))],
+        [("trapped, possibly resolved", True, ("p0", "p2"))],
+        [],
+    ]
+
+
+@pytest.mark.parametrize("filler", [3, 12])
+def test_a_long_post_keeps_the_need_and_the_address(periods, filler):
+    chat = "The rain has not let up at all since early this morning. "
+    text = f"{chat * filler}My mother is trapped upstairs by the flood, please help. She lives at 77 Larch Road. {chat}"
+    (lead,) = periods(text)[0].leads
+    assert "trapped" in lead.text
+    assert "77 Larch Road" in lead.text
+    assert len(lead.text) <= 200
+
+
+def test_a_group_says_who_what_and_which_resource(periods):
+    text = "Elderly evacuees at the Marlow flood shelter need blankets and insulin."
+    (period,) = periods(text, *BACKGROUND)
+    (report,) = group(period, "elderly").reports
+    assert (report.text, report.sources, report.who) == (text, ("p0",), "elderly")
+    assert (report.needs, report.resources) == (("supplies", "medicine"), ("shelter",))
+    assert ("group:elderly", "resource:shelter") in {(edge.source, edge.target) for edge in period.graph.edges}
+
+
+def test_silence_is_counted_and_questioned_where_there_is_cause(periods):
+    (period,) = periods("The Marlow flood has left 4,000 homes without power.", *BACKGROUND)
+    medical = group(period, "medical")
+    assert len(period.groups) == 8
+    assert (medical.text, medical.sources) == ("No reports found among 41 posts.", ())
+    assert "oxygen" in medical.follow_up.text
+    assert medical.follow_up.sources == ("p0",)
+    (period,) = periods("The Marlow flood could cause power outages.", *BACKGROUND)
+    assert group(period, "medical").follow_up is None
+
+
+def test_chatter_is_no_evidence(periods):
+    (period,) = periods("lol my kids love this pizza", "Happy birthday grandma!", *BACKGROUND)
+    assert not any(section.sources for section in period.groups)
+
+
+def test_a_lead_is_not_repeated_where_its_group_has_more_to_say(periods):
+    lead = "Elderly couple trapped in their attic at 5 Dock Road, please send help"
+    other = "The flood has forced the evacuation of a nursing home in Marlow."
+    section = group(periods(lead, other)[0], "elderly")
+    assert ([report.text for report in section.reports], set(section.sources)) == ([other], {"p0", "p1"})
+    assert group(periods(lead)[0], "elderly").reports[0].sources == ("p0",)
+
+
+def test_other_languages_are_counted_and_shown(periods):
+    notice = "Orden de evacuación para el centro de Marlow por la inundación. Hay un albergue en la calle Cinco."
+    (period,) = periods(notice, f"RT @aviso: {notice}", "jaja que buena la fiesta de anoche con mi gente", *BACKGROUND)
+    assert [(language.name, language.posts) for language in period.languages] == [("English", 40), ("Spanish", 3)]
+    assert [(entry.text, entry.sources) for entry in period.languages[1].shown] == [(notice, ("p0", "p1"))]
+
+
+def test_the_order_of_the_posts_changes_nothing():
+    from crisisbrief.read import EXAMPLE
+
+    posts = crisisbrief.Stream(timezone="UTC").add(EXAMPLE).posts.to_dicts()
+    reports = [
+        crisisbrief.report(given, timezone="UTC") for given in (posts, random.Random(1).sample(posts, len(posts)))
+    ]
+    first, second = ([(day.leads, day.groups, day.languages, day.graph) for day in each.periods] for each in reports)
+    assert first == second
+    ids = {post["id"] for post in posts}
+    assert all(set(entry.sources) <= ids for leads, groups, *_ in first for entry in (*leads, *groups))
