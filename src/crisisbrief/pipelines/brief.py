@@ -23,7 +23,7 @@ FOR_A_QUERY = 2
 FOR_A_GROUP = 4
 FEW = 6  # passages for each fact
 ANSWERS = 0.45  # the cosine from which a passage counts as answering a query
-DOUBTFUL = 0.35  # the worth below which people are not shown a fact
+DOUBTFUL = 0.27  # the merit below which people are not shown a fact
 
 # The chance that a passage states something useful about this incident.
 WORTH = pl.col("useful") * pl.col("topical") * pl.when("foreign").then(0.02).otherwise(1)
@@ -64,7 +64,7 @@ def brief(task: Task, cascade: Cascade) -> Summary:
         topics=relevance.argmax(axis=1),
         count=task.count,
     )
-    return Summary(list(_candidates(task, passages, picks, relevance, worth)))
+    return Summary(list(_candidates(task, passages, picks, relevance, merit=worth * valued**0.3)))
 
 
 def _coverage(texts: list[str], weights: Array) -> Coverage:
@@ -89,7 +89,7 @@ def _shortlist(task: Task, size: int) -> pl.DataFrame:
 
 
 def _candidates(
-    task: Task, passages: pl.DataFrame, picks: list[Pick], relevance: Array, worth: Array
+    task: Task, passages: pl.DataFrame, picks: list[Pick], relevance: Array, merit: Array
 ) -> Iterator[Candidate]:
     """Each pick with the sources of its near copies, dated by the first of them."""
     for chosen in picks:
@@ -101,5 +101,5 @@ def _candidates(
             time=copies.select(pl.min("first")).item(),
             score=chosen.gain,
             relevance={query.id: score for query, score in scores if score >= ANSWERS},
-            doubtful=chosen.repeats or bool(worth[chosen.row] < DOUBTFUL),
+            doubtful=chosen.repeats or bool(merit[chosen.row] < DOUBTFUL),
         )
