@@ -1,7 +1,6 @@
 """Draw headline figures at random, to be judged, and count the judgments.
 
-    python benchmarks/figures.py DATA first       # the first set of streams
-    python benchmarks/figures.py DATA second --show
+    python benchmarks/figures.py DATA [--streams first|second] [--show]
 
 A headline figure is one that a day's report shows for the first time; the days that carry it are not drawn again.
 It is right if its value, its measure and any place given with it were true of that incident by the posts of that day.
@@ -15,7 +14,7 @@ from pathlib import Path
 
 import crisisbrief
 
-# No rule was written or changed with the posts of a set in view before that set was first drawn.
+# Each set was unseen when first drawn. The rules have since been mended on both, so a draw now flatters them.
 STREAMS = {
     "first": "canada_wildfires hurricane_matthew pakistan_earthquake puebla guatemala 2013_boston manila_floods "
     "ny_train sardinia la_airport CrisisFACTS-006 CrisisFACTS-016",
@@ -40,11 +39,12 @@ def headlines(data: Path, case: dict) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("streams", choices=STREAMS)
+    parser.add_argument("--streams", choices=STREAMS, help="one set, not both")
     parser.add_argument("--show", action="store_true", help="print the figures judged wrong too")
     options = parser.parse_args()
     cases = json.loads((options.data / "cases.json").read_text(encoding="utf-8"))
-    chosen = [case for case in cases if any(name in case["file"] for name in STREAMS[options.streams].split())]
+    names = STREAMS.get(options.streams, " ".join(STREAMS.values())).split()
+    chosen = [case for case in cases if any(name in case["file"] for name in names)]
     found = {key: context for case in chosen for key, context in headlines(options.data, case).items()}
     sample = sorted(random.Random(0).sample(sorted(found), min(DRAWN, len(found))))
     judged = json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8"))

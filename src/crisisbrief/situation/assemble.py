@@ -1,12 +1,13 @@
 """Put each period's sections beside its facts."""
 
 from collections.abc import Sequence
+from itertools import chain, islice
 from typing import TypeVar
 
 import polars as pl
 from msgspec.structs import replace
 
-from crisisbrief.records import Entry, Period
+from crisisbrief.records import Entry, Fact, Period
 from crisisbrief.situation.figures.series import figures
 from crisisbrief.situation.gaps import gaps
 from crisisbrief.situation.lifelines import lifelines
@@ -22,40 +23,30 @@ def _placed(scene: Scene, entries: Sequence[E]) -> tuple[E, ...]:
     return tuple(replace(entry, places=scene.atlas.places(entry.text)) for entry in entries)
 
 
-def _groups(scene: Scene, periods: Sequence[Period]) -> dict[tuple[str, str], tuple[str, ...]]:
-    """The groups of each fact, by its first source and text: those of the passage that it quotes."""
-    facts = [fact for period in periods for fact in period.facts if fact.sources]
-    tagged = scene.passages.filter(pl.col("groups").list.len() > 0).select("text", "groups", id="sources").explode("id")
-    by_source = tagged.filter(pl.col("id").is_in([fact.sources[0] for fact in facts])).rows_by_key("id")
+def _groups(scene: Scene, facts: Sequence[Fact]) -> list[tuple[str, ...]]:
+    """Each fact's groups: those of the passage that it quotes, or for a generated sentence, its own."""
+    tagged = scene.passages.filter(pl.col("groups").list.len() > 0)
+    by_source = tagged.select("text", "groups", id=pl.col("sources").list.first()).rows_by_key("id")
     generated = [fact.text for fact in facts if fact.generated]
     of_generated = dict(zip(generated, scene.tagger.tag(generated, scene.embed), strict=True)) if generated else {}
-    found = {}
-    for fact in facts:
-        quoted = (groups for text, groups in by_source.get(fact.sources[0], ()) if fact.text.strip("… ")[:40] in text)
-        found[fact.sources[0], fact.text] = tuple(of_generated.get(fact.text) or next(quoted, ()))
-    return found
+
+    def quoted(fact: Fact) -> list[str]:
+        passages = (passage for source in fact.sources[:1] for passage in by_source.get(source, ()))
+        return next((groups for text, groups in passages if fact.text.strip("… ")[:40] in text), [])
+
+    return [of_generated[fact.text] if fact.generated else tuple(quoted(fact)) for fact in facts]
 
 
-def _with_facts_sorted(scene: Scene, periods: Sequence[Period]) -> list[Period]:
+def _with_facts_described(scene: Scene, periods: Sequence[Period]) -> list[Period]:
     """The same facts in the same order, each with its section, lifeline, groups and places."""
-    texts = pl.Series([fact.text for period in periods for fact in period.facts], dtype=pl.String)
-    lifeline = dict(zip(texts, lifelines(texts.to_list()), strict=True))
-    asked = {query.id: query.lifeline for query in scene.queries}
-    groups = _groups(scene, periods)
-    foreign = set(texts.filter(scene.incident.foreign(texts)))
-    result = []
-    for period, where in zip(periods, sections(scene, periods, foreign), strict=True):
-        facts = [
-            replace(
-                fact,
-                section=section,
-                lifeline=lifeline[fact.text] or next((asked.get(query) for query in fact.queries), None),
-                groups=groups.get((*fact.sources[:1], fact.text), ()),
-            )
-            for fact, section in zip(period.facts, where, strict=True)
-        ]
-        result.append(replace(period, facts=_placed(scene, facts)))
-    return result
+    facts = [fact for period in periods for fact in period.facts]
+    texts = pl.Series([fact.text for fact in facts], dtype=pl.String)
+    where = chain.from_iterable(sections(scene, periods, set(texts.filter(scene.incident.foreign(texts)))))
+    described = (
+        replace(fact, section=section, lifeline=lifeline, groups=groups)
+        for fact, section, lifeline, groups in zip(facts, where, lifelines(texts), _groups(scene, facts), strict=True)
+    )
+    return [replace(period, facts=_placed(scene, list(islice(described, len(period.facts))))) for period in periods]
 
 
 def add_sections(scene: Scene, periods: Sequence[Period]) -> tuple[Period, ...]:
@@ -75,7 +66,7 @@ def add_sections(scene: Scene, periods: Sequence[Period]) -> tuple[Period, ...]:
         )
         for period, found, counted, (listed, left_off) in parts
     ]
-    filled = _with_facts_sorted(scene, filled)
+    filled = _with_facts_described(scene, filled)
     return tuple(
         replace(period, gaps=unanswered)
         for period, unanswered in zip(filled, gaps(scene, passages, filled), strict=True)

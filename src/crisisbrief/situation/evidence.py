@@ -55,7 +55,9 @@ class Passage(NamedTuple):
             known, unknown = len(names & incident.local), len(names - incident.local - incident.common)
             if unknown > known or (self.off_hazard and not known and not self.own):
                 return Tie.STRANGE
-            return Tie.NAMED if self.own else Tie.LOCAL if known else Tie.PLAIN
+            if any(f"#{word}" in self.text.lower() for word in self.own):
+                return Tie.NAMED
+            return Tie.LOCAL if known else Tie.PLAIN
         lower = self.text.lower()
         own, others = list(_spans(lower, self.own)), list(_spans(lower, self.others))
         if any(start > position and ATTACHED.match(lower, position, start) for start, _ in others):

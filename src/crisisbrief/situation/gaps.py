@@ -4,26 +4,31 @@ import re
 from collections.abc import Sequence
 
 import polars as pl
+from Stemmer import Stemmer
 
 from crisisbrief.records import Gap, Period
 from crisisbrief.situation.novelty import shown_entries
 from crisisbrief.situation.scene import Scene
 
 LIKELIEST = 600  # passages a period that are searched first; the rest, only for what these leave open
+WORD = "[a-z0-9à-ÿ]{3,}"
+ENOUGH = 2  # the weight of one telling word, or of two loose ones
 ASKING = (
     "the and are was were has have had been being how many much what which where when who why there any anything not "
     "for with from that this did does can could will must still out down under into its their next far bad high strong "
-    "people area place affected incident event happened reported confirmed officials taken get needed handed going"
+    "people area place affected incident event happened reported confirmed officials taken get needed handed going "
+    "safe work"
 )
 # A post with one of these words may be about anything; it takes two of them to answer a question.
 LOOSE = (
     "search swept stuck residents center open capacity sick children kids homes houses buildings threatened closed "
     "blocked traffic port cancelled suspended disrupted lost restored supplies gas phone internet service cell network "
-    "signal water safe drink goods public health waste schools offices state governor emergency disaster crews guard "
+    "signal water safe drink goods public health waste schools offices state governor emergency disaster guard "
     "teams issued watch effect alert expected tonight tomorrow conditions weather help red cross million cost damage "
     "cause started fire size percent burned moving rate spread fighting engines air quality ash storm make track "
     "waves coastal coast feet fallen level record creek risen failed struck buried touch path miles rated survey lines "
-    "ice threat warning plant stay wear protection active"
+    "ice threat warning plant stay wear protection active power customers hazardous evacuees police vulnerable "
+    "volunteers materials"
 )
 # A section that holds something answers the questions that have these words.
 SECTION_WORDS = {
@@ -43,33 +48,30 @@ SECTION_WORDS = {
 }
 
 
-def _stems(text: pl.Expr) -> pl.Expr:
-    """Of text in lower case: each word without its ending, cut to six letters."""
-    bare = pl.element().str.replace(r"^(...+?)(?:ies|ied|ing|ed|es|e|s|y)$", "$1").str.slice(0, 6)
-    return text.str.extract_all(r"[a-z0-9à-ÿ]{3,}").list.eval(bare)
+def _stems(words: list[str]) -> list[str]:
+    return Stemmer("english", 0).stemWords(words)
 
 
 def _wanted(scene: Scene) -> pl.DataFrame:
     """For each query, its stems, and how far each goes towards answering it."""
-    asking, loose = pl.DataFrame({"words": [ASKING, LOOSE]}).select(_stems(pl.col("words"))).to_series().to_list()
-    words = [f"{query.text} {query.terms}".lower() for query in scene.queries]
-    table = pl.DataFrame({"query": [query.id for query in scene.queries], "stem": words})
-    stems = (
-        table.with_columns(_stems(pl.col("stem")).list.unique()).explode("stem").filter(~pl.col("stem").is_in(asking))
-    )
-    alone = pl.len().over("query") == 1
-    return stems.with_columns(weight=pl.when(pl.col("stem").is_in(loose) & ~alone).then(1).otherwise(2))
+    asking, loose = set(_stems(ASKING.split())), set(_stems(LOOSE.split()))
+    rows = []
+    for query in scene.queries:
+        stems = set(_stems(re.findall(WORD, f"{query.text} {query.terms}".lower())))
+        stems = stems - asking or stems
+        rows += [(query.id, stem, 1 if stem in loose and len(stems) > 1 else ENOUGH) for stem in stems]
+    return pl.DataFrame(rows, schema={"query": pl.String, "stem": pl.String, "weight": pl.Int8}, orient="row")
 
 
 def _answered(passages: pl.DataFrame, wanted: pl.DataFrame) -> set[tuple[int, str]]:
-    tokens = passages.select("period", word=pl.col("lower").str.extract_all("[a-z0-9à-ÿ]{3,}"))
+    """The pairs of a period and a query that one of the passages answers."""
+    tokens = passages.select("period", word=pl.col("lower").str.extract_all(WORD))
     tokens = tokens.with_row_index().explode("word").drop_nulls()
-    known = (
-        tokens.select("word").unique().with_columns(stem=_stems(pl.col("word")).list.first()).join(wanted, on="stem")
-    )
+    words = tokens.select("word").unique()
+    known = words.with_columns(stem=pl.Series(_stems(words["word"].to_list()), dtype=pl.String)).join(wanted, on="stem")
     hits = tokens.join(known, on="word").unique(["index", "query", "stem"])
     weights = hits.group_by("period", "index", "query").agg(pl.sum("weight"))
-    return set(weights.filter(pl.col("weight") >= 2).select("period", "query").unique().iter_rows())
+    return set(weights.filter(pl.col("weight") >= ENOUGH).select("period", "query").unique().iter_rows())
 
 
 def _covered(period: Period) -> re.Pattern[str]:
@@ -87,19 +89,22 @@ def gaps(scene: Scene, passages: pl.DataFrame, periods: Sequence[Period]) -> lis
     if not scene.queries:
         return [() for _ in periods]
     wanted = _wanted(scene)
-    statement = (pl.col("topical") >= 0.5) & ~pl.col("foreign") & ~pl.col("lower").str.ends_with("?")
+    statement = (
+        (pl.col("topical") >= 0.5)
+        & (pl.col("useful") >= 0.15)
+        & ~pl.col("foreign")
+        & ~pl.col("lower").str.ends_with("?")
+    )
     ranked = passages.select("period", "lower", "useful", statement=statement).filter("statement")
     likely = pl.col("useful").rank("ordinal", descending=True).over("period") <= LIKELIEST
     shown = [(at, entry.text.lower()) for at, period in enumerate(periods) for entry in shown_entries(period)]
     lines = pl.DataFrame(shown, schema={"period": pl.Int32, "lower": pl.String}, orient="row")
     answered = _answered(pl.concat([lines, ranked.filter(likely).select("period", "lower")]), wanted)
-    rest = ranked.filter(~likely)
-    for (at,), more in rest.partition_by("period", as_dict=True).items():
+    for (at,), rest in ranked.filter(~likely).partition_by("period", as_dict=True).items():
         still_open = wanted.filter(~pl.col("query").is_in([query for period, query in answered if period == at]))
-        if len(still_open):
-            answered |= _answered(
-                more.filter(pl.col("lower").str.contains_any(still_open["stem"].to_list())), still_open
-            )
+        beginnings = still_open["stem"].str.strip_suffix("i").to_list()
+        if beginnings:
+            answered |= _answered(rest.filter(pl.col("lower").str.contains_any(beginnings)), still_open)
     return [
         tuple(
             Gap(text=query.text, query=query.id)

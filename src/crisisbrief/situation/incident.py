@@ -42,6 +42,7 @@ class Incident:
     year: int | None = None
     own: str = NOTHING  # its names and hashtags
     others: tuple[str, ...] = (NOTHING,)  # other incidents
+    hints: str = NOTHING  # their bare names and their places, which may also be a person's name or a street's
     wider: str = NOTHING  # what a figure may be of instead: regions that it has not struck, or all of a season's fires
     fires: tuple[tuple[str, str], ...] = ()  # where a loose title covers several, the title and last word of each
     named: bool = False  # it has a name of its own, not only a place's
@@ -52,7 +53,8 @@ class Incident:
         """Whether each text is plainly about another incident: it speaks of one, and does not name this one."""
         lower, text = texts.str.to_lowercase().to_frame("text"), pl.col("text")
         another = pl.any_horizontal(text.str.contains(pattern) for pattern in self.others)
-        return lower.select(foreign=another & ~text.str.contains(self.own)).to_series()
+        hinted = text.str.contains(self.hints) & text.str.contains(hazard_words(self.hazard))
+        return lower.select(foreign=(another | hinted) & ~text.str.contains(self.own)).to_series()
 
 
 def _either(patterns: list[str]) -> str:
@@ -125,6 +127,7 @@ def _infer_title(sample: Sample, names: list[Name], hazard: str) -> str:
     proper = sample.proper_words(sample.has(hazard_words(hazard) if kind != "incident" else ""))
     places = [(word, count) for word, count in proper.most_common(10) if not TITLE_FILLER.fullmatch(word)]
     place, mentions = places[0] if places else ("", 0)
+    place = next((word for word, count in places if word in regions() and count > mentions / 2), place)
     name = next((name for name in names if name.storm == (hazard == "hurricane")), None)
     if name and hazard == "hurricane":
         return f"{kind} {name.word}".title()
@@ -158,8 +161,11 @@ def _own_names(title: str, words: list[str], hazard: str, names: list[Name], sam
     return named + [name for name in alike if name not in named and misspelt(named[0], name)]
 
 
-def _other_names(own: list[Name], hazard: str, names: list[Name], sample: Sample) -> list[str]:
-    """Under a loose title, every fire belongs to a wildfire, and any storm that is much spoken of to a flood."""
+def _other_names(own: list[Name], hazard: str, names: list[Name], sample: Sample) -> tuple[list[str], list[str]]:
+    """Patterns for other storms and fires, and the storms' names that posts use alone.
+
+    Under a loose title, every fire belongs to a wildfire, and any storm that is much spoken of to a flood.
+    """
     storms = [name for name in names if name.storm and name not in own]
     fires = [name for name in names if not name.storm and name not in own] if own else []
     if not own and hazard in ("hurricane", "flood", "storm", "tornado", "general"):
@@ -172,7 +178,7 @@ def _other_names(own: list[Name], hazard: str, names: list[Name], sample: Sample
         fires = [name for name in fires if name not in places]
     patterns = [in_full([name.word for name in kind], storm=kind is storms) for kind in (storms, fires) if kind]
     familiar = [name.word for name in storms[:STUDIED] if bare(name, sample).sum() < 3 * name.mentions]
-    return patterns + _whole_words(familiar)
+    return patterns, familiar
 
 
 def _their_places(here: pl.Series, there: pl.Series, sample: Sample) -> list[str]:
@@ -180,7 +186,7 @@ def _their_places(here: pl.Series, there: pl.Series, sample: Sample) -> list[str
     local, rest = sample.proper_words(here & ~there), sample.proper_words(~there)
     common = sample.proper_words(there & ~here).most_common(50)
     theirs = [(word, count) for word, count in common if len(word) > 3 and not sample.uses[word]]
-    return _whole_words([word for word, count in theirs if count >= max(2, 4 * local[word], rest[word] / 2)])
+    return [word for word, count in theirs if count >= max(2, 4 * local[word], rest[word] / 2)]
 
 
 def _home(words: list[str], hazard: str, own: pl.Series, sample: Sample) -> set[str]:
@@ -194,7 +200,11 @@ def _home(words: list[str], hazard: str, own: pl.Series, sample: Sample) -> set[
     if hazard == "hurricane" or (not titled and hazard not in ("general", "accident")):
         home |= {region for region, _ in counts.most_common(1)}
         beside = Counter(found.filter(own | found.list.eval(pl.element().is_in(list(home))).list.any()).explode())
-        return home | {region for region, count in counts.items() if beside[region] > count / 4}
+        near = [region for region, count in counts.items() if beside[region] > count / 4]
+        shaken = f"(?:{'|'.join(near) or NOTHING})"
+        quakes = sample.lower.str.extract_groups(f"({shaken}) (?:earth)?quake|quake in ({shaken})").struct.unnest()
+        elsewhere = {*quakes["1"], *quakes["2"]} if hazard != "earthquake" else set()
+        return home | set(near) - elsewhere
     place = "|".join(words) or NOTHING
     after = sample.lower.str.extract(f"(?:{place})(?: \\w+)?, ({'|'.join(longest_first)}){EDGE}").drop_nulls()
     return home | {region for region, count in Counter(after).items() if count > counts[region] / 4} - (
@@ -226,38 +236,52 @@ def _elsewhere(abroad: str, year: int | None, hazard: str, sample: Sample) -> li
     return patterns + [f"{kind}s? {strikes}{EDGE}" for kind in unrelated]
 
 
+def _hazard(title: str | None, sample: Sample) -> str:
+    """The title's, unless it has none or says only "fire"."""
+    kind = _disaster(Sample(pl.Series([title]))) if title else None
+    if kind in (None, "fire"):
+        kind = _disaster(sample) or kind
+    return DISASTERS[kind][0] if kind else "general"
+
+
+def _own_pattern(words: list[str], own: list[Name], sample: Sample) -> str:
+    """The names in full and, where they are no ordinary words, alone; or else the title's words."""
+    if not own:
+        stems = [word.removesuffix("s").replace(" ", " ?") for word in words if len(word) > 4]
+        return _either(stems + _whole_words([word for word in words if len(word) <= 4]))
+    usual = [name for name in own if name.word in words or name.mentions > own[0].mentions / 10]
+    storms = [f"(?:{EDGE}|{STORM}){name.word}" for name in usual if name.storm]
+    fires = [name.word for name in usual if not name.storm and len(name.word) > 4 and sample.is_proper(name.word)]
+    return _either([name.pattern for name in own] + storms + _whole_words(fires))
+
+
 def identify(passages: pl.DataFrame, title: str | None, hazard: str | None) -> Incident:
     """The incident as the user named it, with whatever they left out inferred from the passages."""
     sample = Sample(passages["text"])
     names = find_names(passages["text"], sample)
-    if hazard is None:
-        kind = (title and _disaster(Sample(pl.Series([title])))) or None
-        kind = _disaster(sample) or kind if kind in (None, "fire") else kind
-        hazard = DISASTERS[kind][0] if kind else "general"
+    hazard = hazard or _hazard(title, sample)
     called = title or _infer_title(sample, names, hazard)
     words = _title_words(called, sample)
     known = {name.word for name in names}
     names += [name for name in find_names(pl.Series([called]), sample) if name.word not in known]
     own_names = _own_names(called, words, hazard, names, sample)
+    own = _own_pattern(words, own_names, sample)
+    others, hints = _other_names(own_names, hazard, names, sample)
+    here, there = sample.has(own), sample.has(_either(others + _whole_words(hints)))
     if own_names:
-        usual = [name for name in own_names if name.word in words or name.mentions > own_names[0].mentions / 10]
-        own = [name.pattern for name in own_names] + [f"(?:{EDGE}|{STORM}){name.word}" for name in usual if name.storm]
-    else:
-        own = [word.removesuffix("s").replace(" ", " ?") if len(word) > 4 else f"{EDGE}{word}{EDGE}" for word in words]
-    others = _other_names(own_names, hazard, names, sample)
-    here, there = sample.has(_either(own)), sample.has(_either(others))
-    others += _their_places(here, there, sample) if own_names else []
+        hints += [word for word in _their_places(here, there, sample) if word not in known]
     year = _year(passages, called)
-    away = sorted(regions() - _home(words, hazard, here, sample))
-    abroad = f"{EDGE}(?:{'|'.join(away)}){EDGE}"
+    abroad = _either(_whole_words(sorted(regions() - _home(words, hazard, here, sample))))
+    season = [SEASON] if own_names and not own_names[0].storm else []
     return Incident(
         title=called,
         hazard=hazard,
         inferred=title is None,
         year=year,
-        own=_either(own),
+        own=own,
         others=(*others, *_elsewhere(abroad, year, hazard, sample)),
-        wider=abroad + (f"|{SEASON}" if own_names and not own_names[0].storm else ""),
+        hints=_either(_whole_words(hints)),
+        wider=_either([abroad, *season, *_whole_words(hints)]),
         fires=_fires(names, sample) if hazard == "wildfire" and not own_names else (),
         named=bool(own_names),
         local=_local(here, there, sample),

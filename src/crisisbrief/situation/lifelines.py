@@ -14,7 +14,7 @@ CUES = (
         "earthquake|magnitude|aftershock|tsunami|landslide|mudslide|flood|homes|building|burn|terremoto|incendio",
     ),
     (
-        "shelter|evac[a-z]* (?:cent|site|point)|food|meals|bottled water|relief (?:goods|supplies|pack)|hungry|tents|"
+        "shelter|evac[a-z]* (?:cent|site|point)|food|meals|(?:bottled|drinking|clean) water|relief (?:goods|supplies|pack)|hungry|tents|"
         "blankets|groceri|albergue|refugio|comida|alimento|livestock|crops",
         "suppl|donat|red cross|relief|displaced|homeless|volunteer|animals|horses|pets",
     ),
@@ -43,9 +43,9 @@ CUES = (
         "leak|contamina|waste|plume",
     ),
     (
-        "boil[ -](?:water|order|notice|advis)|(?:drinking|tap|running|potable|clean) water|sewage|sewer|wastewater|"
+        "boil[ -](?:water|order|notice|advis)|(?:tap|running|potable) water|sewage|sewer|wastewater|"
         "water (?:main|suppl|treatment|system|service|plant|pressure|shortage|restrict)|(?:without|no) water",
-        "dams?|levees?|reservoir|agua potable",
+        "dams? |levee|reservoir|agua potable",
     ),
     (
         "forecast|gusts?|mph|kph|km/h|landfall|rainfall|inches|storm surge|category [0-9]|humidity|red flag|crest|"
@@ -55,14 +55,15 @@ CUES = (
 )
 
 
-def lifelines(texts: list[str]) -> list[str | None]:
-    """Each text's lifeline. A tie goes to the narrower one, and a text with no cue has none."""
+def lifelines(texts: pl.Series) -> list[str | None]:
+    """Each text's lifeline. A tie goes to the narrower one, and one hint alone gives none."""
     text = pl.col("text").str.to_lowercase()
-    scores = pl.DataFrame({"text": texts}, schema={"text": pl.String}).select(
+    scores = texts.to_frame("text").select(
         (3 * text.str.count_matches(f"{EDGE}(?:{sure})") + text.str.count_matches(f"{EDGE}(?:{hint})")).alias(name)
         for name, (sure, hint) in zip(LIFELINES, CUES, strict=True)
     )
     narrowest_first = (*LIFELINES[-2::-1], LIFELINES[-1])
     return [
-        max(narrowest_first, key=row.__getitem__) if any(row.values()) else None for row in scores.iter_rows(named=True)
+        max(narrowest_first, key=row.__getitem__) if max(row.values()) > 1 else None
+        for row in scores.iter_rows(named=True)
     ]

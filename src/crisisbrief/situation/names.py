@@ -57,11 +57,14 @@ class Sample:
     def __init__(self, texts: pl.Series) -> None:
         self.texts = texts.gather_every(len(texts) // self.SIZE + 1).rename("text")
         self.lower = self.texts.str.to_lowercase()
+        self._matches: dict[str, pl.Series] = {}
         self.words = self.texts.str.extract_all(r"[A-Za-zÀ-ÿ]+")
         self.uses: Counter[str] = Counter(dict(self.words.explode().drop_nulls().value_counts().iter_rows()))
 
     def has(self, pattern: str) -> pl.Series:
-        return self.lower.str.contains(pattern)
+        if pattern not in self._matches:
+            self._matches[pattern] = self.lower.str.contains(pattern)
+        return self._matches[pattern]
 
     def count(self, pattern: str) -> int:
         return int(self.has(pattern).sum())
@@ -93,7 +96,11 @@ def _name(mention: str, count: int, sample: Sample) -> tuple[str, bool] | None:
     if not storm and AGENCY.match(match["next"] or ""):
         return None
     if not storm and match["sure"]:
-        return None if word.endswith(("county", "wild", "cal", "brush")) else (word, False)
+        return (
+            None
+            if word.endswith(("county", "wild", "cal", "brush", "structure", "house", "vegetation", "grass"))
+            else (word, False)
+        )
     return (word, bool(storm)) if sample.is_proper(word) and not ORDINARY.search(word) else None
 
 

@@ -87,6 +87,13 @@ def _statuses_tell(scene: Scene, fact: Fact, period: Period) -> bool:
     return False in verdicts or (bool(verdicts) and all(verdicts))
 
 
+def _is_lead(fact: Fact, period: Period) -> bool:
+    """Whether a lead cites the same post for the same thing; an article has many sentences."""
+    said = {word for word in words(fact.text) if len(word) > 3}
+    cited = (lead for lead in period.leads if set(fact.sources[:1]) <= set(lead.sources))
+    return any(len(said & set(words(lead.text))) >= 3 for lead in cited)
+
+
 def _told_before(scene: Scene, texts: list[str], told: list[str]) -> list[bool]:
     """Whether each text says what one of an earlier period said, with no other number or status."""
     if not (texts and told):
@@ -108,7 +115,7 @@ def sections(scene: Scene, periods: Sequence[Period], foreign: set[str]) -> list
         here = Lines(beside)
         kept: dict[int, Fact] = {}
         for at, fact in enumerate(period.facts):
-            repeated = here.hold(fact.text) or earlier.hold(fact.text)
+            repeated = here.hold(fact.text) or earlier.hold(fact.text) or _is_lead(fact, period)
             if not fact.section or fact.text in foreign or repeated:
                 continue
             if not (_figures_tell(scene, fact, period) or _statuses_tell(scene, fact, period)):

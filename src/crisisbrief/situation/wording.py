@@ -11,7 +11,8 @@ RUMOUR = re.compile(
     r"|\bsin confirmar|\bextraoficial|\bno confirmad|\bsupuestamente|\bdesmient|\bfalso\b|\bsimulacro"
 )
 UNREAL = re.compile(
-    r"\b(?:will|would|could|might|may(?! \d)|can|should|shall|won['’]t|going to|gonna|if|unless|whether|imagine"
+    r"\b(?:will|would|could|might|may(?! \d)|can(?! (?:now )?(?:confirm|go))"
+    r"|should|shall|won['’]t|going to|gonna|if|unless|whether|imagine"
     r"|expect\w*|forecast\w*|predict\w*|project(?:ed|ions?)|fear\w*|likely|possibl[ey]|potential\w*|maybe|probabl[ey]"
     r"|threatens? to|set to|plans? to|prepar\w+ to|about to|hope[sd]?|consider\w*|podr[ií]an?|se teme\w*|posibles?)\b"
     r"|['’]ll\b"
@@ -25,6 +26,8 @@ LONG_AGO = re.compile(
     r"|\bevery ?day\b|\bprevious (?:record|\w*(?:fire|quake|storm|flood))|\bhace \w+ años|\baño pasado"
 )
 YEAR = re.compile(r"(?<!since )(?<![\d,.$])\b(?:1[89]|20)\d\d\b(?![,.]\d)")
+MONTHS = "january february march april may june july august september october november december".split()
+IN_MONTH = re.compile(rf"\b(?:in|last) (?:early |late |mid-)?({'|'.join(MONTHS)})\b")
 CLAUSE_END = re.compile(r"[;|•]|: | [-–—]+ |\.\.\.|…|, (?:but|and|with|as|while)\b| but | as | while | with ")
 
 

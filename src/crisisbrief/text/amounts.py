@@ -24,7 +24,7 @@ _DIGITS = r"(?<![^\s(\[:;~\"“>*•+–—=|-])(?<!\d:)(?<![a-z]-)\d{1,9}(?:[.,
 NUMBER = re.compile(
     rf"{_DIGITS}(?:[ -]?(?:{_SCALE})\b)?"
     rf"|(?<![\w#@-])(?:(?:half an?|half|medio|(?:a )?quarter(?: of)?(?: a)?|a|un)[ -](?:{_LARGE})|(?:{WORDS}))"
-    rf"(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and )(?:{WORDS}|{_LARGE}|mil|millones)\b){{0,6}}\b",
+    rf"(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and )(?:{WORDS}|{_LARGE}|mil|millones)\b){{0,11}}\b",
     re.IGNORECASE,
 )
 UPPER_END = re.compile(r"(?:[-–]| ?[-–] | to | or | and | a )(\d[\d,.]*(?<=\d)(?: ?(?:k|thousand|million)\b)?)", re.I)

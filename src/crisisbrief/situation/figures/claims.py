@@ -22,7 +22,7 @@ from crisisbrief.situation.figures.measures import (
     Stated,
 )
 from crisisbrief.situation.hazards import ANY_DISASTER, EDGE
-from crisisbrief.situation.wording import LONG_AGO, YEAR, clause_before, is_asserted, statements
+from crisisbrief.situation.wording import IN_MONTH, LONG_AGO, MONTHS, YEAR, clause_before, is_asserted, statements
 from crisisbrief.text.amounts import WORDS, Amount, amounts
 
 # For Polars, on text in lower case: every text that states a figure matches both.
@@ -30,7 +30,7 @@ HAS_NUMBER = rf"[0-9]|{EDGE}(?:{WORDS}|dozen|hundred|thousand|million|mill[oó]n
 HAS_MEASURE = (
     "dead|death|die[ds ]|die$|kill|toll|fatalit|lives|perish|drown|muer|fallec|injur|hurt|wound|herid|lesionad|missing|"
     "unaccounted|desaparec|evac|flee|fled|displac|forced|leave|destr|damag|dañad|burn|lost|level|raze|acre|hect|"
-    r"sq(?:uare|\.)? ?[mk]|km2|km²|[0-9] ?ha\b|contain|conten|controlad|power|electric|outage|sin luz"
+    r"sq(?:uare|\.)? ?[mk]|km2|km²|[0-9] ?ha\b|contain|conten|controlad|power|electric|outage|sin luz|dark"
 )
 
 AREA_UNIT = re.compile(
@@ -49,13 +49,17 @@ NOUN = re.compile(rf"[ -]?(?:(?P<everyone>{EVERYONE})|(?P<some>{SOME})|(?P<thing
 FILLER = re.compile(
     r"(?:[ ]?\b(?:are|were|was|is|have|has|had|been|being|now|still|already|also|so far|remain\w*|reported(?:ly)?"
     r"|confirmed|officially|known to|said to|found|left|listed as|declared|pronounced|currently|completely|totally"
-    r"|han|sido|fueron|siguen|resultaron)\b)* ?"
+    r"|la cifra de|el n[uú]mero de|han|sido|fueron|siguen|resultaron)\b)* ?"
 )
-DOWN = r"(?:without|w/o|with no|out of|lost|lose|losing) (?:electric\w*|power)|(?:power )?outages|sin (?:luz|electri)"
+DOWN = (
+    r"(?:without|w/o|with no|no|out of|lost|lose|losing) (?:electric\w*|power)|(?:power )?outages|in the dark"
+    r"|sin (?:luz|electri\w*)"
+)
 RUINED = r"destroyed(?! or\b)|burn(?:ed|t)(?! acre)|lost(?! power| electr)|level+ed|razed|flattened|destruid[oa]s"
 # What follows "<number> <noun> <filler>", by what the noun is.
 OF_PEOPLE = {
-    DEAD: r"dead(?! (?:or|and|&) (?:missing|injured|wounded)| bod)|deaths?|died|dies?|killed(?! (?:or|and) (?:inj|wou|miss))"
+    DEAD: r"dead(?!(?: or | and | & |/)(?:missing|injured|wounded)| bod)|deaths?|died|dies?"
+    r"|killed(?! (?:or|and) (?:inj|wou|miss))"
     r"|fatalit(?:y|ies)|perished|shot dead|lives (?:\w+ ){0,2}lost|(?:lost|lose) their lives"
     r"|(?:muert[oae]s?|fallecid[oa]s?|murieron)(?! y (?:desap|herid))|v[ií]ctimas (?:mortales|fatales)",
     INJURED: r"injured|injuries|hurt|wounded|herid[oa]s?|lesionad[oa]s",
@@ -75,9 +79,11 @@ OF_THINGS = {
 RISES = (
     r"(?:\b(?:to|at|is|now|hits?|reach\w*|tops?|topped|pass\w*|surpass\w*|exceed\w*|cross\w*|nears?|of|a|en) |[:=] ?)"
 )
+CONTAINED_AT = re.compile(rf"\b(?:contain(?:ment|ed)|contenido)\b[a-z ]{{0,32}}(?:from \d+%? to |{RISES}| )$")
 # What comes straight before the number.
 DONE_TO_PEOPLE = {
-    DEAD: rf"\b(?:kill(?:s|ed|ing)?|mat[aó]) |(?:death (?:toll|count)|(?:number of|total) (?:dead|deaths|fatalities)"
+    DEAD: rf"\b(?:kill(?:s|ed|ing)?|mat[aó]) |(?:(?:death|quake|flood|fire|storm|typhoon|blast|crash) toll|death count"
+    r"|(?:number of|total) (?:dead|deaths|fatalities)"
     rf"|(?:cifra|n[uú]mero) de (?:muertos|fallecidos))\b(?P<gap>(?:(?!injur|missing|wound)[^;:!]){{0,70}}?){RISES}"
     r"|death toll |(?:^|[,;.|\d] ?)(?:dead|deaths|fatalities): ?",
     INJURED: r"\b(?:injur(?:es|ed|ing)|wound(?:s|ed|ing)) "
@@ -85,9 +91,10 @@ DONE_TO_PEOPLE = {
     r"|(?:^|[,;.|\d] ?)(?:injured|injuries): ?",
     MISSING: rf"(?:number of (?:people )?missing|missing list|list of (?:the )?missing)[a-z ]{{0,40}}{RISES}"
     r"|(?:^|[,;.|\d] ?)missing: ?",
-    EVACUATED: r"\b(?:evacuat(?:es|ed)|(?:forc\w+|prompt\w+) (?:the )?(?:mandatory )?evacuations? of) ",
+    EVACUATED: r"\b(?:evacuat(?:es|ed:?)|(?:forc\w+|prompt\w+) (?:the )?(?:mandatory )?evacuations? of) ",
     DISPLACED: r"\bdisplac(?:es|ed|ing) ",
-    OUTAGES: r"\b(?:(?:knock\w*|cuts?) (?:out |off )?(?:power|electricity)(?: out)? (?:to|for)) ",
+    OUTAGES: r"\b(?:(?:knock\w*|cuts?) (?:out |off )?(?:power|electricity)(?: out)? (?:to|for)"
+    r"|power (?:is |was |remains )?(?:still )?out (?:to|for)|outages? (?:\w+ )?affect\w*) ",
 }
 DONE_TO_THINGS = {
     EITHER: r"\b(?:damag|destroy)\w+ (?:or|and) (?:damag|destroy)\w+ ",
@@ -113,6 +120,7 @@ ANIMALS = re.compile(
     r"\b(?:animals?|(?:race)?horses?|thoroughbreds?|pets?|dogs?|cats?|cattle|cows?|livestock|sheep|pigs?|hogs?|birds?"
     r"|chickens?|poultry|turkeys|calves|goats?|fish|whales?|trees|animales|caballos|mascotas)\b"
 )
+LABELLED = re.compile(rf"\b(?P<noun>{BUILDINGS}) (?P<verb>destroyed|lost|damaged): ?$")
 NOT_A_COUNT = re.compile(  # the number before "dead" or "acres" is an increase, a part, a rank or a name
     r"(?:\b(?:another|additional|extra|further|including|includes?|incl\.?|among|of (?:the|those|whom|which|them)|by"
     r"|first|last|other|least of|category|cat|magnitude|mag|day|no\.?|top|age[ds]?|highway|hwy|route|channel|station"
@@ -120,6 +128,7 @@ NOT_A_COUNT = re.compile(  # the number before "dead" or "acres" is an increase,
     r"|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july|august|\w+ber"
     r"|grew|added|gained|otros|otras|entre ellos|out of)\.?|\d ?(?:in|of|out of)|\d,?) $"
 )
+NOT_WHOLE = re.compile(r" ?(?:…|\.\.\.)|, \d{3}(?: ?[.,]|$)|:")  # cut off, "27, 510", or "360: injured"
 SCOPE = re.compile(r",? (?:in|at|on|across|en) (?P<where>(?:#?[^\W\d][\w'’.-]* ?){1,5})")
 SCOPE_END = re.compile(
     r"(?i)(?<!\bst)\.(?: |$)| (?:from|after|as|due|during|by|so|and|with|since|following|amid|are|were|is|has|have|had"
@@ -154,7 +163,7 @@ def _of_fire(amount: Amount, before: str, after: str) -> tuple[Stated, int] | No
     percent = PERCENT.match(after)
     if percent and amount.value <= 100:
         named = re.match(r" ?(?:is )?(?:contain|conten|controlad|surrounded|de contenci)\w*", after[percent.end() :])
-        if named or re.search(rf"\bcontain(?:ment|ed)\b[a-z ]{{0,32}}(?:{RISES}| )$", before):
+        if named or CONTAINED_AT.search(before):
             length = percent.end() + (named.end() if named else 0)
             return (Stated(CONTAINED, amount, "%"), length) if not before.endswith("from ") else None
     return None
@@ -170,7 +179,12 @@ def _counted(amount: Amount, before: str, after: str, previous: Stated | None) -
     inherited = previous if previous and previous.measure.kind == "structures" and not unit else None
     filler = FILLER.match(after, start)
     verb = filler.end() if filler else start
-    if inherited and (match := AFTER_THINGS.match(after, verb)) and (measure := _measure(match)):
+    if (
+        inherited
+        and not LABELLED.search(before)
+        and (match := AFTER_THINGS.match(after, verb))
+        and (measure := _measure(match))
+    ):
         return Stated(measure, amount, inherited.unit), match.end()
     match = (AFTER_THINGS if things else AFTER_PEOPLE).match(after, verb)
     if match and (measure := _measure(match)):
@@ -182,6 +196,8 @@ def _counted(amount: Amount, before: str, after: str, previous: Stated | None) -
             return (Stated(measure, amount, late["some"], partial=True), late.end()) if late["some"] else None
         unit = unit or ("people" if noun and measure is OUTAGES else "")
         return Stated(measure, amount, unit, part), match.end()
+    if not noun and (label := LABELLED.search(before)):
+        return Stated(DAMAGED if label["verb"] == "damaged" else DESTROYED, amount, label["noun"]), 0
     if not unit and after.startswith(" lives") and re.search(r"\b(?:claim\w*|took|taken|cost) $", before):
         return Stated(DEAD, amount), len(" lives")
     if inherited and (measure := _measure(BEFORE_THINGS.search(before))) and re.match(r" more| others|[.,]|$", after):
@@ -221,13 +237,11 @@ def _in_words(sentence: str, lower: str) -> list[Stated]:
 
 def _in_sentence(sentence: str) -> list[Stated]:
     lower = "".join(letter.lower()[0] for letter in sentence) if "İ" in sentence else sentence.lower()
-    if LONG_AGO.search(lower):
-        return []
     found = _in_words(sentence, lower)
     for amount in amounts(sentence):
         before, after = lower[max(0, amount.start - 100) : amount.start], lower[amount.end : amount.end + 80]
         counted = _of_fire(amount, before, after) or _counted(amount, before, after, found[-1] if found else None)
-        if not counted or amount.qualifier == "under" or re.match(r" ?(?:…|\.\.\.)", after):
+        if not counted or amount.qualifier == "under" or NOT_WHOLE.match(after):
             continue
         stated, length = counted
         end = amount.end + length
@@ -242,7 +256,10 @@ def _in_sentence(sentence: str) -> list[Stated]:
         revised = bool(REVISED.search(clause_before(sentence, amount.start)))
         scope = _scope(sentence, amount.start, end) if stated.measure not in OF_ONE_FIRE else ""
         found.append(stated._replace(scope=scope, revised=revised, years=years))
-    return found
+    if not found:
+        return []
+    months = tuple(MONTHS.index(month) + 1 for month in IN_MONTH.findall(lower))
+    return [stated._replace(months=months, remembered=bool(LONG_AGO.search(lower))) for stated in found]
 
 
 def claims(text: str) -> list[Stated]:

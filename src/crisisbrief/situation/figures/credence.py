@@ -39,6 +39,11 @@ class Value:
         return self.voices[0].first
 
     @property
+    def heyday(self) -> datetime:
+        """When half of its voices had been heard."""
+        return sorted(voice.first for voice in self.voices)[len(self.voices) // 2]
+
+    @property
     def corroborated(self) -> bool:
         return self.support >= CORROBORATED
 
@@ -75,8 +80,8 @@ def _is_leap(value: Value, lower: list[Value], support: float, measure: Measure)
         return not value.named and firm is not None and value.size > firm.size + 30
     casualties = measure.kind in CASUALTIES
     if firm is None:
-        below = lower[-1].size if lower else 50 if value.named else 20
-        return casualties and value.size > (below + 1) * (20 if value.named else 5)
+        below = lower[-1].size if lower else 100 if value.named else 20
+        return casualties and value.size > (below + 1) * (5 if not value.named else 20 if value.announced else 10)
     days = min(max((value.first - firm.first) / timedelta(days=1), 0), 3) if firm.first > UNDATED else 1
     if measure is DEAD and firm.support >= WELL_KNOWN and not value.announced:
         return True
@@ -89,7 +94,7 @@ def _is_guess(value: Value, lower: list[Value], measure: Measure) -> bool:
     """Whether one voice gives a number well above the one that others are still giving, and likely a rough one."""
     if value.corroborated or measure is CONTAINED or not measure.running or value.first == UNDATED:
         return False
-    if not lower or lower[-1].size > value.size / 1.1:
+    if not lower or lower[-1].size > value.size / (1.05 if measure is DEAD else 1.1):
         return False
     settled = [
         other for other in lower if other.first < value.first - 3 * CATCHING_UP and other.size < value.size / 1.5
@@ -143,9 +148,8 @@ def _overturns(lower: Value, value: Value, measure: Measure) -> bool:
     needed = max(3, min(value.support / 4, 10)) if value.corroborated else 2
     if lower.size > value.size / 1.4 and lower.first < value.first + CATCHING_UP / 2:
         return False  # two updates that reached the stream out of order
-    lately = max(lower.first, max(lower.voices[-1].first, value.voices[-1].first) - SAME_NEWS)
-    outnumbers = all(lower.heard_since(time) > value.heard_since(time) for time in (lower.first, lately))
-    return outnumbers and lower.heard_since(lower.first) >= needed
+    since = lower.first
+    return lower.heyday > value.heyday and lower.heard_since(since) >= max(needed, value.heard_since(since) + 1)
 
 
 def _is_ours(value: Value, named: list[Value], theirs: set[float], measure: Measure) -> bool:
@@ -156,8 +160,10 @@ def _is_ours(value: Value, named: list[Value], theirs: set[float], measure: Meas
     if measure.kind in CASUALTIES and not (value.whole or value.corroborated):
         return False
     if not named:
-        needs_two = measure is CONTAINED or measure.kind in CASUALTIES
-        return tie is Tie.LOCAL or not (theirs or (needs_two and not value.corroborated))
+        if measure.kind in CASUALTIES and not value.corroborated:
+            signs = (tie is Tie.LOCAL, value.announced, value.voices[0].passage.on_hazard)
+            return sum(signs) >= 2
+        return tie is Tie.LOCAL or not (theirs or (measure is CONTAINED and not value.corroborated))
     top = max(named, key=_size)
     if value.size <= top.size:
         return True
@@ -171,16 +177,32 @@ def _is_ours(value: Value, named: list[Value], theirs: set[float], measure: Meas
     return growth <= (10 if measure is AREA else 3) and (nearer or tie is Tie.LOCAL)
 
 
+def _continues(value: Value, top: float) -> bool:
+    """Whether a count of this kind of disaster is just above a large total of ours, which is no coincidence."""
+    return top >= 20 and top < value.size <= top * 1.1 and value.voices[0].passage.on_hazard and value.announced
+
+
 def credible(values: list[Value], measure: Measure, theirs: set[float], crowded: bool) -> list[Value]:
     """The values that are this incident's and no lone leap, in order of time.
 
-    `theirs` were claimed for other incidents; in a `crowded` stream, some figure of any kind was.
+    `theirs` were claimed for other incidents; a `crowded` stream speaks of others too.
     """
-    kept = [value for value in values if value.believable]
+    kept = [
+        value for value in values if value.believable and (value.size < 10 or value.size not in theirs or value.named)
+    ]
+    named = [value for value in kept if value.named]
     if crowded:
-        named = [value for value in kept if value.named]
         kept = [value for value in kept if value.named or _is_ours(value, named, theirs, measure)]
+    elif named and measure.kind in CASUALTIES:
+        ceiling = 3 * max(map(_size, named)) + 3
+        kept = [value for value in kept if value.named or value.corroborated or value.size <= ceiling]
     kept = _without_leaps(kept, measure)
+    top = max(map(_size, kept), default=0)
+    kept += [
+        value
+        for value in values
+        if value not in kept and value.size not in theirs and measure is DEAD and _continues(value, top)
+    ]
     of_everyone = [value for value in kept if not all(voice.stated.partial or voice.one_site for voice in value.voices)]
     return sorted(of_everyone or kept, key=lambda value: (value.first, value.size))
 

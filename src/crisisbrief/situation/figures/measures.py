@@ -37,3 +37,5 @@ class Stated(NamedTuple):
     scope: str = ""  # the place that it is said to be "in"
     revised: bool = False  # it is said to correct an earlier figure
     years: tuple[int, ...] = ()  # named in the same sentence
+    months: tuple[int, ...] = ()
+    remembered: bool = False  # the sentence looks back a year or more

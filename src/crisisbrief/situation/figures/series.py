@@ -18,6 +18,7 @@ from crisisbrief.text import quote
 READ_A_PERIOD = 750  # passages
 RIVALS = 4
 HISTORY = 40
+MIXED = 300  # passages; a stream this large holds other people's numbers, whether or not it names their incidents
 FIRES = 3  # that get figures of their own under a loose title
 FEWEST = {"hurricane": 500, "flood": 50, "earthquake": 50, "storm": 50}  # evacuees or outages that can be a total
 
@@ -31,8 +32,11 @@ def _with_unit(number: str, unit: str) -> str:
 
 
 def _spokesman(value: Value) -> Voice:
-    """The voice to quote: one that gives the whole, names the incident and is not cut off; then the earliest."""
-    return min(value.voices, key=lambda voice: (voice.part, -voice.tie, voice.passage.cut))
+    """The voice to quote: the earliest that gives the whole, is surely of this incident and is not cut off."""
+    return min(
+        value.voices,
+        key=lambda voice: (voice.part, voice.tie < Tie.PLAIN, voice.passage.cut, voice.first, -voice.tie),
+    )
 
 
 def _in_unit(stated: Stated, unit: str) -> float:
@@ -46,7 +50,7 @@ def _history(values: list[Value], head: Value, measure: Measure, headlines: list
     for value in values:
         if value is head or value.first >= head.first:
             continue
-        rises = value.size < head.size and (not steps or value.size > steps[-1].size or steps[-1].size > head.size)
+        rises = value.size < head.size and (not steps or value.size > steps[-1].size)
         if value in headlines or (value.whole and (rises or not measure.running)):
             steps = [*(step for step in steps if step.first < value.first), value]
     return [*steps[-HISTORY:], head]
@@ -114,7 +118,7 @@ class Series:
         unit = _spokesman(head).stated.unit
         strongest = sorted(rivals, key=lambda value: (-value.support, -value.size))[:RIVALS]
         return Figure(
-            **asdict(self._placed(head, unit)) | {"carried": head.voices[0].passage.period < period},
+            **asdict(replace(self._placed(head, unit), carried=head.voices[0].passage.period < period)),
             kind=self.measure.kind,
             label=self.label,
             unit=unit,
@@ -146,6 +150,11 @@ class Series:
         unnamed = [value for value in self.values.values() if not value.named]
         believed = credible(list(self.values.values()), self.measure, self.theirs, crowded)
         return {voice.passage.text for value in unnamed if value not in believed for voice in value.voices}
+
+    def is_behind(self, voice: Voice) -> bool:
+        """Whether the voice gives a total that the headline had passed before it was posted."""
+        head = self.headlines[-1] if self.headlines else None
+        return bool(head and not voice.part and voice.size < head.size * 0.97 and voice.first > head.first)
 
     def figure(self, period: int, crowded: bool, strays: set[str]) -> Figure | None:
         ours = [
@@ -188,7 +197,7 @@ def figures(scene: Scene, passages: pl.DataFrame) -> list[tuple[Figure, ...]]:
     """Each period's figures, from what had been posted by its end. `passages` has a `lower` column."""
     lower, incident = pl.col("lower"), scene.incident
     found = passages.filter(lower.str.contains(HAS_MEASURE)).filter(lower.str.contains(HAS_NUMBER))
-    by_period = defaultdict(list)
+    by_period: dict[int, list[Voice]] = defaultdict(list)
     for passage in survivors(found, incident, f"[0-9][0-9,.]*|{HAS_MEASURE}", READ_A_PERIOD):
         by_period[passage.period] += voices(scene, passage)
     fires = [name for name, _ in incident.fires[:FIRES]] or [""]
@@ -197,14 +206,17 @@ def figures(scene: Scene, passages: pl.DataFrame) -> list[tuple[Figure, ...]]:
         for measure in MEASURES
         for fire in (fires if measure in OF_ONE_FIRE else [""])
     }
-    rivalled = incident.named and passages["foreign"].sum() > len(passages) / 200
+    mixed = len(passages) > MIXED or (incident.named and passages["foreign"].any())
     result = []
     for period in range(len(scene.spans)):
-        for voice in by_period[period]:
+        # A post with yesterday's death toll has yesterday's count of the missing too, though we never saw it then.
+        heard, toll = by_period[period], series[DEAD, ""]
+        stale = {voice.passage.text for voice in heard if voice.stated.measure is DEAD and toll.is_behind(voice)}
+        for voice in heard:
             key = voice.stated.measure, voice.fire
-            if key in series:
+            if key in series and (voice.stated.measure is DEAD or voice.passage.text not in stale):
                 series[key].add(voice)
-        crowded = rivalled or any(claimed.theirs for claimed in series.values())
+        crowded = mixed or any(claimed.theirs for claimed in series.values())
         # A sentence that gives another fire's area gives its containment and its losses too.
         strays = series[AREA, fires[0]].strays(crowded)
         standing_now = [figure for claimed in series.values() if (figure := claimed.figure(period, crowded, strays))]

@@ -14,6 +14,7 @@ from crisisbrief.situation.names import NOT_NAMES
 from crisisbrief.situation.scene import Scene
 
 MISHAP = re.compile(r"(?i)[^.;]{0,25} (?:in|after) (?:[\w-]+ ){0,3}(?:accident|crash|collision|shooting|stabbing)")
+DISEASE = re.compile(r"(?i)covid|coronavirus|pandemic|\bdisease")
 ATTACKER = re.compile(r"(?i)\b(?:suspects?|gunman|shooter|bombers?|attackers?)\b")
 DISTRICT = re.compile(r"\b(?:city|county|province|district|village|town|island)\b")
 ANNOUNCED = re.compile(
@@ -21,7 +22,7 @@ ANNOUNCED = re.compile(
     r"|\b(?:says?|said|per|now|update[ds]?|latest|rises?|rose|total|oficial|sube|suman|asciende|balance)\b"
 )
 BREAK = re.compile(
-    r"[;!|]|(?<=[a-z]{3})\. | as | while | who | when | including |\d"
+    r"[;!|]|(?<=[a-z]{3})\. | as | while |, with | who | when | including |\d"
 )  # a place beyond one belongs to other words
 IN = r"\b(?:in|for|across|en) (?:the |parts of |(?:the )?(?:village|town|city|island) of )?#?"
 
@@ -55,20 +56,26 @@ class Voice(NamedTuple):
         return bool(ANNOUNCED.search(self.passage.text))
 
 
-def _is_beside_the_point(stated: Stated, passage: Passage, incident: Incident) -> bool:
-    """Whether the claim is of another year, of a mishap, or of the one attacker who died."""
-    year = passage.first.year if passage.first else incident.year
-    if any(named not in (year, incident.year) for named in stated.years):
+def _is_past(stated: Stated, passage: Passage, incident: Incident) -> bool:
+    posted = passage.first
+    if stated.remembered or set(stated.years) - {incident.year, posted and posted.year}:
         return True
+    return bool(posted and any((posted.month - month) % 12 > 1 for month in stated.months))
+
+
+def _is_beside_the_point(stated: Stated, passage: Passage, incident: Incident) -> bool:
+    """Whether the claim is of a fire in another disaster, of a mishap or a disease, or of the one attacker who died."""
     if stated.measure in OF_ONE_FIRE:
         return not (incident.hazard == "wildfire" or (incident.hazard == "general" and "fire" in passage.text.lower()))
     if incident.hazard not in ("accident", "general"):
-        return bool(MISHAP.match(passage.text, stated.amount.end))
+        return bool(MISHAP.match(passage.text, stated.amount.end) or DISEASE.search(passage.text))
     return stated.measure is DEAD and stated.amount.value == 1 and bool(ATTACKER.search(passage.text))
 
 
 def _is_whole_area(place: str, passage: Passage) -> bool:
-    return any(word in place.lower() for word in passage.own) and not DISTRICT.search(place.lower())
+    return any(word.replace(" ", "") in place.lower().replace(" ", "") for word in passage.own) and not DISTRICT.search(
+        place.lower()
+    )
 
 
 def voices(scene: Scene, passage: Passage) -> Iterator[Voice]:
@@ -79,21 +86,19 @@ def voices(scene: Scene, passage: Passage) -> Iterator[Voice]:
         part = stated.partial or bool(stated.scope and not _is_whole_area(stated.scope, passage))
         fires = incident.fires if stated.measure in OF_ONE_FIRE else ()
         named = [title for title, word in fires if re.search(f"(?i){word} ?(?:wild)?fire", passage.text)]
-        yield Voice(
-            stated, passage, passage.tie(stated.amount.start, incident), part, named[0] if len(named) == 1 else ""
-        )
+        tie = Tie.OTHER if _is_past(stated, passage, incident) else passage.tie(stated.amount.start, incident)
+        yield Voice(stated, passage, tie, part, named[0] if len(named) == 1 else "")
 
 
 def place_of(scene: Scene, voice: Voice) -> str:
     """The town, county or country that the sentence puts the count in, unless that is the incident's whole area."""
     if voice.stated.measure in OF_ONE_FIRE:
         return ""
-    if voice.part and voice.stated.scope[:1].isupper() and voice.stated.scope.lower() not in NOT_NAMES:
-        return voice.stated.scope
     text, amount = voice.passage.text, voice.stated.amount
     before, after = BREAK.split(text[: amount.start])[-1], BREAK.split(text[amount.end :])[0]
     before = before if voice.stated.measure is not DEAD else ""
-    for words in (after, before):
+    direct = f"in {voice.stated.scope}" if voice.part else ""
+    for words in (direct, after, before):
         for place in scene.atlas.places(words) if re.search(f"{IN}[A-Z]", words) else ():
             inside = re.search(rf"{IN}{re.escape(place.name)}(?!\w| ?(?i:(?:earth)?(?:{ANY_DISASTER})))", words)
             if (

@@ -15,18 +15,32 @@ OF_EVACUATION = (
 
 ORDER = (
     r"mandatory evac\w*(?: orders?| notices?)?|evac\w* orders?|evacuations? (?:\w+ ){0,2}ordered|ordered to evacuate"
+    r"|order(?:s|ed) (?:the )?evacuations?"
 )
 EVACUATION = re.compile(
     r"(?i)\b(?:(?P<warning>voluntary evac\w*(?: orders?| warnings?| notices?)?|evac\w* (?:warning|advisor|alert)\w*)"
     rf"|(?P<order>{ORDER}|[oó]rden(?:es)? de evacuaci[oó]n)|(?P<any>evacuations?(?= (?:\w+ ){{0,3}}lifted)))"
 )
 LIFTED = re.compile(r"(?i)\b(?:lift(?:ed|s)|rescinded|cancel+ed|no longer|ended|levant[aó]\w*)\b")
+TURN = re.compile(r";| (?:but|while|whereas|though|although|except|and those) ")
+UPGRADED = re.compile(r"(?i)\b(?:upgraded to|is now|are now) (?:an order|mandatory)")
+EVERYWHERE = "All areas"
+ALL_LIFTED = re.compile(
+    r"(?i)\ball (?:remaining )?evacuation(?:s| orders)(?: and warnings)?(?: for the \w+ \w*fire)?"
+    r" (?:have been|have now been|are|were) lifted\W*(?:#\w+\W*)*$"
+)
+# What is missing from the end of these may be the word "lifted".
+UNFINISHED = re.compile(
+    r"(?i)(?:order|evacuation)s? (?:for|of|in) [^.]*"
+    r"(?:\b(?:has|have|been|is|are|was|were) …|\([^)]*)$"
+)
 CHANGED = re.compile(r"(?i)\b(?:downgraded|reduced|upgraded|changed|now)(?: \w+){0,2}? (?:to )?(?:an? )?(?=[a-z])")
 LIMIT = rf"(?i:north|south|east|west) of #?(?:{WORD}|\d+)(?: (?!(?i:north|south|east|west) of)(?:& )?(?:{WORD}|\d+))*"
 BOUNDS = re.compile(rf"{LIMIT}(?:[.,;]*(?: and| &)? [-–—]*{LIMIT})*")
 LEADS_TO_AREA = re.compile(
     r"(?:[ ,]+(?:is|are|was|were|has|have|been|now|also|still|remains?|issued|ordered|lifted|declared|announced|just"
-    r"|in (?:effect|place)|no longer|expanded|given|siguen?|vigentes?))*(?::|[ ,]+(?:for|in|of|para|en)\b:?)"
+    r"|in (?:effect|place)|no longer|upgraded to (?:an order|mandatory)|expanded|given|siguen?|vigentes?))*"
+    r"(?::|[ ,]+(?:for|in|of|para|en)\b:?)"
     r"(?: (?:the|following|areas?|communit\w+|residents|people|those|homes|everyone|everything|living|all|city|town"
     r"|(?P<part>parts?|portions?|some|low-lying)|of|in|neighbou?rhoods?)\b:?)* [-–—]*",
     re.IGNORECASE,
@@ -53,8 +67,8 @@ def _areas(sentence: str, cue: re.Match[str], stop: int) -> tuple[list[str], boo
         return [bounds[0][0].upper() + bounds[0][1:].replace("#", "").rstrip(".") + cut], False
     if lead and found:
         listed, part = found[0], bool(lead["part"] or (lead[0].endswith(" in ") and WIDE.search(found[0])))
-    elif (found := AREAS_BEFORE.search(sentence, 0, cue.start())) and re.search(
-        r" under | ordered to", found[0] + cue[0]
+    elif (found := AREAS_BEFORE.search(sentence, 0, cue.start())) and (
+        re.search(r" under | ordered to", found[0] + cue[0]) or LIFTED.search(sentence, cue.end(), cue.end() + 20)
     ):
         listed, part = found["areas"], bool(found["part"])
     else:
@@ -69,15 +83,26 @@ def _areas(sentence: str, cue: re.Match[str], stop: int) -> tuple[list[str], boo
             names.append(kept)
         if kept != name:
             break
-    towns = [name for name in names if name.lower() not in regions()]  # "Grand Isle, Louisiana" is one place
-    return towns or names, part or not towns
+    states = {region.replace(" ", "") for region in regions()} | {"carolinas", "dakotas"}
+    towns = [
+        name for name in names if name.lower().replace(" ", "") not in states
+    ]  # "Grand Isle, Louisiana" is one place
+    spaced = [re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name) for name in names]
+    return towns or spaced, part or not towns
 
 
 def evacuations(sentence: str) -> Iterator[Notice]:
+    if ALL_LIFTED.search(sentence) and is_asserted(sentence, 0, len(sentence)):
+        yield Notice("evacuation", EVERYWHERE, "lifted", 0, "any")
+        return
+    if UNFINISHED.search(sentence):
+        return
     cues = list(EVACUATION.finditer(sentence))
     for at, cue in enumerate(cues):
         following = cues[at + 1] if at + 1 < len(cues) else None
         stop = following.start() if following else len(sentence)
+        if turn := TURN.search(sentence, cue.end(), stop):
+            stop, following = turn.start(), None
         areas, part = _areas(sentence, cue, stop)
         level, detail = str(cue.lastgroup), ""
         lifted = LIFTED.search(sentence, max(cue.start() - 25, cues[at - 1].end() + 25 if at else 0), stop)
@@ -87,6 +112,8 @@ def evacuations(sentence: str) -> Iterator[Notice]:
             continue
         if following and changed:
             level, detail = str(following.lastgroup), level
+        elif level == "warning" and UPGRADED.search(sentence, cue.end(), stop):
+            level, detail = "order", level
         elif lifted:
             some = part or re.search(r"(?i)\b(?:some|partial\w*|most)\b", sentence[: cue.end() + 25])
             level, detail = "partly lifted" if some else "lifted", level

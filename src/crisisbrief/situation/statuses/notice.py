@@ -18,7 +18,7 @@ WORD = r"(?:(?:St|Mt|Ft|[NSEW])\.|[A-Z][\w'’-]*)"
 SPACED = rf"(?:{WORD} (?:(?:de|del|la|los|las) )?)"
 # Capitalised words that end or cannot begin a name, as in a headline.
 FILLER = re.compile(
-    r"(?i)(?:the|an?|and|or|at|in|on|of|to|for|from|as|is|are|was|has|have|been|be|by|near|after|due|new|now|all|our"
+    r"(?i)(?:the|(?-i:a)|an|and|or|at|in|on|of|to|for|from|as|is|are|was|has|have|been|be|by|near|after|due|new|now|all|our"
     r"|this|that|some|more|two|three|both|several|many|most|other|another|no|not|please|update[ds]?|breaking|alert|rt"
     r"|\w+day|tonight|opens?|opened|opening|re-?open\w*|clos\w+|full|shelters?|evac\w*|temporary|emergency|locations?"
     r"|red|cross|mandatory|voluntary|orders?|ordered|warnings?|lifted|issued|\w*fires?|hurricane|storm|flood\w*|typhoon"

@@ -23,51 +23,63 @@ LANDMARK = re.compile(
     r"|[@/]) ?(?:the )?#?$"
 )
 ROAD_NEWS = re.compile(
-    r"(?i)\b(?:(?P<reopened>re-?open(?:ed|s)?|(?:back|now) open|open again|(?:is|are|remains?) open)"
+    r"(?i)\b(?:(?P<reopened>re-?open(?:ed|s)?|(?:back|now) open|(?:is )?open again|no longer closed"
+    r"|(?:is|are|remains?) open)"
     r"|(?P<closed>closed|closes|closures?|shut(?: ?down)?|blocked|impassable|washed out))\b"
 )
 PARTLY = re.compile(
-    r"(?i)(?<!all )(?<!-)\blanes?\b|\b(?:partial\w*|partly|parts?|portions?|sections?|some|ramps?|most)\b"
+    r"(?i)(?<!all )(?<!-)\b(?-i:lanes?|LANES)\b|\b(?:partial\w*|partly|parts?|portions?|sections?|some|ramps?|most)\b"
 )
 ONE_WAY = re.compile(r"(?i)\b(?:(?:north|south|east|west)bound|[NSEW]B)\b")
 STRETCH = re.compile(r"(?i)\b(?:between|from|at|near) [^,;]{3,60}")
+JOINED = re.compile(r"\.?,? (?:(?:and|&) (?:the )?)?")
+GOVERNS = re.compile(r"(?i):? (?:(?:on|of|the|all|lanes|\w+bound) )*")  # between "closed" and the road it closes
+OF_SOMETHING_ELSE = re.compile(r"(?i)\b(?:roads|schools?|store|office|park|shelter|library|cent(?:er|re))\b")
+
+
+def _named(sentence: str) -> list[tuple[int, int]]:
+    """The roads that are spoken of, without those that only say where: "between Mill Road and Kiln Avenue"."""
+    found, landmark = [], 0
+    for match in ROAD.finditer(sentence):
+        numbered = match[0][-1].isdigit()
+        name = match[0] if numbered else trim(match[0], keep="end")
+        start = match.end() - len(name)
+        joined = landmark and re.fullmatch(r"\.? (?:and|&) (?:the )?", sentence[landmark:start])
+        if joined or LANDMARK.search(sentence, max(0, start - 16), start):
+            landmark = match.end()
+        elif numbered or " " in name:
+            found.append((start, match.end()))
+    return found
+
+
+def _state(sentence: str, named: list[tuple[int, int]], at: int) -> re.Match[str] | None:
+    """The word on one road: straight before its list, or else after it."""
+    first = last = at
+    while first and JOINED.fullmatch(sentence, named[first - 1][1], named[first][0]):
+        first -= 1
+    while last + 1 < len(named) and JOINED.fullmatch(sentence, named[last][1], named[last + 1][0]):
+        last += 1
+    start, end = named[first][0], named[last][1]
+    stop = min(end + 100, named[last + 1][0] if last + 1 < len(named) else len(sentence))
+    after = list(ROAD_NEWS.finditer(sentence, end, stop))
+    before = list(ROAD_NEWS.finditer(sentence, named[first - 1][1] if first else 0, start))
+    if before and GOVERNS.fullmatch(sentence, before[-1].end(), start) and not (first and after):
+        return before[-1]
+    state = next((state for state in after if state.lastgroup == "reopened"), after[0] if after else None)
+    return None if state and OF_SOMETHING_ELSE.search(sentence, end, state.start()) else state
 
 
 def roads(sentence: str) -> Iterator[Notice]:
-    news = list(ROAD_NEWS.finditer(sentence))
-    roads, landmark = [], -1
-    for match in ROAD.finditer(sentence) if news else ():
-        name = match[0] if match[0][-1].isdigit() else trim(match[0], keep="end")
-        start = match.end() - len(name)
-        joined = landmark >= 0 and re.fullmatch(r"\.? (?:and|&) (?:the )?", sentence[landmark:start])
-        if joined or LANDMARK.search(sentence, max(0, start - 16), start):
-            landmark = match.end()
-        elif " " in name or name[-1].isdigit():
-            roads.append((start, match.end(), name))
-    for at, (start, end, name) in enumerate(roads):
-        stop = roads[at + 1][0] if at + 1 < len(roads) else len(sentence)
-        before = [state for state in news if state.end() <= start and (at == 0 or state.start() >= roads[at - 1][1])]
-        governs = before and re.fullmatch(
-            r"(?i):? (?:(?:on|of|the|all|lanes|\w+bound) )*", sentence[before[-1].end() : start]
-        )
-        after = [state for state in news if end <= state.start() < end + 90]
-        listed = re.fullmatch(r"\.?,? (?:and |& )?", sentence[end:stop])
-        if not governs and after and (after[0].start() < stop or listed):
-            state = ([s for s in after if s.start() < stop and s.lastgroup == "reopened"] or after)[0]
-            if re.search(
-                r"(?i)\b(?:roads|schools?|store|office|park|shelter|library|cent(?:er|re))\b",
-                sentence[end : state.start()],
-            ):
-                continue
-        elif governs:
-            state = before[-1]
-        else:
+    named = _named(sentence) if ROAD_NEWS.search(sentence) else []
+    for at, (start, end) in enumerate(named):
+        state = _state(sentence, named, at)
+        if not state or not is_asserted(sentence, state.start(), state.end()):
             continue
-        if is_asserted(sentence, state.start(), state.end()):
-            around = clause_before(sentence, start)[-30:] + sentence[start:stop]
-            partly = (
-                PARTLY.search(around.replace(name, "")) or len({way.lower() for way in ONE_WAY.findall(around)}) == 1
-            )
-            status = "open" if re.match(r"(?i)is|are|remain", state[0]) else str(state.lastgroup)
-            stretch = STRETCH.search(sentence, end, stop)
-            yield Notice("road", name, f"partly {status}" if partly else status, start, stretch[0] if stretch else "")
+        stop = named[at + 1][0] if at + 1 < len(named) else len(sentence)
+        around = f"{clause_before(sentence, start)[-30:]} {sentence[end:stop]}"
+        partly = PARTLY.search(around) or len({way.lower() for way in ONE_WAY.findall(around)}) == 1
+        status = "open" if re.fullmatch(r"(?i)(?:is|are|remains?) open", state[0]) else str(state.lastgroup)
+        stretch = STRETCH.search(sentence, end, stop)
+        yield Notice(
+            "road", sentence[start:end], f"partly {status}" if partly else status, start, stretch[0] if stretch else ""
+        )

@@ -7,15 +7,20 @@ from crisisbrief.situation.statuses.notice import SPACED, Notice, trim
 from crisisbrief.situation.wording import is_asserted
 
 # For Polars, on text in lower case.
-OF_SHELTER = "shelter|evac[a-z]* (?:cent|site|point)|(?:reception|relief) cent|refugio|albergue"
+OF_SHELTER = (
+    "shelter|evac[a-z]* (?:cent|site|point)|evacuees (?:can|should) go|(?:reception|relief) cent|refugio|albergue"
+)
 
 VENUE = re.compile(
     rf"(?<![\w@#]){SPACED}{{1,5}}?(?i:(?:high|middle|elementary|primary|secondary) school|school|high|hs|elementary"
     r"|community (?:cent(?:er|re)|park|college)|cent(?:er|re)|church|casino|college|university|park|fairgrounds?|arena"
-    r"|gym(?:nasium)?|forum|hall|library|coliseum|stadium|complex|armory|ymca|academy|marae|mosque|temple|auditorium)"
+    r"|gym(?:nasium)?|forum|hall|library|coliseum|stadium|complex|armory|ymca|academy|marae|mosque|temple|auditorium"
+    r"|shelter(?= (?:is|has|was|will)\b))"
     r"\b(?! (?i:high|middle|elementary|school|community|cent(?:er|re)|church|gym|rd|road|ave|avenue|dr|drive|blvd)\b)"
 )
-NAMELESS = re.compile(r"(?i)(?:(?:high|middle|elementary|community|senior|recreation|evacuation) )?\w+")
+NAMELESS = re.compile(
+    r"(?i)(?:(?:high|middle|elementary|community|senior|recreation|evacuation|animal|storm|homeless) )?\w+"
+)
 CUE = re.compile(rf"(?i)(?:{OF_SHELTER})(?!(?:ing|ed)?[ -]in[ -]place)")
 OFFERED = re.compile(
     r"(?i)(?:shelters?|cent(?:er|re)s?|sites?|points?|locations?)(?:\s?[:–—-]| (?:\w+ ){0,4}?(?:at|include)\b| open)"
@@ -33,6 +38,7 @@ STATE = re.compile(
 SENT_THERE = re.compile(
     r"(?i)\b(?:mov\w+|relocat\w+|go|head|directed|sent|taken|transferred)(?: \w+){0,2} to (?:the )?$"
 )
+UNUSED = re.compile(r"(?i) (?:\w+ ){0,2}(?:not|cannot|won['’]t|isn['’]t)\b")
 OF_OTHERS = re.compile(r"(?i)shelters|\b(?:others?|another|second|road|classes|schools)\b")
 
 
@@ -55,12 +61,14 @@ def shelters(sentence: str, text: str) -> Iterator[Notice]:
     """Where only another sentence of the text speaks of shelters, a venue counts if it is said to be open or full."""
     if not CUE.search(text):
         return
-    cued = CUE.search(sentence)
     names = ((match.end(), trim(match[0], keep="end")) for match in VENUE.finditer(sentence))
     venues = [(end - len(name), end) for end, name in names if not NAMELESS.fullmatch(name)]
     for at, (start, end) in enumerate(venues):
         name, state = sentence[start:end], _state(sentence, venues, at)
         status = state.lastgroup if state else None
+        cued = CUE.search(sentence[:start].rpartition(";")[2] + sentence[start:].partition(";")[0])
+        if UNUSED.match(sentence, end):
+            continue
         if SENT_THERE.search(sentence, 0, start) and (not state or state.start() < start):
             yield Notice("shelter", name, "open", start)
         elif state and (cued or status in ("open", "reopened", "full")):

@@ -13,7 +13,7 @@ import polars as pl
 from crisisbrief.records import Status
 from crisisbrief.situation.evidence import UNDATED, Passage, Tie, survivors
 from crisisbrief.situation.scene import Scene
-from crisisbrief.situation.statuses.evacuations import OF_EVACUATION, evacuations
+from crisisbrief.situation.statuses.evacuations import EVERYWHERE, OF_EVACUATION, evacuations
 from crisisbrief.situation.statuses.notice import Kind, Notice
 from crisisbrief.situation.statuses.roads import OF_ROAD, ROAD_STATE, roads
 from crisisbrief.situation.statuses.shelters import OF_SHELTER, shelters
@@ -30,6 +30,8 @@ CAUTION = (
 )
 ENDED = {"evacuation": ("lifted",), "shelter": ("closed", "moved"), "road": ("reopened", "open")}
 EVERYDAY_TRAFFIC = re.compile(r"(?i)#\w*traffic|\b(?:accident|collision|crash|stall\w*|construction|roadwork|parade)\b")
+SINCE_ENDED = re.compile(r"(?i)\b(?:is|are|was|were|has|have)(?: been| now| since)* (?:lifted|rescinded|re-?opened)")
+OTHER_SUBJECT = re.compile(r"(?i)\b(?:those|others?|some|elsewhere|schools?|airport)\b")
 SPELLINGS = {"hs": "high", "centre": "center", "mt": "mount", "ft": "fort", "n": "north", "s": "south", "e": "east"}
 SPELLINGS |= {"w": "west", "rd": "road", "st": "street", "ave": "avenue", "blvd": "boulevard", "dr": "drive"}
 SPELLINGS |= {"ln": "lane", "pkwy": "parkway", "hwy": "highway", "fairground": "fairgrounds", "co": "county"}
@@ -39,12 +41,22 @@ STREETS = frozenset("road street avenue boulevard drive lane parkway highway".sp
 
 def notices(text: str) -> list[Notice]:
     """What the text asserts, with positions in the whole text."""
-    return [
+    found = [
         notice._replace(position=notice.position + at)
         for at, sentence in statements(text)
         if not LONG_AGO.search(sentence.lower())
         for notice in (*evacuations(sentence), *shelters(sentence, text), *roads(sentence))
     ]
+    return [notice for notice in found if not _may_have_ended(notice, found, text)]
+
+
+def _may_have_ended(notice: Notice, found: list[Notice], text: str) -> bool:
+    """Whether a later "is lifted" or "has reopened" belongs to no other subject, and so perhaps to this one."""
+    if notice.status not in ("order", "warning", "closed"):
+        return False
+    stop = min((other.position for other in found if other.position > notice.position), default=len(text))
+    ended = SINCE_ENDED.search(text, notice.position, stop)
+    return bool(ended and not OTHER_SUBJECT.search(text, notice.position + 12, ended.start()))
 
 
 def subject_key(kind: Kind, subject: str) -> frozenset[str]:
@@ -113,23 +125,30 @@ class Subject:
     def status(self, period: int) -> Status:
         if self.last and self.words[-1].passage.period < period:
             return msgspec.structs.replace(self.last, carried=True)
-        spells = self._spells()
-        standing, doubted = spells[0], False
-        for spell in spells[1:]:
+        standing, *later = self._spells()
+        earlier: list[list[Word]] = []
+        rivals: list[list[Word]] = []
+        for spell in later:
             if spell[0].notice.status == standing[0].notice.status:
-                standing, doubted = (standing + spell if doubted else spell), False
+                standing, rivals = standing + spell, []
             elif _replaces(spell, standing):
-                standing, doubted = _within(spell, standing), spell[0].first == standing[-1].first
-            else:
-                doubted = True
-        others = {
-            spell[0].notice.status: spell
-            for spell in spells
-            if spell[0].notice.status != standing[0].notice.status and spell[0].passage is not standing[0].passage
-        }
-        earlier = tuple(self._status(spell, period) for spell in others.values())
-        self.last = msgspec.structs.replace(self._status(standing, period), conflicting=doubted, others=earlier)
+                rivals = [*rivals, standing] if spell[0].first == standing[-1].first else []
+                earlier.append(standing)
+                standing = _within(spell, standing)
+            elif not _is_old_news(spell, earlier):
+                rivals.append(spell)
+        status = self._status(standing, period)
+        others = {spell[0].notice.status: self._status(spell, period) for spell in rivals or earlier}
+        others.pop(status.status, None)
+        newest_first = sorted(others.values(), key=lambda other: other.time or UNDATED, reverse=True)
+        self.last = msgspec.structs.replace(status, conflicting=bool(rivals and others), others=tuple(newest_first))
         return self.last
+
+
+def _is_old_news(spell: list[Word], earlier: list[list[Word]]) -> bool:
+    """Whether words that do not replace the standing status only repeat or end one that it replaced."""
+    notice = spell[0].notice
+    return any(old[0].notice.status in (notice.status, notice.detail) for old in earlier)
 
 
 def _replaces(spell: list[Word], standing: list[Word]) -> bool:
@@ -171,6 +190,12 @@ def _words(scene: Scene, passage: Passage) -> Iterable[Word]:
             yield Word(notice, passage)
 
 
+def _lift_all(word: Word, areas: list[Subject]) -> None:
+    """Only a post that names the incident speaks for all of its areas."""
+    for area in areas if word.passage.own and not word.passage.others else ():
+        area.words.append(word._replace(notice=word.notice._replace(subject=area.words[0].notice.subject)))
+
+
 def _order(status: Status) -> tuple[bool, bool, float, int]:
     """What still holds before what has ended, and the newest first."""
     over = status.status in ENDED[status.kind] and status.carried
@@ -183,7 +208,7 @@ def statuses(scene: Scene, passages: pl.DataFrame) -> list[tuple[tuple[Status, .
     cues = f"{OF_EVACUATION}|{OF_SHELTER}"
     found = passages.filter(lower.str.contains(f"{cues}|{ROAD_STATE}"), ~pl.col("foreign"))
     found = found.filter(lower.str.contains(cues) | lower.str.contains(OF_ROAD))
-    by_period = defaultdict(list)
+    by_period: dict[int, list[Word]] = defaultdict(list)
     for passage in survivors(found, scene.incident, f"[a-z0-9]+ (?:{cues}|{OF_ROAD}|{ROAD_STATE})", READ_A_PERIOD):
         by_period[passage.period] += _words(scene, passage)
     subjects: dict[Kind, list[Subject]] = {kind: [] for kind in PLURALS}
@@ -191,6 +216,9 @@ def statuses(scene: Scene, passages: pl.DataFrame) -> list[tuple[tuple[Status, .
     for period in range(len(scene.spans)):
         for word in by_period[period]:
             kind = word.notice.kind
+            if word.notice.subject == EVERYWHERE:
+                _lift_all(word, subjects[kind])
+                continue
             key = subject_key(kind, word.notice.subject)
             subject = next((subject for subject in subjects[kind] if same_subject(subject.key, key)), None)
             if subject is None:
