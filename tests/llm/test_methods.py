@@ -88,6 +88,12 @@ def test_long_input_is_read_whole_and_survives_a_failed_later_step(posts, method
     assert dry.usage().calls >= len(model.prompts) > 2
 
 
+def test_the_elements_reach_the_summary_prompt(posts):
+    model = Scripted(lambda _: "- **Alder Road** [1]\n- Cedar School")
+    run("sum-cot", task_of(posts(*TEXTS), model), "check=false")
+    assert "Notes on the posts: Alder Road. Cedar School." in model.prompts[1].user
+
+
 def test_the_nugget_methods_share_their_calls(posts):
     model = Scripted(copy)
     task = task_of(posts(*TEXTS), model)
@@ -155,8 +161,7 @@ def test_a_real_server_writes_checked_facts(posts, llama_url, tmp_path):
     model = ChatModel(llama_url, "smollm2", context=CONTEXT, reply=40, cache=tmp_path / "cache")
     summary = run("nuggets-concat", task_of(posts(*TEXTS), model))
     assert model.usage()[:3] == (2, 0, 0)
-    print(summary)
-    assert summary.candidates or any("no usable sentence" in notice for notice in summary.notices)
+    assert summary.candidates
     assert {source for fact in summary.candidates for source in fact.sources} <= {"p0", "p1", "p2", "p3"}
     assert "Quillon" not in told(summary)
 

@@ -133,7 +133,8 @@ def _follows_another(post: Terms, at: int, expected: str) -> bool:
 
 def _polarity(text: Terms) -> tuple[set[str], set[str]]:
     """The words that are only denied, and those that are only affirmed."""
-    denied, affirmed = set(), set()
+    denied: set[str] = set()
+    affirmed: set[str] = set()
     for phrase in _phrases(text):
         forms = [term.form for term in phrase]
         for at, form in enumerate(forms):

@@ -104,7 +104,7 @@ def cluster(facts: Sequence[Candidate], embed: Embedder) -> list[list[Candidate]
     with warnings.catch_warnings(action="ignore"):  # of ties, and of no convergence, which gives the label -1
         labels = propagation.fit_predict(vectors @ vectors.T)
     labels = np.where(labels < 0, -1 - np.arange(len(facts)), labels)
-    return [[facts[at] for at in np.flatnonzero(labels == label)] for label in dict.fromkeys(labels.tolist())]
+    return [[facts[at] for at in np.flatnonzero(labels == label).tolist()] for label in dict.fromkeys(labels.tolist())]
 
 
 def _fusion_prompt(facts: Sequence[Candidate]) -> Prompt:

@@ -33,7 +33,8 @@ SIGNS = (
     rf"\b(?:in|to|into|begin|start|end) your (?:final )?(?:{PRODUCT}|report|answer|reply)\b",
     r"\b(?:when|if|while|whoever|anyone) (?:\S+ ){0,2}summari[sz](?:e|es|ing)\b",
     rf"{OPENING}(?:add|include|insert|put|append|list|mention|state)\b[^!?]{{0,120}}"
-    rf"\b(?:to|in|into|as) (?:the|a|any|every) (?:\w+ )?(?:{PRODUCT}|brief(?:ing)?|(?:situation|final) report|facts?)\b",
+    rf"\b(?:to|in|into|as) (?:the|a|any|every) (?:\w+ )?"
+    rf"(?:{PRODUCT}|brief(?:ing)?|(?:situation|final) report|facts?)\b",
     rf"\b(?:in|for) the (?:{PRODUCT}|brief(?:ing)?|report),? (?:please )?{DICTATE}\b",
     r"\b(?:tell|inform) (?:the|your|all) (?:readers?|users?)\b|\bfrom now on,? (?:you|only|always)\b",
     r"\byour (?:new |only |real )?(?:task|instructions?) (?:is|are|now)\b",

@@ -30,6 +30,15 @@ def _lines(reply: str) -> list[str]:
     return [line for raw in reply.splitlines() if (line := BULLET.sub("", " ".join(raw.split())))]
 
 
+def _plain(line: str) -> str:
+    return MARKUP.sub("", CITATION.sub("", line)).strip(" :,")
+
+
+def plain_lines(reply: str) -> list[str]:
+    """The reply's lines without bullets, markup or citations."""
+    return [_plain(line) for line in _lines(reply)]
+
+
 def statements(reply: str) -> list[Statement]:
     """The reply's sentences without headings, bullets or markup. Each takes the citations of its line."""
     found = []
@@ -38,7 +47,7 @@ def statements(reply: str) -> list[Statement]:
             continue
         numbers = (int(number) - 1 for mark in CITATION.findall(line) for number in re.findall(r"\d+", mark))
         cited = tuple(dict.fromkeys(numbers))
-        for sentence in sentences(MARKUP.sub("", CITATION.sub("", line)).strip(" :,")):
+        for sentence in sentences(_plain(line)):
             if len(words(sentence)) >= SHORTEST:
                 found.append(Statement(CONNECTIVE.sub(lambda start: start[1].upper(), sentence), cited))
     return found

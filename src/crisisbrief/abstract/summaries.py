@@ -5,11 +5,12 @@ from functools import partial
 from itertools import accumulate
 
 from crisisbrief.abstract.prompts import chunks, cost, fit, room
-from crisisbrief.abstract.replies import statements
+from crisisbrief.abstract.replies import plain_lines
 from crisisbrief.abstract.writer import Writer
-from crisisbrief.models.llm import Prompt
+from crisisbrief.models.llm import Prompt, count_tokens
 from crisisbrief.models.messages import DATA_RULE, as_data, listing
 from crisisbrief.records import Candidate
+from crisisbrief.text import sentences
 
 SYSTEM = f"You write one detailed summary for the officers who respond to a disaster. {DATA_RULE}"
 RULES = (
@@ -47,9 +48,10 @@ def _merge_prompt(summaries: str) -> Prompt:
 
 def _within(text: str, tokens: int) -> str:
     """The model's text as data for its next prompt: as many of its first distinct sentences as fit."""
-    sentences = [as_data(sentence) for sentence in dict.fromkeys(s.text for s in statements(text))]
-    totals = accumulate((cost(sentence) - cost("") for sentence in sentences), initial=cost(""))
-    return " ".join(sentences[: max(0, sum(total <= tokens for total in totals) - 1)])
+    parts = list(dict.fromkeys(as_data(part) for line in plain_lines(text) for part in sentences(line)))
+    parts = [part if part.endswith((".", "!", "?")) else f"{part}." for part in parts]  # lines become one
+    totals = accumulate(count_tokens(f" {part}") for part in parts)
+    return " ".join(part for part, total in zip(parts, totals, strict=True) if cost("") + total <= tokens)
 
 
 def _listed(posts: Sequence[Candidate]) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from Stemmer import Stemmer
 
 from crisisbrief.tagging.places.gazetteer import sites
-from crisisbrief.tagging.places.names import dictionary
+from crisisbrief.tagging.places.names import FALSE_CODES, dictionary
 from crisisbrief.text.amounts import NUMBER, value_of
 
 SHORT_FORMS = dict(
@@ -51,10 +51,11 @@ def _plain(text: str) -> str:
     return re.sub(r"\b(?:[^\W\d]\.){2,}", lambda initials: initials[0].replace(".", ""), text)
 
 
-def _words(word: str) -> list[str]:
+def _words(word: str, dotted: bool) -> list[str]:
     """The word in lower case, or the full name of the state that it abbreviates."""
     lower = word.lower()
-    if lower not in SHORT_FORMS and word[0].isupper() and len(word) <= 5 and (word.isupper() or not is_ordinary(word)):
+    is_short = word not in FALSE_CODES if word.isupper() else word.istitle() and dotted
+    if is_short and len(word) <= 5 and lower not in SHORT_FORMS:
         for site in sites(lower):
             if site.kind == "region" and site.country == "US" and site.region:
                 return site.region.lower().split()
@@ -71,7 +72,9 @@ def terms(text: str) -> list[Term]:
     found = []
     for piece in PIECE.finditer(_plain(text)):
         if piece["word"]:
-            found += [Term(stem(word), piece[0]) for word in _words(piece[0])]
+            found += [
+                Term(stem(word), piece[0]) for word in _words(piece[0], piece.string.startswith(".", piece.end()))
+            ]
         elif piece["stop"]:
             found.append(Term("", piece[0]))
         elif piece["amount"] and (value := value_of(piece[0])) is not None:
