@@ -33,7 +33,7 @@ def objective(qilp, candidates):
 
     frequency = Counter(pair for c in candidates for _ in c.relevance for pair in pairs(c))
     top, target = max(c.score for c in candidates), shares(candidates)
-    unit = 3 * sum(c.score for c in candidates) / top / frequency.total()
+    unit = min(3, max(0.25, (len(candidates) / 330) ** 2)) * sum(c.score for c in candidates) / top / frequency.total()
     ranked = sorted(target, key=target.get, reverse=True)
     salient = [q for k, q in enumerate(ranked, 1) if k == 1 or sum(map(target.get, ranked[:k])) <= qilp.theta]
 
@@ -89,5 +89,5 @@ def test_a_text_that_answers_nothing_does_not_meet_the_goals():
 def test_entities_as_concepts(spacy_model):
     texts = ["Crews reached Denver.", "The fire is still burning near Denver.", "Flights to Boston have stopped."]
     candidates = [Candidate(text=text, sources=(text,), score=3 - rank) for rank, text in enumerate(texts)]
-    chosen = Qilp(concepts="entities", spacy_model=spacy_model)(candidates, 2)
+    chosen = Qilp(alpha=12, concepts="entities", spacy_model=spacy_model)(candidates, 2)
     assert chosen == [candidates[0], candidates[2]]

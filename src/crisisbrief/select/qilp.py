@@ -17,11 +17,16 @@ from crisisbrief.select.pool import Weight, by_saliency, relevance, saliency
 from crisisbrief.tables import Array
 from crisisbrief.text import quote, words
 
-# The paper does not say how it normalises. The best candidate's saliency is 1, and all concepts together weigh
-# this many times what all candidates' saliency does. The ratio was chosen by measurement.
-CONCEPT_RATIO = 3.0
 # A candidate counts as at least this salient, or a summary that answers nothing would meet every query's share.
 FAINTEST = 1e-3
+
+
+def concept_ratio(candidates: int) -> float:
+    """How many times all candidates' saliency all concepts weigh. The paper does not say, so this was measured.
+
+    A bigram's frequency says little among few candidates.
+    """
+    return min(3.0, max(0.25, (candidates / 330) ** 2))
 
 
 def query_goals(scores: Array, theta: float, penalty: float) -> list[Goal]:
@@ -58,7 +63,7 @@ class Qilp:
         frequency: Counter[Concept] = Counter()
         for candidate, held in zip(candidates, concepts, strict=True):
             frequency.update(dict.fromkeys(held, len(candidate.relevance) or 1))  # once in each query's cluster
-        unit = CONCEPT_RATIO * salience.sum() / (frequency.total() or 1)
+        unit = concept_ratio(len(candidates)) * salience.sum() / (frequency.total() or 1)
         weights = {concept: self.alpha * unit * times for concept, times in frequency.items()}
         goals = query_goals(relevance(candidates), self.theta, self.gamma * self.rho)
         return by_saliency(candidates[pick] for pick in cover(self.beta * salience, concepts, weights, count, goals))
