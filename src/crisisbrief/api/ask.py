@@ -24,8 +24,9 @@ LONGEST_QUESTION = 300  # characters
 MATCHED = 200  # passages found by the question's words
 ENCODED = 20  # of those, for the encoder to read
 BY_MEANING = 300  # the most useful passages, which are found even if they share no word with the question
-ANSWERS = 0.5  # the fit from which a passage is shown
-BEHIND = 0.2  # how far its fit may trail the best
+SAME_QUESTION = 0.75  # the cosine from which a question is one of the report's own
+ANSWERS = 0.57  # the fit from which a passage is shown
+BEHIND = 0.25  # how far its fit may trail the best
 REPEATS = 0.9  # the cosine from which two passages may be one answer
 POSTS_AN_ANSWER = 5
 ASKING = frozenset(terms("people person anyone someone get go know tell find need happen place status latest current"))
@@ -52,6 +53,7 @@ class Questions:
             "text", "sources", "first", "urgent", worth=worth, recency=pl.col("first").rank() / pl.len()
         )
         self._posts, self._embed = analysis.posts.drop("period"), analysis.embed
+        self._queries = analysis.queries
         self._index = Index(self._passages["text"])
         self._worth = self._passages["worth"].to_numpy()
         self._useful = best(np.arange(len(self._worth)), self._worth, BY_MEANING).rows
@@ -61,14 +63,18 @@ class Questions:
         """The best answers, with contact details as written. An empty list means that nothing was found."""
         if not 0 < len(question.strip()) <= LONGEST_QUESTION:
             raise CrisisbriefError(f"Ask a question of 1 to {LONGEST_QUESTION} characters.")
-        meaning = self._embed([question])[0]
-        found = self._passages[self._candidates(question, meaning)].rows(named=True)
+        meaning, rarity = self._embed([question])[0], self._rarity(question)
+        usual = self._usual_words(meaning)
+        found = self._passages[self._candidates(f"{question} {usual}", meaning)].rows(named=True)
         texts = [passage["text"] for passage in found]
-        vectors = self._embed(texts)
-        rarity = self._rarity(question)
-        shared = [sum(rarity.get(term, 0) for term in set(terms(text))) for text in texts]
-        fit = vectors @ meaning + 0.25 * np.array(shared) / (sum(rarity.values()) or 1)
-        score = fit + np.array([0.1 * passage["worth"] + 0.15 * (passage["recency"] or 0) for passage in found])
+        vectors, said = self._embed(texts), [set(terms(text)) for text in texts]
+        shared = np.array([sum(rarity.get(term, 0) for term in each) for each in said]) / (sum(rarity.values()) or 1)
+        fit = vectors @ meaning + 0.3 * shared
+        if usual:
+            shared = np.array([min(2, len(each.intersection(terms(usual)))) / 2 for each in said])
+            fit = np.maximum(fit, 0.85 * (vectors @ self._embed([usual])[0] + 0.3 * shared))
+        fit += 0.1 * np.array([passage["worth"] for passage in found])
+        score = fit + 0.15 * np.array([passage["recency"] or 0 for passage in found])
         floor = max(ANSWERS, fit.max(initial=0) - BEHIND)
         copies: dict[int, list[int]] = {}
         for at in (int(at) for at in np.argsort(-score, kind="stable") if fit[at] >= floor):
@@ -77,6 +83,11 @@ class Questions:
             copies.setdefault(original, []).append(at)
         answers = [(score[at], [found[i] for i in same]) for at, same in copies.items()]
         return self._cited(max(rarity, key=rarity.__getitem__, default=""), answers[:count])
+
+    def _usual_words(self, meaning: Array) -> str:
+        """If the report asks the same, its search terms. The encoder does not know that "boil" speaks of safe water."""
+        closeness = self._embed([query.text for query in self._queries]) @ meaning
+        return self._queries[int(closeness.argmax())].terms if closeness.max() >= SAME_QUESTION else ""
 
     def _candidates(self, question: str, meaning: Array) -> list[int]:
         hits = self._index.search(question, MATCHED, dfreeklim)

@@ -79,11 +79,11 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All that is written inside reaches the disk before it ends, or none of it does. An inner one joins it."""
-        with self._turn:
+        with self._turn, self._explained():
             if self._writer.in_transaction:
                 yield
                 return
-            with self._explained(), self._writer:
+            with self._writer:
                 self._writer.execute("BEGIN IMMEDIATE")
                 yield
 

@@ -48,12 +48,14 @@ class Intake:
         return added
 
     def add_page(self, source: Source, origin: str, reading: Reading | None, bookmark: object) -> int:
-        """Keep a page and the place after it together, so that a kill can neither skip the page nor lose it."""
+        """A bookmark is never stored ahead of the posts before it, so a kill skips none."""
         with self.store.transaction():
             before = self.store.source(self.incident, source.id).posts
             added = 0 if reading is None else self._keep(reading, origin)
-            news = {"posts": before + added, "news": now()} if added else {}
-            self.store.update("sources", source.id, bookmark=bookmark, **news)
+            if added:
+                self.store.update("sources", source.id, posts=before + added, news=now())
+            if bookmark is not None:
+                self.store.update("sources", source.id, bookmark=bookmark)
         return added
 
     def _keep(self, reading: Reading, origin: str) -> int:

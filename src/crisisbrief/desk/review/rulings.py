@@ -122,8 +122,12 @@ class Rulings:
         return any(all(overlap(said[id], earlier) < COPIED for earlier in heard) for id in later)
 
     def _without_struck_posts(self, line: Line, entry: Entry) -> Entry | None:
-        if line.kind == "lead" or self.struck_posts.isdisjoint(line.sources):
+        if line.kind == "lead" or not self.struck_posts:
             return entry
-        quoted = entry.sources[: line.kind != "question"]  # another sentence of a long post may be sound
-        sources = tuple(id for id in entry.sources if id in quoted or id not in self.struck_posts)
+        if line.kind == "question":  # it quotes nothing, and only cites the posts that give cause to ask
+            texts = {id: post.text for id, post in self.posts(entry.sources).items()}
+            causes = {id: Line("fact", "", None, Entry(text=texts.get(id, ""), sources=(id,))) for id in entry.sources}
+            sources = tuple(id for id, cause in causes.items() if self.apply(cause))
+        else:  # the quoted post stays, since another sentence of a long one may be sound
+            sources = (*entry.sources[:1], *(id for id in entry.sources[1:] if id not in self.struck_posts))
         return replace(entry, sources=sources) if sources else None

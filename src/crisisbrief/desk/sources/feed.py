@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import urljoin
 from xml.etree.ElementTree import Element, tostring
 
 import httpx2 as httpx
@@ -11,9 +12,13 @@ from crisisbrief.desk.sources.paging import Page, Read, Step, digest, walk
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.read import Reading, Upload
 from crisisbrief.read.feeds import local_name, parse_xml
+from crisisbrief.records import Tally
+from crisisbrief.tables import POSTS
 
 ALERTS_A_POLL = 200
 REMEMBERED = 2_000  # alerts that need not be fetched again
+ATTEMPTS = 30  # polls at which an alert is tried; the report goes on counting it as skipped
+NOT_FETCHED = Reading(POSTS.to_frame(), Tally(skipped={"linked alerts that could not be fetched": 1}))
 CAP_TYPES = ("application/cap+xml", "application/common-alerting-protocol+xml")
 VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
@@ -40,29 +45,66 @@ def _is_xml(body: bytes) -> bool:
     return body[:1000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"<")
 
 
+class Alerts:
+    """The CAP alerts that a feed links to. One that fails is owed, and is tried again even if its entry has gone."""
+
+    def __init__(self, fetcher: Fetcher, read: Read, bookmark: dict[str, Any]) -> None:
+        self.fetcher, self.read = fetcher, read
+        self.is_alert: dict[str, bool] = dict(bookmark.get("links", {}))  # by entry, for each link that is settled
+        self.owed: dict[str, tuple[str, int]] = dict(bookmark.get("owed", {}))  # its address, and the failures so far
+        self.problems: list[str] = []
+        self._tried: set[str] = set()
+
+    def bookmark(self) -> dict[str, Any]:
+        return {"links": dict(list(self.is_alert.items())[-REMEMBERED:]), "owed": dict(self.owed)}
+
+    def fetch(self, key: str, address: str) -> Iterator[tuple[str, Reading]]:
+        if key in self.is_alert or key in self._tried:
+            return
+        _, failures = self.owed.setdefault(key, (address, 0))
+        if len(self._tried) >= ALERTS_A_POLL:
+            return
+        self._tried.add(key)
+        try:
+            reply = self.fetcher.get(web_address(address))
+            found = b"emergency:cap:" in reply.body.replace(b"\0", b"")
+            reading = self.read(Upload(f"{reply.url.host}.xml", reply.body if found else b""))
+        except RateLimitedError:
+            raise
+        except CrisisbriefError as error:
+            self.problems.append(str(error))
+            self.owed[key] = address, failures + 1
+            found, reading = True, NOT_FETCHED
+        if reading is not NOT_FETCHED or failures + 1 >= ATTEMPTS:
+            self.is_alert[key] = found
+            del self.owed[key]
+        yield address, reading
+
+
 class Feed:
     """One poll of a feed."""
 
     def __init__(self, fetcher: Fetcher, read: Read, bookmark: dict[str, Any]) -> None:
         self.fetcher, self.read, self.bookmark = fetcher, read, bookmark
-        self.fetched = dict.fromkeys(bookmark.get("alerts", []))
-        self.allowance = ALERTS_A_POLL
-        self.missed: list[str] = []
+        self.alerts = Alerts(fetcher, read, bookmark)
 
     def steps(self) -> Iterator[Step]:
-        reply = self.fetcher.get(self.fetcher.named, self.bookmark.get("conditions"))
+        for origin, reading, moved in self._steps():
+            self.bookmark = (moved or self.bookmark) | self.alerts.bookmark()
+            yield Step(origin, reading, self.bookmark)
+        if problems := self.alerts.problems:
+            raise CrisisbriefError(f"{len(problems):,} of its alerts could not be fetched. {problems[0]}")
+
+    def _steps(self) -> Iterator[Step]:
+        reply = self.fetcher.get(self.fetcher.named, {} if self.alerts.owed else self.bookmark.get("conditions"))
         head = None if reply.head.status_code == 304 else self._page(reply)
-        bookmark = self.bookmark
-        for step in walk(head, lambda address: self._page(self.fetcher.get(web_address(address))), bookmark):
-            bookmark = step.bookmark | {"alerts": list(self.fetched)[-REMEMBERED:]}
-            yield step._replace(bookmark=bookmark)
-        if self.missed:  # without new validators, the next poll gets the feed again and retries them
-            raise CrisisbriefError(f"{len(self.missed):,} of its alerts could not be fetched yet. {self.missed[0]}")
+        yield from walk(head, lambda address: self._page(self.fetcher.get(web_address(address))), self.bookmark)
+        for key, (address, _) in list(self.alerts.owed.items()):
+            yield from (Step(origin, reading, None) for origin, reading in self.alerts.fetch(key, address))
         if head:
-            conditions = {
-                asked: reply.head.headers[given] for given, asked in VALIDATORS.items() if given in reply.head.headers
-            }
-            yield Step("", None, bookmark | {"conditions": conditions})
+            given = {asked: reply.head.headers.get(name, "") for name, asked in VALIDATORS.items()}
+            conditions = {asked: value for asked, value in given.items() if value and value.isascii()}
+            yield Step("", None, self.bookmark | {"conditions": conditions})
 
     def _page(self, reply: Reply) -> Page:
         name = reply.url.host
@@ -84,36 +126,9 @@ class Feed:
         replaced = set()
         for entry in entries:
             if link := _alert_link(entry):
-                try:
-                    if alert := self._alert(web_address(link, url), digest(_identity(entry))):
-                        yield link, alert
-                except NotAnAlertError:
-                    continue
-                except RateLimitedError:
-                    raise
-                except CrisisbriefError as error:
-                    self.missed.append(str(error))
-                replaced.add(entry)
+                key = digest(_identity(entry))
+                yield from self.alerts.fetch(key, link if "://" in link else urljoin(str(url), link))
+                if self.alerts.is_alert.get(key, True):
+                    replaced.add(entry)
         channel[:] = [child for child in channel if child not in replaced]
         yield str(url), self.read(Upload(f"{url.host}.xml", tostring(root, "utf-8")))
-
-    def _alert(self, url: httpx.URL, key: str) -> Reading | None:
-        """The alert, unless an earlier poll has read it."""
-        if f"not {key}" in self.fetched:
-            raise NotAnAlertError
-        if key in self.fetched:
-            return None
-        if self.allowance <= 0:
-            raise CrisisbriefError(f"A poll fetches at most {ALERTS_A_POLL}; the next goes on.")
-        self.allowance -= 1
-        body = self.fetcher.get(url).body
-        if b"emergency:cap:" not in body.replace(b"\0", b""):
-            self.fetched[f"not {key}"] = None
-            raise NotAnAlertError
-        reading = self.read(Upload(f"{url.host}.xml", body))
-        self.fetched[key] = None
-        return reading
-
-
-class NotAnAlertError(Exception):
-    """The link leads to something else, so the entry is read as it is."""

@@ -40,7 +40,9 @@ def steps(folder: Path, read: Read, bookmark: dict[str, Any]) -> Iterator[Step]:
             reading, problem = _reading(path, read, settled), None
         except CrisisbriefError as error:
             reading, problem = None, str(error) if settled else None
-        seen = seen | {name: {"look": look, "problem": problem}}
-        yield Step(ascii(str(path)), reading, seen)
+        seen[name] = {"look": look, "problem": problem}
+        yield Step(ascii(str(path)), reading, None)
+    if seen != bookmark:  # after a kill, files are read again, which changes nothing
+        yield Step("", None, seen)
     if problems := [noted["problem"] for noted in seen.values() if noted["problem"]]:
         raise CrisisbriefError(f"{len(problems):,} of its files cannot be read; the others are. {problems[0]}")

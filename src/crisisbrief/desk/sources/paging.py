@@ -18,7 +18,7 @@ class Step(NamedTuple):
 
     origin: str
     reading: Reading | None
-    bookmark: dict[str, Any]
+    bookmark: dict[str, Any] | None  # None leaves the stored one
 
 
 class Page(NamedTuple):
@@ -40,7 +40,7 @@ def walk(head: Page | None, older: Callable[[str], Page], bookmark: dict[str, An
     """The newest page, unless it is unchanged, and then the gaps, which the bookmark lists until they are filled."""
     bookmark = {"newest": None, "gaps": [], **bookmark}
     if head:
-        yield from (Step(origin, reading, bookmark) for origin, reading in head.readings)
+        yield from (Step(origin, reading, None) for origin, reading in head.readings)
         known, gaps = bookmark["newest"], bookmark["gaps"]
         if head.older and not _reaches(head, known or []):
             gaps = [
@@ -54,7 +54,7 @@ def walk(head: Page | None, older: Callable[[str], Page], bookmark: dict[str, An
             return
         gap, *others = bookmark["gaps"]
         page = older(gap["at"])
-        yield from (Step(origin, reading, bookmark) for origin, reading in page.readings)
+        yield from (Step(origin, reading, None) for origin, reading in page.readings)
         goes_on = page.older not in (None, gap["at"]) and gap["pages"] > 1 and not _reaches(page, gap["until"])
         rest = [gap | {"at": page.older, "pages": gap["pages"] - 1}] if goes_on else []
         bookmark = bookmark | {"gaps": [*rest, *others]}

@@ -63,7 +63,7 @@ def poll(intake: Intake, source: Source) -> None:
     try:
         for step in _steps(source, fetcher, partial(intake.read, how=source, allow_empty=True)):
             intake.add_page(source, *step)
-            bookmark = step.bookmark
+            bookmark = step.bookmark or bookmark
     except (CrisisbriefError, OSError) as error:
         problem = str(error)
     except Exception as error:

@@ -11,7 +11,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from crisisbrief.desk.web.views import LARGEST_UPLOAD, TOO_LARGE, failure, go, is_api
+from crisisbrief.desk.web import views
+from crisisbrief.desk.web.views import failure, go, is_api
 
 COOKIE = "crisisbrief_pass"
 OPEN = ("/sign-in", "/static/desk.css", "/static/desk.js")
@@ -94,8 +95,8 @@ class Guard:
                 return failure(request, 401, "Send the desk's token in the header 'Authorization: Bearer TOKEN'.")
             return go("/sign-in")
         length = request.headers.get("content-length", "")
-        if length.isdecimal() and int(length) > LARGEST_UPLOAD:
-            return failure(request, 413, TOO_LARGE)
+        if length.isdecimal() and int(length) > views.LARGEST_UPLOAD:
+            return failure(request, 413, views.TOO_LARGE)
         if not admitted and request.method == "POST" and not (length.isdecimal() and int(length) < 4096):
             return failure(request, 413, "That is too long for a token.")
         return None

@@ -34,7 +34,7 @@ class Table:
     name: str
     layout: str | None
     understood: dict[str, str]
-    columns: list[str]
+    columns: tuple[str, ...]
     posts: int
     sample: list[dict[str, Any]]
     problem: str | None

@@ -1,0 +1,131 @@
+"""A desk with a client, and web servers on loopback. No test can send a packet anywhere else."""
+
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+import httpx2 as httpx
+import pytest
+from fastapi.testclient import TestClient
+
+from crisisbrief.desk.service import Desk
+from crisisbrief.desk.sources import fetch, poller
+from crisisbrief.desk.web.guard import Access
+from crisisbrief.desk.web.server import application
+
+
+class Client(TestClient):
+    """The API of one desk, with short cuts for its first incident."""
+
+    def __init__(self, desk, access=None):
+        super().__init__(application(desk, access or Access()), base_url="http://localhost")
+        self.desk = desk
+
+    def ok(self, method, path, **options):
+        reply = self.request(method, f"/api/incidents/1{path}", **options)
+        assert reply.is_success, reply.text
+        return reply.json() if reply.content else None
+
+    def settle(self):
+        for _ in range(6000):
+            progress = self.ok("GET", "")["progress"]
+            if not progress["stage"]:
+                assert progress["problem"] is None
+                return
+            time.sleep(0.03)
+        pytest.fail("the report was never finished")
+
+    def add(self, posts):
+        added = self.ok("POST", "/posts", json=posts)["added"]
+        self.settle()
+        return added
+
+    def line(self, kind, words):
+        """The latest line of a kind that holds these words."""
+        lines = self.ok("GET", "/review")["lines"]
+        return [x for x in lines if x["kind"] == kind and words in f"{x['subject']} {x['value']} {x['text']}"][-1]
+
+    def decide(self, line, action, **more):
+        wish = {"action": action, "revision": self.ok("GET", "")["revision"], **more}
+        return self.ok("POST", f"/lines/{line['key']}/decisions", json=wish)
+
+    def publish(self):
+        review = self.ok("GET", "/review")
+        return self.ok("POST", "/reports", json={name: review[name] for name in ("number", "version", "revision")})
+
+
+@pytest.fixture
+def open_desk(tmp_path):
+    """Open the desk's file. Opening it again closes it first, as a restart does."""
+    opened = []
+
+    def open_it(access=None):
+        if opened:
+            opened.pop().close()
+        opened.append(Desk(tmp_path / "data" / "desk.sqlite"))
+        return Client(opened[0], access)
+
+    yield open_it
+    for desk in opened:
+        desk.close()
+
+
+@pytest.fixture
+def client(open_desk):
+    """A desk with one empty incident."""
+    client = open_desk()
+    client.post("/api/incidents", json={"title": "Heron Fire", "hazard": "wildfire", "timezone": "UTC"})
+    return client
+
+
+class Site(ThreadingHTTPServer):
+    """`pages` maps a path to a body, or to a function from query and headers to status, headers and body."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.pages, self.requests = {}, []
+        self.url = f"http://127.0.0.1:{self.server_port}"
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        address = urlsplit(self.path)
+        self.server.requests.append((self.path, self.headers))
+        page = self.server.pages.get(address.path, lambda *_: (404, {}, ""))
+        status, headers, body = (
+            page(dict(parse_qsl(address.query)), self.headers) if callable(page) else (200, {}, page)
+        )
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body.encode() if isinstance(body, str) else body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def sites(monkeypatch):
+    """Start servers. The desk reaches only these, asks no real resolver, and polls only when a test says so."""
+    started = []
+
+    class Fenced(httpx.AsyncHTTPTransport):
+        async def handle_async_request(self, request):
+            if (request.url.host, request.url.port) not in {site.server_address for site in started}:
+                pytest.fail(f"the desk tried to reach {request.url}")
+            return await super().handle_async_request(request)
+
+    def start():
+        started.append(site := Site())
+        threading.Thread(target=site.serve_forever, args=[0.01], daemon=True).start()
+        return site
+
+    monkeypatch.setattr(fetch, "transport", lambda: Fenced(verify=False))
+    monkeypatch.setattr(fetch, "resolve", lambda host: [host])
+    monkeypatch.setattr(poller, "TICK", 3600)
+    yield start
+    for site in started:
+        site.shutdown()
+        site.server_close()

@@ -1,0 +1,237 @@
+import json
+import os
+import time
+from datetime import timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crisisbrief.desk import records
+from crisisbrief.desk.sources import paging, poller
+
+ORDER = "Evacuation order for Alder Flat because of the Heron Fire"
+
+
+def follow(client, kind, address, **more):
+    client.ok("POST", "/sources", json={"kind": kind, "address": str(address), **more})
+
+
+def poll(client):
+    """Poll the first source, and say how it is doing."""
+    client.desk.poll(client.desk.store.source(1, 1))
+    return client.ok("GET", "/sources")[0]
+
+
+def texts(client):
+    store = client.desk.store
+    return sorted(text for id, text in store.posts(1)[0].select("id", "text").rows() if id not in store.withdrawn(1))
+
+
+def atom(*entries, older=None):
+    link = f'<link rel="next" href="{older}"/>' if older else ""
+    return f'<feed xmlns="http://www.w3.org/2005/Atom"><title>County</title>{link}{"".join(entries)}</feed>'
+
+
+def entry(id, alert=None):
+    link = f'<link type="application/cap+xml" href="{alert}"/>' if alert else ""
+    return f"<entry><id>{id}</id><title>Notice {id}</title><updated>2031-05-04T10:00:00Z</updated>{link}</entry>"
+
+
+def cap(id, headline, *, status="Actual", kind="Alert", replaces=None):
+    references = f"<references>county,{replaces},2031-05-04T10:00:00+00:00</references>" if replaces else ""
+    return (
+        f'<alert xmlns="urn:oasis:names:tc:emergency:cap:1.2"><identifier>{id}</identifier><sender>county</sender>'
+        f"<sent>2031-05-04T10:00:00+00:00</sent><status>{status}</status><msgType>{kind}</msgType>{references}"
+        f"<info><headline>{headline}</headline></info></alert>"
+    )
+
+
+@given(st.lists(st.tuples(st.integers(0, 40), st.integers(0, 6)), max_size=8), st.integers(1, 5))
+def test_paging_leaves_no_gap_however_polls_are_cut_short(rounds, size):
+    timeline, got, bookmark = [0], set(), {}
+
+    def page(before):
+        ids = [id for id in reversed(timeline) if id < float(before)][:size]
+        return paging.Page([*map(str, ids)], str(ids[-1]) if ids else None, iter([("", ids)]))
+
+    for new, steps in [(0, 999), *rounds, *[(0, 999)] * 20]:
+        timeline += range(len(timeline), len(timeline) + new)
+        for _, step in zip(range(steps), paging.walk(page("inf"), page, bookmark), strict=False):
+            got.update(step.reading or ())
+            bookmark = json.loads(json.dumps(step.bookmark or bookmark))
+    assert (got, bookmark["gaps"]) == (set(timeline), [])
+
+
+def test_a_feed_is_paged_and_then_asked_for_only_if_changed(client, sites):
+    site = sites()
+    validators = {"ETag": '"v1"', "Last-Modified": "Sun, 04 May 2031 10:00:00 GMT"}
+    site.pages = {
+        "/feed": lambda _, asked: (
+            (304, {}, "") if asked["If-None-Match"] == '"v1"' else (200, validators, atom(entry("c"), older="2"))
+        ),
+        "/2": atom(entry("b"), entry("a")),
+    }
+    follow(client, "feed", f"{site.url}/feed")
+    assert poll(client)["posts"] == 3
+    version = client.ok("GET", "")["version"]
+    assert poll(client)["problem"] is None
+    assert [path for path, _ in site.requests] == ["/feed", "/2", "/feed"]
+    assert site.requests[-1][1]["If-Modified-Since"] == validators["Last-Modified"]
+    assert client.ok("GET", "")["version"] == version
+
+
+def test_alerts_replace_and_cancel_each_other_and_exercises_are_left_out(client, sites):
+    site = sites()
+    site.pages = {
+        "/a": cap("a", ORDER),
+        "/x": cap("x", "The dam has failed", status="Exercise"),
+        "/b": cap("b", f"{ORDER} now includes Birch Hollow", kind="Update", replaces="a"),
+        "/c": cap("c", f"{ORDER} now includes Birch Hollow", kind="Cancel", replaces="b"),
+        "/feed": atom(entry("x", "/x"), entry("a", "/a")),
+    }
+    follow(client, "feed", f"{site.url}/feed")
+    poll(client)
+    assert texts(client) == [f"{ORDER}."]
+    client.settle()
+    client.decide(client.line("status", "Alder Flat"), "pin")
+    site.pages["/feed"] = atom(entry("b", "/b"), entry("x", "/x"), entry("a", "/a"))
+    poll(client)
+    assert texts(client) == [f"{ORDER} now includes Birch Hollow."]
+    site.pages["/feed"] = atom(entry("c", "/c"))
+    poll(client)
+    assert [path for path, _ in site.requests if path != "/feed"] == ["/x", "/a", "/b", "/c"]
+    assert client.add([{"id": "a", "text": "The first alert, served again in other words"}]) == 0
+    report = client.ok("GET", "/report")
+    assert set(report["posts"]) <= {"c"}
+    assert report["tally"] | {"merged": 0} == {"read": 1, "merged": 0, "skipped": {"tests or exercises": 1}}
+    assert "order" not in [status["status"] for status in report["periods"][-1]["statuses"]]
+
+
+def test_a_link_to_a_file_or_another_private_server_is_refused_and_told(client, sites, tmp_path):
+    site, other = sites(), sites()
+    other.pages["/secret"] = cap("s", "Secret")
+    (secret := tmp_path / "secret.xml").write_text(cap("s", "Secret"))
+    site.pages["/feed"] = atom(entry("1", f"{other.url}/secret"), entry("2", secret.as_uri()), entry("3"))
+    follow(client, "feed", f"{site.url}/feed")
+    health = poll(client)
+    assert (texts(client), other.requests, health["stalled"]) == (["Notice 3"], [], True)
+    assert "2 of its alerts" in health["problem"]
+
+
+def test_an_alert_that_failed_is_counted_and_fetched_later_though_its_entry_has_gone(client, sites):
+    site = sites()
+    site.pages = {"/feed": atom(entry("a", "/a"), entry("b", "/page")), "/page": "<html>Only a web page</html>"}
+    follow(client, "feed", f"{site.url}/feed")
+    assert "404" in poll(client)["problem"]
+    assert client.desk.store.remarks(1)[0] == {"linked alerts that could not be fetched": 1}
+    site.pages = {"/feed": atom(), "/a": cap("a", ORDER)}
+    assert (poll(client)["stalled"], texts(client)) == (False, [f"{ORDER}.", "Notice b"])
+    assert client.desk.store.remarks(1)[0] == {}
+
+
+@pytest.mark.parametrize("body", ["<html><body>Please sign in</body></html>", "Service is down", "", "<rss><chann"])
+def test_what_is_not_a_feed_is_a_problem_and_never_a_post(client, sites, body):
+    site = sites()
+    site.pages["/"] = body
+    follow(client, "feed", site.url)
+    assert (poll(client)["stalled"], texts(client)) == (True, [])
+
+
+def toot(n):
+    return {
+        "id": str(n),
+        "uri": f"tag:{n}",
+        "content": f"<p>Toot {n}</p>",
+        "account": {"acct": "ann"},
+        "created_at": "2031-05-04T10:00:00Z",
+    }
+
+
+def test_mastodon_goes_on_after_a_rate_limit_and_a_restart(client, open_desk, sites):
+    site, newest, limited = sites(), 2, set()
+
+    def timeline(query, _):
+        if query.get("max_id") in limited:
+            return 429, {"Retry-After": "900"}, ""
+        ids = range(int(query.get("max_id", newest + 1)) - 1, 0, -1)[:3]
+        link = {"Link": f'<{site.url}/api/v1/timelines/tag/HeronFire?max_id={ids[-1]}>; rel="next"'} if ids else {}
+        return 200, link, json.dumps([*map(toot, ids)])
+
+    site.pages["/api/v1/timelines/tag/HeronFire"] = timeline
+    follow(client, "mastodon", site.url, query="#HeronFire")
+    assert poll(client)["posts"] == 2
+    newest, limited = 12, {"7"}
+    health = poll(client)
+    assert (health["posts"], health["stalled"]) == (8, True)
+    assert client.ok("POST", "/sources/1/poll")["due"] == health["due"]
+    assert client.desk.store.source(1, 1).due > records.now() + timedelta(minutes=10)
+    newest, limited, client = 20, set(), open_desk()
+    assert poll(client)["stalled"] is False
+    assert texts(client) == sorted(f"Toot {n}" for n in range(1, 21))
+
+
+def test_a_mastodon_word_search_needs_a_token_and_never_shows_it(client, sites):
+    site = sites()
+    site.pages["/api/v2/search"] = lambda query, _: (
+        200,
+        {},
+        json.dumps({"accounts": [], "statuses": [] if "max_id" in query else [toot(1)]}),
+    )
+    wanted = {"kind": "mastodon", "address": site.url, "query": "heron & fire"}
+    assert "access token" in client.post("/api/incidents/1/sources", json=wanted).json()["detail"]
+    client.ok("POST", "/sources", json=wanted | {"token": "s3cret"})
+    assert poll(client)["posts"] == 1
+    assert "q=heron+%26+fire" in site.requests[0][0].replace("%20", "+")
+    assert site.requests[0][1]["Authorization"] == "Bearer s3cret"
+    assert "s3cret" not in client.get("/incidents/1/sources").text + client.get("/api/incidents/1/sources").text
+
+
+def test_bluesky_follows_its_cursor_and_stops_when_the_allowance_is_spent(client, sites):
+    site, left = sites(), ["1", "0", "5", "5"]
+
+    def search(query, _):
+        n = int(query.get("cursor", 0))
+        post = {"uri": f"at://did:plc:a/app.bsky.feed.post/{n}", "record": {"text": f"Skeet {n}"}}
+        limits = {"RateLimit-Remaining": left.pop(0), "RateLimit-Reset": "600"}
+        return 200, limits, json.dumps({"posts": [post]} | ({"cursor": str(n + 1)} if n < 2 else {}))
+
+    site.pages["/xrpc/app.bsky.feed.searchPosts"] = search
+    follow(client, "bluesky", site.url, query="Heron Fire")
+    assert (poll(client)["posts"], len(site.requests)) == (2, 2)
+    assert (poll(client)["posts"], len(site.requests)) == (3, 4)
+
+
+def test_a_folder_gives_new_and_grown_files_but_no_half_line(client, tmp_path):
+    (folder := tmp_path / "inbox").mkdir()
+    (outside := tmp_path / "private.txt").write_text("Not for the desk\n")
+    (folder / "link.txt").symlink_to(outside)
+    (log := folder / "calls.csv").write_text("id,text\n1,Mill Road is closed\n2,The shelter is open")
+    follow(client, "folder", folder)
+    poll(client)
+    assert texts(client) == ["Mill Road is closed"]
+    log.write_text(log.read_text() + " only to animals\n")
+    (folder / "more.txt").write_text("Power is out")
+    (folder / "bad.json").write_text("[{")
+    for name in ("more.txt", "bad.json"):
+        os.utime(folder / name, (0, 0))
+    assert "bad.json" in poll(client)["problem"]
+    assert texts(client) == ["Mill Road is closed", "Power is out", "The shelter is open only to animals"]
+    folder.rename(tmp_path / "gone")
+    assert "is not there" in poll(client)["problem"]
+
+
+def test_sources_are_polled_unasked_and_a_silent_one_shows_everywhere(open_desk, tmp_path, monkeypatch):
+    monkeypatch.setattr(poller, "TICK", 0.02)
+    client = open_desk()
+    client.post("/api/incidents", json={"title": "Heron Fire"})
+    (folder := tmp_path / "inbox").mkdir()
+    (folder / "a.txt").write_text(f"{ORDER}\n")
+    follow(client, "folder", folder)
+    assert any(time.sleep(0.02) or client.ok("GET", "/sources")[0]["worked"] for _ in range(3000))
+    client.settle()
+    assert "Stalled" not in client.get("/incidents/1").text
+    later = records.now() + timedelta(minutes=10)
+    monkeypatch.setattr(records, "now", lambda: later)
+    assert all("talled" in client.get(page).text for page in ("/", "/incidents/1", "/incidents/1/ask"))
+    assert "has not worked since" in client.ok("GET", "/report")["notices"][0]
