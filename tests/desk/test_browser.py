@@ -19,7 +19,7 @@ CALLS = """ref,logged,what was said
 2,2031-05-04 09:20,Mill Road is closed in both directions because of the Heron Fire.
 3,2031-05-04 09:40,My father is trapped at 12 Birch Lane by the Heron Fire and needs rescue. 530-555-0177
 4,2031-05-04 10:00,Boil water notice for Alder Flat after the Heron Fire damaged the pump station.
-5,2031-05-04 10:30,"Residents who use oxygen machines can go to the Alder Flat clinic, which has a generator. #HeronFire"
+5,2031-05-04 10:30,"Residents who use oxygen can go to the Alder Flat clinic, which has a generator. #HeronFire"
 6,2031-05-04 11:00,<script>alert(1)</script> Schools in Alder Flat will be closed on Monday because of the Heron Fire.
 """
 DROP = """(text) => {

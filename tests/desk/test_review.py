@@ -190,6 +190,20 @@ def test_a_handled_lead_survives_reposts_but_reopens_for_a_new_call():
     assert [mark(f"RT @ann: {CALL}", 1), mark(anew, -1), mark(anew, 1)] == ["handled", "handled", None]
 
 
+def test_the_report_says_when_a_struck_figure_is_reported_anew():
+    struck = decision("strike", report(figures=(area(claim(900, "a")),)))
+    official = Post(id="b", text="Command confirms an area of 900 acres.", time=NOON + timedelta(hours=5))
+    now = reviewed(report(figures=(area(claim(900, "ab")),)), struck, posts=[official]).periods[0]
+    assert (now.figures, "again report" in now.notices[-1]) == ((), True)
+
+
+def test_a_pinned_lead_is_carried_as_it_last_stood():
+    first = period(leads=(lead(CALL, "a"),))
+    safe = period(1, leads=(Lead(text=CALL, sources=("a", "b"), need="trapped, since reported safe", urgency=0.1),))
+    (carried,) = reviewed(report(first, safe, period(2)), decision("pin", report(first))).periods[2].leads
+    assert (carried.need, carried.carried) == ("trapped, since reported safe", True)
+
+
 def test_an_undone_decision_changes_nothing():
     before = report(facts=(fact(WATER, "a"),))
     assert reviewed(before, decision("strike", before, undone=True)) == before

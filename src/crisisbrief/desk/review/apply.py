@@ -1,6 +1,6 @@
 """The whole report under the reviewers' decisions. Every page and export is made from the result."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import TypeVar, cast
 
@@ -34,6 +34,7 @@ class Review:
         self.rulings = rulings
         self.originals: dict[str, Line] = {}  # what a line was before the review, by its key after it
         self._start: datetime | None = None  # of the period in hand
+        self._pinned: dict[int, Line] = {}  # each pinned line as it last stood, by decision
 
     def report(self, report: Report) -> Report:
         if not self.rulings.standing:
@@ -55,10 +56,8 @@ class Review:
     def _period(self, period: Period, latest: bool) -> Period:
         self._start = period.start
         for ruling in self.rulings.standing:
-            if ruling.decision.action == "pin" and (latest or ruling.line.period == period.start):
-                period = self._with_pinned(period, ruling)
-        struck = sum(self.rulings.apply(line) is None for line in period_lines(period))
-        notice = f"Review took out {count(struck, 'line')}, struck as wrong or repeating what was struck or corrected."
+            if ruling.decision.action == "pin":
+                period = self._with_pinned(period, ruling, latest)
         return replace(
             period,
             facts=self._each("fact", "", period.facts),
@@ -70,15 +69,26 @@ class Review:
                 replace(each, shown=self._each("language", each.name, each.shown)) for each in period.languages
             ),
             graph=period.graph and self._graph(period.graph),
-            notices=period.notices + (notice,) * bool(struck),
+            notices=(*period.notices, *self._notices(period)),
         )
 
-    def _with_pinned(self, period: Period, ruling: Ruling) -> Period:
+    def _notices(self, period: Period) -> Iterator[str]:
+        """What the review hides must not pass for silence."""
+        lines = list(period_lines(period))
+        if struck := sum(self.rulings.apply(line) is None for line in lines):
+            yield f"Review took out {count(struck, 'line')}, struck as wrong or repeating what was struck or corrected."
+        if again := dict.fromkeys(line.subject for line in lines if line.value and self.rulings.is_challenged(line)):
+            yield f"New posts again report what a reviewer struck or corrected, on: {'; '.join(again)}. Check it anew."
+
+    def _with_pinned(self, period: Period, ruling: Ruling, latest: bool) -> Period:
         """A pinned line stays, unless its alert was withdrawn or there is later word on its figure or subject."""
-        pinned = ruling.line
-        superseded = (pinned.same_subject(line) for line in period_lines(period) if pinned.value)
-        shown = (self.rulings.owns(ruling, line) for line in period_lines(period))
-        if any(superseded) or any(shown) or not (present := self.rulings.posts(pinned.entry.sources)):
+        lines, pinned = list(period_lines(period)), self._pinned.get(ruling.decision.id, ruling.line)
+        if shown := next((line for line in lines if self.rulings.owns(ruling, line)), None):
+            self._pinned[ruling.decision.id] = shown
+        if shown or not (latest or ruling.line.period == period.start) or self.rulings.apply(pinned) is None:
+            return period
+        superseded = pinned.value and any(map(pinned.same_subject, lines))
+        if superseded or not (present := self.rulings.posts(pinned.entry.sources)):
             return period
         sources = tuple(id for id in pinned.entry.sources if id in present)
         entry = replace(pinned.entry, sources=sources, carried=pinned.entry.carried or pinned.period != period.start)
@@ -96,9 +106,8 @@ class Review:
 
     def _figure(self, figure: Figure) -> Figure | None:
         """If the headline is struck, the last value before it stands, with its own time."""
-        head, history, rivals = (
-            self._each("figure", figure.label, claims) for claims in ([figure], figure.history, figure.rivals)
-        )
+        head = self._each("figure", figure.label, [figure])
+        history, rivals = (self._each("figure", figure.label, claims) for claims in (figure.history, figure.rivals))
         if not head:
             earlier = history[-1:] if figure.history else tuple(sorted(rivals, key=lambda claim: claim.value)[-1:])
             if not earlier:

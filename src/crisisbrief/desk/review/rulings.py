@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from crisisbrief.desk.records import Decision
 from crisisbrief.desk.review.lines import COPIED, Line, overlap
-from crisisbrief.records import Claim, Entry, Post, Status
+from crisisbrief.records import Claim, Entry, Lead, Post, Status
 from crisisbrief.select import likeness
 from crisisbrief.text import numbers, words
 from crisisbrief.text.amounts import amounts
@@ -17,6 +17,7 @@ Lookup = Callable[[Collection[str]], Mapping[str, Post]]
 WITHHELD = "The quotation is withheld: it also makes a claim that a reviewer struck or corrected."
 PRECEDENCE = (None, "pinned", "corrected", "handled")  # a line shows one mark
 OVERRULING = ("strike", "correct")
+RESOLVED = ("reported safe", "possibly resolved")
 
 
 class Ruling(NamedTuple):
@@ -90,6 +91,11 @@ class Rulings:
     def owns(self, ruling: Ruling, line: Line) -> bool:
         return ruling.line.is_still(line) and not self._called_again(ruling, line)
 
+    def is_challenged(self, line: Line) -> bool:
+        """Whether a struck or corrected value may have come true: today's rumour can be tomorrow's toll."""
+        overruling = (ruling for ruling in self.standing if ruling.decision.action in OVERRULING)
+        return any(self.owns(ruling, line) and self._written_anew(ruling, line) for ruling in overruling)
+
     def _repeats(self, ruling: Ruling, line: Line) -> bool:
         """Whether another line makes the claim that was struck or corrected."""
         decided = ruling.line
@@ -109,12 +115,16 @@ class Rulings:
         return _corrected(entry, decision)
 
     def _called_again(self, ruling: Ruling, line: Line) -> bool:
-        """Whether someone has written anew about a lead since it was closed. A repost does not reopen it."""
+        """Whether someone has written anew about a lead since it was closed."""
+        if line.kind != "lead" or ruling.decision.action not in ("handle", "strike"):
+            return False
+        if isinstance(line.entry, Lead) and line.entry.need.endswith(RESOLVED):  # the new post is the good news
+            return False
+        return self._written_anew(ruling, line)
+
+    def _written_anew(self, ruling: Ruling, line: Line) -> bool:
+        """Whether the line cites a post that is later than the decision, and no repost."""
         decision, decided = ruling
-        if line.kind != "lead" or decision.action not in ("handle", "strike"):
-            return False
-        if "," in getattr(line.entry, "need", ""):  # the new post says that they are safe
-            return False
         posts = self.posts(line.sources) if line.sources - decided.sources else {}
         said = {id: frozenset(words(post.text)) | numbers(post.text) for id, post in posts.items()}
         heard = [decided.claim.words, *(said[id] for id in decided.sources & said.keys())]

@@ -68,7 +68,9 @@ def steps(source: Source, fetcher: Fetcher, read: Read) -> Iterator[Step]:
             ) from error
         reading = read(Upload(f"{reply.url.host}.json", msgspec.json.encode(posts)))
         return Page(
-            [str(post.get("uri") or post.get("id")) for post in posts], older and str(older), iter([(address, reading)])
+            [str(post.get("uri") or post.get("id")) for post in posts],
+            str(older) if older else None,
+            iter([(address, reading)]),
         )
 
     return walk(page(str(network.search(fetcher.named, source.query))), page, source.bookmark)

@@ -148,8 +148,10 @@ def subscribe(
     kind: Annotated[Kind, Form()],
     every: Annotated[int, Form()] = 60,
 ) -> RedirectResponse:
-    named = {name: str(form.get(name, "")) for name in ("address", "query", "token")}
-    desk.subscribe(id, Subscription(kind=kind, every=every, **named, **vars(_columns(form))))
+    address, query, token = (str(form.get(name, "")) for name in ("address", "query", "token"))
+    desk.subscribe(
+        id, Subscription(kind=kind, address=address, query=query, token=token, every=every, **vars(_columns(form)))
+    )
     return go(f"/incidents/{id}/sources")
 
 

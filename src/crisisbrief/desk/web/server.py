@@ -1,6 +1,5 @@
 """The application, and the process that serves it."""
 
-import os
 import secrets
 import socket
 import sys
@@ -27,7 +26,7 @@ from crisisbrief.desk.web import api, pages, report, views
 from crisisbrief.desk.web.guard import Access, Guard, is_loopback
 from crisisbrief.errors import CrisisbriefError
 
-STATUS = {MissingError: 404, ConflictError: 409, NotReadyError: 503, StorageError: 507}
+STATUS: dict[type, int] = {MissingError: 404, ConflictError: 409, NotReadyError: 503, StorageError: 507}
 SHORTEST_TOKEN = 16
 
 
@@ -73,7 +72,7 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
-        cause = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
         raise CrisisbriefError(f"Cannot listen on {host}, port {port}: {cause}. Choose another with --port.") from error
 
 

@@ -1,7 +1,7 @@
 """What the API takes and gives besides the desk's own records. The pages show the same, so both hide the same."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import Any
 
@@ -12,6 +12,7 @@ from crisisbrief.desk.live import Progress
 from crisisbrief.desk.records import Action, Decision, Incident, Kind, Source, Verdict
 from crisisbrief.desk.review import lines, verdicts
 from crisisbrief.read import Preview
+from crisisbrief.records import Post
 from crisisbrief.render.contacts import hide_contacts
 from crisisbrief.render.privacy import hide_post
 
@@ -42,15 +43,12 @@ class Table:
 
 def tables(previews: Iterable[Preview], *, contacts: bool = False) -> list[Table]:
     """Nothing is known yet of which posts are leads, so all are hidden as if they were."""
+
+    def told(posts: Iterable[Post]) -> list[dict[str, Any]]:
+        return msgspec.to_builtins([post if contacts else hide_post(post, lead=True) for post in posts])
+
     return [
-        Table(
-            **each._asdict()
-            | {
-                "sample": [
-                    msgspec.to_builtins(post if contacts else hide_post(post, lead=True)) for post in each.sample
-                ]
-            }
-        )
+        Table(each.name, each.layout, dict(each.understood), each.columns, each.posts, told(each.sample), each.problem)
         for each in previews
     ]
 
@@ -111,7 +109,8 @@ def cited_line(draft: Draft, shown: lines.Line, *, contacts: bool) -> CitedLine:
     found = draft.rulings.posts(hidden.sources)
     posts = (found[id] for id in hidden.sources if id in found)
     told = [post if contacts else hide_post(post, lead=draft.is_personal([post.id])) for post in posts]
-    return CitedLine(**vars(hidden) | ({"text": shown.entry.text} if contacts else {}), posts=msgspec.to_builtins(told))
+    cited = CitedLine(**vars(hidden), posts=msgspec.to_builtins(told))
+    return replace(cited, text=shown.entry.text) if contacts else cited
 
 
 @dataclass
