@@ -42,7 +42,7 @@ def main() -> None:
     print(
         f"{period.posts:,} posts, {model.calls} calls, {len(period.facts)} facts: "
         f"{time.perf_counter() - start:.1f} s, {time.process_time():.1f} CPU s, "
-        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB"
+        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GiB"
     )
 
 

@@ -19,10 +19,10 @@ COAST = [
 ]
 
 
-def atlas(texts=(), title="Incident", spots=()):
+def atlas(texts=(), title="Incident", spots=(), memory=None):
     passages = pl.DataFrame({"text": pl.Series(texts, dtype=pl.String)}).with_columns(topical=1.0, foreign=False)
     posts = pl.DataFrame(list(spots), schema={"lat": pl.Float64, "lon": pl.Float64}, orient="row")
-    return Atlas(passages, posts, title)
+    return Atlas(passages, posts, title, memory)
 
 
 def pin(found, text):
@@ -94,6 +94,13 @@ def test_a_much_named_neighbourhood_is_not_pinned_at_a_distant_namesake():
     foothills = atlas(["Fire in Grass Valley, California", "Smoke in Nevada City", "Flames in Cedar Ridge"] * 5)
     assert pin(foothills, "Homes lost in Grass Valley") == (39.22, -121.06)
     assert pin(foothills, "Homes lost in Cedar Ridge") is None
+
+
+def test_a_shared_memory_follows_what_the_stream_learns():
+    memory, text = {}, "Quorvale has no water"
+    assert atlas(COAST, memory=memory).places(text) == ()
+    grown = atlas([*COAST, "Boats in Quorvale", "Mud in Quorvale"], memory=memory)
+    assert [place.name for place in grown.places(text)] == ["Quorvale"]
 
 
 def test_a_longer_name_is_not_pinned_at_its_first_word():

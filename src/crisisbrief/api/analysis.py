@@ -102,7 +102,7 @@ class Analysis:
             spans=self.spans,
             incident=self.incident,
             queries=self.queries,
-            atlas=Atlas(self.passages, self.posts, self.incident.title),
+            atlas=Atlas(self.passages, self.posts, self.incident.title, self.memory),
             tagger=self.tagger,
             embed=self.embed,
             memory=self.memory,

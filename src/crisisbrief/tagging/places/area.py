@@ -99,7 +99,7 @@ def _located(posts: pl.DataFrame) -> list[Evidence]:
         "row": (pl.col("lat") * 10).round().cast(pl.Int32, strict=False),
         "column": (pl.col("lon") * 10).round().cast(pl.Int32, strict=False),
     }
-    cells = posts.select("lat", "lon").drop_nulls().group_by(**cell).len()
+    cells = posts.select("lat", "lon").drop_nulls().with_columns(**cell).group_by(*cell).len()
     if cells.is_empty():
         return []
     busiest = cells.sort("len", *cell, descending=True).head(VOTERS)

@@ -1,6 +1,7 @@
 """Place names in posts, and where they are."""
 
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,11 +19,22 @@ SAME_PLACE = 25.0  # km
 MARGIN = 5.0  # how much likelier than all its namesakes a site must be to go on a map
 
 
+class Reading(NamedTuple):
+    """A text's names. They hold for as long as what was known of its words does."""
+
+    spans: list[Span]
+    asked: dict[str, Known | None]
+
+
 class Atlas:
     """Finds place names, and resolves them near the incident that the passages and posts point to."""
 
-    def __init__(self, passages: pl.DataFrame, posts: pl.DataFrame, title: str) -> None:
+    def __init__(
+        self, passages: pl.DataFrame, posts: pl.DataFrame, title: str, memory: dict[Any, Any] | None = None
+    ) -> None:
+        """Atlases of one growing stream can share a `memory`, so that they read each text once."""
         self._stream = passages, posts, title
+        self._read: dict[str, Reading] = {} if memory is None else memory.setdefault(Atlas, {})
         self._known: dict[str, Known | None] = {}
         self._resolved: dict[tuple[str, str], Site | None] = {}
 
@@ -33,7 +45,7 @@ class Atlas:
     def places(self, text: str) -> tuple[Place, ...]:
         """Each place that the text names, once and as written, with coordinates where they are certain."""
         found: dict[tuple[str, Site | None], Place] = {}
-        for span in spot(text, self._know):
+        for span in self._spans(text):
             name, site = text[span.start : span.end], self._pin(span)
             place = Place(name=name, lat=round(site.lat, 2), lon=round(site.lon, 2)) if site else Place(name=name)
             found.setdefault((span.key or name, site), place)
@@ -44,6 +56,13 @@ class Atlas:
         if (key, within) not in self._resolved:
             self._resolved[key, within] = self._choose(sites(key), sites(within))
         return self._resolved[key, within]
+
+    def _spans(self, text: str) -> list[Span]:
+        earlier = self._read.get(text)
+        if earlier is None or any(self._know(key) != known for key, known in earlier.asked.items()):
+            asked: dict[str, Known | None] = {}
+            self._read[text] = Reading(spot(text, lambda key: asked.setdefault(key, self._know(key))), asked)
+        return self._read[text].spans
 
     def _pin(self, span: Span) -> Site | None:
         site = self.resolve(span.key, span.within)
