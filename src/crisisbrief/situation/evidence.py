@@ -15,6 +15,7 @@ from crisisbrief.situation.incident import Incident
 UNDATED = datetime.min.replace(tzinfo=UTC)  # sorts before every time
 ATTACHED = re.compile(r"[^.;,]{0,30}\b(?:in|by|from|for|during|after|near|en|por) (?:[^\s.;,]+ ){0,3}#?$")
 PROPER = re.compile(r"(?<=[a-z,] )#?([A-Z][A-Za-z]{2,})")
+LONGEST = 1500  # characters; a longer passage is a table or a list that no sentence rule can read
 SIDE_BY_SIDE = 12  # characters between two incidents' names within which a figure could be either's
 
 
@@ -102,7 +103,7 @@ def survivors(found: pl.DataFrame, incident: Incident, gist: str, limit: int) ->
     lower = pl.col("lower")
     on_hazard = lower.str.contains(hazard_words(incident.hazard))
     others = [lower.str.extract_all(pattern) for pattern in (*incident.others, incident.wider)]
-    rows = _most_telling(found, gist, limit).with_columns(
+    rows = _most_telling(found.filter(lower.str.len_chars() <= LONGEST), gist, limit).with_columns(
         on_hazard=on_hazard,
         off_hazard=lower.str.contains(f"{EDGE}(?:{ANY_DISASTER})") & ~on_hazard,
         own=lower.str.extract_all(incident.own),

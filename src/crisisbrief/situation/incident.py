@@ -83,7 +83,7 @@ def _commonest(found: pl.Series) -> tuple[str, int]:
 def _phrase(word: str, sample: Sample) -> str:
     """The name that the word is usually part of: "San Diego" for "diego"."""
     word, uses = word.title(), sample.uses[word.title()]
-    for pattern in (rf"(\p{{Lu}}\p{{Ll}}+ {word})", rf"({word} \p{{Lu}}\p{{Ll}}+)"):
+    for pattern in (rf"(\p{{Lu}}\p{{Ll}}+ {word}){EDGE}", rf"({word}[ -]\p{{Lu}}\p{{Ll}}\p{{L}}*)"):
         phrase, count = _commonest(sample.texts.str.extract(pattern))
         if count > uses * 0.6 and not re.search(rf"^the |{ANY_DISASTER}", phrase.lower()):
             return phrase

@@ -14,7 +14,8 @@ CUES = (
         "earthquake|magnitude|aftershock|tsunami|landslide|mudslide|flood|homes|building|burn|terremoto|incendio",
     ),
     (
-        "shelter|evac[a-z]* (?:cent|site|point)|food|meals|(?:bottled|drinking|clean) water|relief (?:goods|supplies|pack)|hungry|tents|"
+        "shelter|evac[a-z]* (?:cent|site|point)|food|meals|(?:bottled|drinking|clean) water|"
+        "relief (?:goods|supplies|pack)|hungry|tents|"
         "blankets|groceri|albergue|refugio|comida|alimento|livestock|crops",
         "suppl|donat|red cross|relief|displaced|homeless|volunteer|animals|horses|pets",
     ),

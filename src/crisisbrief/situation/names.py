@@ -59,7 +59,8 @@ class Sample:
         self.lower = self.texts.str.to_lowercase()
         self._matches: dict[str, pl.Series] = {}
         self.words = self.texts.str.extract_all(r"[A-Za-zÀ-ÿ]+")
-        self.uses: Counter[str] = Counter(dict(self.words.explode().drop_nulls().value_counts().iter_rows()))
+        counts = self.words.explode().drop_nulls().value_counts().sort("text")
+        self.uses: Counter[str] = Counter(dict(counts.iter_rows()))
 
     def has(self, pattern: str) -> pl.Series:
         if pattern not in self._matches:

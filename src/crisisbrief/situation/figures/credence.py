@@ -160,9 +160,9 @@ def _is_ours(value: Value, named: list[Value], theirs: set[float], measure: Meas
     if measure.kind in CASUALTIES and not (value.whole or value.corroborated):
         return False
     if not named:
-        if measure.kind in CASUALTIES and not value.corroborated:
-            signs = (tie is Tie.LOCAL, value.announced, value.voices[0].passage.on_hazard)
-            return sum(signs) >= 2
+        if measure.kind in CASUALTIES:  # one household's "4 dead" is no toll, however often it is passed on
+            on_hazard = any(voice.passage.on_hazard for voice in value.voices)
+            return sum((tie is Tie.LOCAL or value.corroborated, value.announced, on_hazard)) >= 2
         return tie is Tie.LOCAL or not (theirs or (measure is CONTAINED and not value.corroborated))
     top = max(named, key=_size)
     if value.size <= top.size:

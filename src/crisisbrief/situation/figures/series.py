@@ -85,7 +85,7 @@ class Series:
     def add(self, voice: Voice) -> None:
         if voice.tie is Tie.OTHER:
             self.theirs.add(voice.size)
-        else:
+        elif voice.tie is not Tie.STRANGE or voice.size >= 10:  # small counts from other places agree by chance
             self.values.setdefault((voice.size, voice.first == UNDATED), Value(voice.size)).add(voice)
 
     def _claim(self, value: Value, unit: str) -> Claim:

@@ -96,7 +96,10 @@ def place_of(scene: Scene, voice: Voice) -> str:
         return ""
     text, amount = voice.passage.text, voice.stated.amount
     before, after = BREAK.split(text[: amount.start])[-1], BREAK.split(text[amount.end :])[0]
-    before = before if voice.stated.measure is not DEAD else ""
+    if opening := re.fullmatch(r"\W*In ([^,]+), ", before):
+        before = f"in {opening[1]}"
+    elif voice.stated.measure is DEAD:
+        before = ""  # "the quake in Ashby has killed 9" gives the whole toll
     direct = f"in {voice.stated.scope}" if voice.part else ""
     for words in (direct, after, before):
         for place in scene.atlas.places(words) if re.search(f"{IN}[A-Z]", words) else ():
