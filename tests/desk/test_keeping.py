@@ -92,7 +92,7 @@ def test_posts_come_back_as_they_went_in(path):
 def run_writer(path, round, *, kill_after=None, room=None):
     """What the child acknowledged."""
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["crisisbrief.desk.intake"])
+    processes.set_forkserver_preload(["pytest", "crisisbrief.desk.intake"])
     ours, theirs = processes.Pipe(duplex=False)
     child = processes.Process(target=write, args=(path, round, theirs, room))
     child.start()

@@ -130,6 +130,17 @@ def test_an_alert_that_failed_is_counted_and_fetched_later_though_its_entry_has_
     assert client.desk.store.remarks(1)[0] == {}
 
 
+def test_an_entry_with_a_cap_status_stands_in_until_its_alert_comes(client, sites):
+    site, status = sites(), '<status xmlns="urn:oasis:names:tc:emergency:cap:1.2">{}</status></entry>'
+    entries = (entry(id, f"/{id}").replace("</entry>", status.format(id)) for id in ("Actual", "Exercise"))
+    site.pages["/feed"] = atom(*entries)
+    follow(client, "feed", f"{site.url}/feed")
+    assert (poll(client)["stalled"], texts(client)) == (True, ["Notice Actual"])
+    site.pages["/Actual"] = cap("a", ORDER)
+    poll(client)
+    assert texts(client) == [f"{ORDER}."]
+
+
 @pytest.mark.parametrize("body", ["<html><body>Please sign in</body></html>", "Service is down", "", "<rss><chann"])
 def test_what_is_not_a_feed_is_a_problem_and_never_a_post(client, sites, body):
     site = sites()

@@ -34,7 +34,7 @@ ASKING = frozenset(terms("people person anyone someone get go know tell find nee
 
 class Answer(Entry, frozen=True, kw_only=True):
     score: float
-    urgent: bool  # it is a call for help
+    urgent: bool  # one of its posts calls for help
     posts: tuple[Post, ...]  # the leading sources
 
 
@@ -50,10 +50,11 @@ class Questions:
     def __init__(self, analysis: Analysis) -> None:
         worth = pl.max_horizontal(pl.col("useful") * pl.col("topical"), "urgency")
         self._passages = analysis.passages.filter(~pl.col("foreign")).select(
-            "text", "sources", "first", "urgent", worth=worth, recency=pl.col("first").rank() / pl.len()
+            "text", "sources", "first", worth=worth, recency=pl.col("first").rank() / pl.len()
         )
         self._posts, self._embed = analysis.posts.drop("period"), analysis.embed
         self._queries = analysis.queries
+        self._calls = set(analysis.passages.filter("urgent")["sources"].explode())
         self._index = Index(self._passages["text"])
         self._worth = self._passages["worth"].to_numpy()
         self._useful = best(np.arange(len(self._worth)), self._worth, BY_MEANING).rows
@@ -67,13 +68,8 @@ class Questions:
         usual = self._usual_words(meaning)
         found = self._passages[self._candidates(f"{question} {usual}", meaning)].rows(named=True)
         texts = [passage["text"] for passage in found]
-        vectors, said = self._embed(texts), [set(terms(text)) for text in texts]
-        shared = np.array([sum(rarity.get(term, 0) for term in each) for each in said]) / (sum(rarity.values()) or 1)
-        fit = vectors @ meaning + 0.3 * shared
-        if usual:
-            shared = np.array([min(2, len(each.intersection(terms(usual)))) / 2 for each in said])
-            fit = np.maximum(fit, 0.85 * (vectors @ self._embed([usual])[0] + 0.3 * shared))
-        fit += 0.1 * np.array([passage["worth"] for passage in found])
+        vectors = self._embed(texts)
+        fit = self._fit(texts, meaning, rarity, usual) + 0.1 * np.array([passage["worth"] for passage in found])
         score = fit + 0.15 * np.array([passage["recency"] or 0 for passage in found])
         floor = max(ANSWERS, fit.max(initial=0) - BEHIND)
         copies: dict[int, list[int]] = {}
@@ -83,6 +79,16 @@ class Questions:
             copies.setdefault(original, []).append(at)
         answers = [(score[at], [found[i] for i in same]) for at, same in copies.items()]
         return self._cited(max(rarity, key=rarity.__getitem__, default=""), answers[:count])
+
+    def _fit(self, texts: Sequence[str], meaning: Array, rarity: Mapping[str, float], usual: str) -> Array:
+        """Closeness in meaning, and the share of the question's words; or, for less, the same for the usual words."""
+        vectors, said = self._embed(texts), [set(terms(text)) for text in texts]
+        shared = np.array([sum(rarity.get(term, 0) for term in each) for each in said]) / (sum(rarity.values()) or 1)
+        fit = vectors @ meaning + 0.3 * shared
+        if not usual:
+            return fit
+        shared = np.array([min(2, len(each.intersection(terms(usual)))) / 2 for each in said])
+        return np.maximum(fit, 0.85 * (vectors @ self._embed([usual])[0] + 0.3 * shared))
 
     def _usual_words(self, meaning: Array) -> str:
         """If the report asks the same, its search terms. The encoder does not know that "boil" speaks of safe water."""
@@ -115,7 +121,7 @@ class Questions:
                 sources=ids,
                 time=min((passage["first"] for passage in same if passage["first"]), default=None),
                 score=round(float(score), 3),
-                urgent=any(passage["urgent"] for passage in same),
+                urgent=not self._calls.isdisjoint(ids),
                 posts=tuple(posts[id] for id in ids[:POSTS_AN_ANSWER]),
             )
             for (score, same), ids in zip(answers, sources, strict=True)

@@ -1,7 +1,7 @@
 """RSS, Atom and CAP. Where an entry links to a CAP alert, the alert is read in its place."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urljoin
 from xml.etree.ElementTree import Element, tostring
 
@@ -30,11 +30,16 @@ def _alert_link(entry: Element) -> str | None:
     for child in entry:
         name, address = local_name(child), (child.get("href") or child.get("url") or child.text or "").strip()
         by_its_look = address.partition("?")[0].endswith((".cap", ".xml")) or (speaks_cap and name == "link")
-        if address and (
-            name == "cap" or child.get("type") in CAP_TYPES or (name in ("link", "enclosure") and by_its_look)
-        ):
+        if address and (child.get("type") in CAP_TYPES or (name in ("link", "enclosure") and by_its_look)):
             return address
     return None
+
+
+def _stand_in(entry: Element) -> str:
+    """The entry's id if it can stand for an alert that is out of reach: it must say whether that is an exercise."""
+    if not any(":cap:" in child.tag and local_name(child) == "status" for child in entry):
+        return ""
+    return (entry.findtext("{*}identifier") or entry.findtext("{*}guid") or entry.findtext("{*}id") or "").strip()
 
 
 def _identity(entry: Element) -> str:
@@ -45,40 +50,54 @@ def _is_xml(body: bytes) -> bool:
     return body[:1000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"<")
 
 
+class Link(NamedTuple):
+    address: str
+    stand_in: str
+    failures: int = 0
+
+
 class Alerts:
     """The CAP alerts that a feed links to. One that fails is owed, and is tried again even if its entry has gone."""
 
     def __init__(self, fetcher: Fetcher, read: Read, bookmark: dict[str, Any]) -> None:
         self.fetcher, self.read = fetcher, read
         self.is_alert: dict[str, bool] = dict(bookmark.get("links", {}))  # by entry, for each link that is settled
-        self.owed: dict[str, tuple[str, int]] = dict(bookmark.get("owed", {}))  # its address, and the failures so far
+        self.owed = {key: Link(*link) for key, link in bookmark.get("owed", {}).items()}
         self.problems: list[str] = []
         self._tried: set[str] = set()
 
     def bookmark(self) -> dict[str, Any]:
         return {"links": dict(list(self.is_alert.items())[-REMEMBERED:]), "owed": dict(self.owed)}
 
-    def fetch(self, key: str, address: str) -> Iterator[tuple[str, Reading]]:
+    def replaces(self, key: str) -> bool:
+        """Whether an entry is left to its alert."""
+        return self.is_alert[key] if key in self.is_alert else not (self.owed[key].stand_in and self.owed[key].failures)
+
+    def fetch(self, key: str, link: Link) -> Iterator[tuple[str, Reading]]:
         if key in self.is_alert or key in self._tried:
             return
-        _, failures = self.owed.setdefault(key, (address, 0))
+        link = self.owed.setdefault(key, link)
         if len(self._tried) >= ALERTS_A_POLL:
             return
         self._tried.add(key)
         try:
-            reply = self.fetcher.get(web_address(address))
+            reply = self.fetcher.get(web_address(link.address))
             found = b"emergency:cap:" in reply.body.replace(b"\0", b"")
             reading = self.read(Upload(f"{reply.url.host}.xml", reply.body if found else b""))
         except RateLimitedError:
             raise
         except CrisisbriefError as error:
             self.problems.append(str(error))
-            self.owed[key] = address, failures + 1
-            found, reading = True, NOT_FETCHED
-        if reading is not NOT_FETCHED or failures + 1 >= ATTEMPTS:
+            self.owed[key] = link._replace(failures=link.failures + 1)
+            if link.failures + 1 >= ATTEMPTS:
+                self.is_alert[key] = not self.owed.pop(key).stand_in
+            yield link.address, NOT_FETCHED
+        else:
             self.is_alert[key] = found
             del self.owed[key]
-        yield address, reading
+            if found and link.stand_in and link.failures and link.stand_in not in reading.posts["id"]:
+                reading = reading._replace(withdrawn=(*reading.withdrawn, link.stand_in))
+            yield link.address, reading
 
 
 class Feed:
@@ -99,8 +118,8 @@ class Feed:
         reply = self.fetcher.get(self.fetcher.named, {} if self.alerts.owed else self.bookmark.get("conditions"))
         head = None if reply.head.status_code == 304 else self._page(reply)
         yield from walk(head, lambda address: self._page(self.fetcher.get(web_address(address))), self.bookmark)
-        for key, (address, _) in list(self.alerts.owed.items()):
-            yield from (Step(origin, reading, None) for origin, reading in self.alerts.fetch(key, address))
+        for key, link in list(self.alerts.owed.items()):
+            yield from (Step(origin, reading, None) for origin, reading in self.alerts.fetch(key, link))
         if head:
             given = {asked: reply.head.headers.get(name, "") for name, asked in VALIDATORS.items()}
             conditions = {asked: value for asked, value in given.items() if value and value.isascii()}
@@ -122,13 +141,14 @@ class Feed:
     def _readings(
         self, url: httpx.URL, root: Element, channel: Element, entries: list[Element]
     ) -> Iterator[tuple[str, Reading]]:
-        """The linked alerts, then the other entries. Only an alert itself says for sure that it is no exercise."""
+        """The linked alerts, then the other entries."""
         replaced = set()
         for entry in entries:
-            if link := _alert_link(entry):
+            if address := _alert_link(entry):
                 key = digest(_identity(entry))
-                yield from self.alerts.fetch(key, link if "://" in link else urljoin(str(url), link))
-                if self.alerts.is_alert.get(key, True):
+                link = Link(address if "://" in address else urljoin(str(url), address), _stand_in(entry))
+                yield from self.alerts.fetch(key, link)
+                if self.alerts.replaces(key):
                     replaced.add(entry)
         channel[:] = [child for child in channel if child not in replaced]
         yield str(url), self.read(Upload(f"{url.host}.xml", tostring(root, "utf-8")))

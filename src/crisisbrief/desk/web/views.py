@@ -53,12 +53,10 @@ def _moment(time: datetime | str | None, zone: str) -> str:
     return f"{local.day} {local:%b %Y %H:%M}"
 
 
-def _ago(time: datetime | None) -> str:
-    if time is None:
-        return "never"
+def _ago(time: datetime) -> str:
     minutes = int((now() - time).total_seconds() // 60)
     if minutes < 1:
-        return "just now"
+        return "under a minute ago"
     return f"{count(minutes, 'minute') if minutes < 120 else count(minutes // 60, 'hour')} ago"
 
 
