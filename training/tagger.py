@@ -73,7 +73,7 @@ def from_groups_file(data: Path) -> pl.DataFrame:
 
 
 def assumed(data: Path) -> pl.DataFrame:
-    """Posts whose only sign of danger is an address or a `peril` phrase, taken unread as no leads, which nearly all of them are."""
+    """Posts whose only cue is an address or a `peril` phrase. Nearly all are no leads, so all are taken as none."""
     files = pl.read_csv(HERE / "labels.csv", infer_schema=False)["file"].unique().sort()
     posts = pl.concat(
         pl.read_ndjson(data / file, schema={"text": pl.String}).with_columns(event=pl.lit(file)) for file in files
@@ -83,7 +83,7 @@ def assumed(data: Path) -> pl.DataFrame:
     posts = posts.filter(~wording.is_in(listed.select(wording).to_series().implode()), wording.is_first_distinct())
     found = features(posts["text"], posts.select(plain(wording)).to_series(), cue_lexicon({}))
     dangers = found.filter(pl.col("feature").str.contains(r"^danger:[^+]*$"))
-    only_peril = dangers.filter((pl.col("feature") == "danger:peril").all().over("row"))
+    only_peril = dangers.filter(pl.col("feature").is_in(["danger:peril", "danger:address"]).all().over("row"))
     return posts[only_peril["row"].unique().sort()].select(
         "text", label=pl.lit(URGENT), holds=pl.lit(0, pl.Int64), event="event", origin=pl.lit("assumed")
     )

@@ -94,6 +94,15 @@ def test_silence_is_counted_and_questioned_where_there_is_cause(periods):
     assert group(period, "medical").follow_up is None
 
 
+def test_a_quiet_day_carries_a_group_forward(periods):
+    text = "The flood has forced the evacuation of a nursing home in Marlow."
+    *_, last = periods((1, text), (25, BACKGROUND[0]), (49, BACKGROUND[1]))
+    section = group(last, "elderly")
+    assert [(report.text, report.carried) for report in section.reports] == [(text, True)]
+    assert (section.posts, section.sources) == (0, ("p0",))
+    assert section.text.startswith("No new reports among 1 post")
+
+
 def test_chatter_is_no_evidence(periods):
     (period,) = periods("lol my kids love this pizza", "Happy birthday grandma!", *BACKGROUND)
     assert not any(section.sources for section in period.groups)

@@ -39,6 +39,8 @@ NO_LEADS = [
     "The death toll is 31, with 120 people still missing.",
     "If you are trapped, call 911.",
     "Please donate to help the victims of the flood.",
+    "The couple trapped at 9 Mill Lane have been rescued.",
+    "Families can collect storm supplies at 900 Depot Road.",
     "Nobody is trapped, the fire chief said.",
 ]
 

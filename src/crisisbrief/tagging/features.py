@@ -8,11 +8,14 @@ from crisisbrief.tagging.lexicon import Lexicon
 from crisisbrief.tagging.vocabulary import URGENT, Group, cues, lexicon_of
 
 CALL_TAG = r"#[A-Za-z]*(?:[Rr]escue|RESCUE|SOS|[Mm]issing)"
+STREET = "st|street|rd|road|ave|avenue|dr|drive|ln|lane|ct|court|way|blvd|loop|close|row|terrace|place|circle|trail"
+PHONE = r"[0-9]{3}[ .\-]?[0-9]{3,4}[ .\-]?[0-9]{4}"
 SHAPES = {
-    "shape:phone": r"[0-9]{3}[ .\-]?[0-9]{3,4}[ .\-]?[0-9]{4}",
-    "shape:house": r"[0-9] (?:[A-Za-z.]+ ){1,3}(?i-u:st|street|rd|road|ave|avenue|dr|drive|ln|lane|ct|court|way|blvd|loop|close|row|terrace|place|circle|trail)(?-u:\b)"
+    "shape:phone": PHONE,
+    "shape:house": r"[0-9] (?:[A-Za-z.]+ ){1,3}(?i-u:" + STREET + r")(?-u:\b)"
     r"|(?i-u:rue|calle|avenida|blk|block|lot|apt|unit) (?:[A-Za-z]+ ){0,2}#?[0-9]",
-    "shape:total": r"(?i-u)(?:[0-9]{2}|hundreds|thousands|dozens|[a-z]ty)\+? "
+    "shape:total": r"(?i-u)(?:[0-9]{2}|hundreds|thousands|dozens|[a-z]ty"
+    r"|(?:[3-9]|three|four|five|six|seven|eight|nine) (?:people|persons|others))\+? "
     r"(?:(?:of|people|persons|personas|others|more|still|are|remain|now|feared|reported|confirmed) ){0,3}"
     r"(?:missing|unaccounted|dead|killed|desaparecid|muertos)|(?:kill(?:s|ed|ing)|toll) (?:[a-z]+ ){0,3}[0-9]",
     "shape:question": r"\?",
@@ -45,7 +48,7 @@ def _cues(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
         )
         for name, pattern, kind in [
             ("tag", CALL_TAG, "danger:rescue"),
-            ("house", SHAPES["shape:house"], "danger:peril"),
+            ("house", SHAPES["shape:house"], "danger:address"),
         ]
     )
     return pl.concat([hits.join(excused, on=["row", "label", "phrase"], how="anti"), *calls])
@@ -53,7 +56,7 @@ def _cues(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
 
 def _kinds(texts: pl.Series, plain: pl.Series, rows: pl.Series) -> pl.DataFrame:
     """The kinds of context in the given rows: `row` and `feature`."""
-    found = lexicon_of("context:").search(plain.gather(rows))
+    found = lexicon_of("context:", "outcome:").search(plain.gather(rows))
     cued = texts.gather(rows).to_frame("text").with_columns(row=rows)
     shapes = (
         cued.filter(pl.col("text").str.contains(pattern)).select("row", feature=pl.lit(name))
@@ -90,16 +93,25 @@ def _rows(found: pl.DataFrame, having: str, *without: str) -> pl.Series:
 
 
 def ruled_leads(found: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
-    """The rows that are leads whatever their score, and those that never are."""
+    """The rows that are leads whatever their score, and those that never are.
+
+    Never: animals alone, bare casualty totals, manhunts, rescues that are over, and a weak cue with no one in trouble.
+    """
     found = found.filter(pl.col("feature").str.contains(":", literal=True), label=URGENT)
     otherwise = "safe deceased advice toll chatter prayer appeal politics past venue".split()
     said_outright = _rows(found, "context:caught", *(f"context:{kind}" for kind in otherwise))
     own = ("context:kin", "context:self")
-    dangers = (name for name in cues() if name.startswith("danger:") and name != "danger:peril")
+    dangers = [name for name in cues() if name.startswith("danger:") and name != "danger:peril"]
+    someone = (*own, "context:person", "context:individual")
+    trouble = ("danger:peril", "context:plea", "context:at_risk", "context:unanswered")
     never = [
         _rows(found, "context:animal", *own, "context:person"),
         _rows(found, "shape:total", *own, "context:plea", "shape:house", "shape:phone"),
         _rows(found, "context:crime", *own, "context:caught", "context:hazard"),
-        _rows(found, "danger:peril", *own, "context:person", "context:individual", *dangers),
+        _rows(found, "outcome:safe", "outcome:doubt", "context:unanswered", "context:plea", "danger:missing"),
+        _rows(found, "context:unhurt", *dangers),
+        _rows(found, "danger:peril", *someone, *dangers),
+        _rows(found, "danger:address", *someone, *dangers),
+        _rows(found, "danger:address", *trouble, *dangers),
     ]
     return said_outright, pl.concat(never)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from crisisbrief.records import Graph, GroupSection, Language, Lead
-from crisisbrief.situation.people.groups import group_sections
+from crisisbrief.situation.people.groups import group_sections, with_earlier
 from crisisbrief.situation.people.languages import languages
 from crisisbrief.situation.people.leads import leads
 from crisisbrief.situation.scene import Scene
@@ -18,10 +18,12 @@ class People(NamedTuple):
 
 
 def people(scene: Scene) -> list[People]:
-    result = []
+    result: list[People] = []
     for period, (listed, told, notices) in enumerate(leads(scene)):
         passages = scene.passages.filter(period=period)
         posts = scene.spans[period][2]
         sections, graph = group_sections(scene, passages, posts, told)
+        if result:
+            sections = tuple(with_earlier(*pair, posts) for pair in zip(sections, result[-1].groups, strict=True))
         result.append(People(listed, sections, languages(scene, passages, posts, told), graph, notices))
     return result

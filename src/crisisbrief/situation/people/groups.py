@@ -1,12 +1,12 @@
 """A section for every vulnerable group: who, where, what they need, and which resource is named near them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 import polars as pl
+from msgspec.structs import replace
 
 from crisisbrief.records import Entry, Graph, GroupReport, GroupSection
 from crisisbrief.situation.people.graph import graph_of
@@ -17,6 +17,7 @@ from crisisbrief.tagging import Tagger
 from crisisbrief.tagging.lexicon import Lexicon, plain
 from crisisbrief.tagging.mention import Mention
 from crisisbrief.tagging.needs import needs
+from crisisbrief.tagging.vocabulary import lexicon_of
 from crisisbrief.text import quote, wording
 
 SHOWN = 4  # reports for each group
@@ -25,10 +26,11 @@ CONSIDERED = 60
 SURE = 0.7  # log-odds; a more doubtful report is counted, but shown only if it is the best there is
 SEARCHED = 1_000  # of a period's most useful passages, for cause to ask a follow-up question
 CAUSES = 3  # passages cited by a question
-LEADING = re.compile(r"^(?:is|are|of|for|on|the|needs?|needing) ")
+CARRIED = 2  # a section with fewer reports is filled to this many from earlier periods
 
 
-class Mentions(NamedTuple):
+@dataclass(frozen=True)
+class Mentions:
     """Finds one group's mentions. Equal for the same tagger and group, so that the scene can remember the answers."""
 
     tagger: Tagger
@@ -36,6 +38,13 @@ class Mentions(NamedTuple):
 
     def __call__(self, text: str) -> list[Mention]:
         return self.tagger.mentions(text, [self.group])
+
+
+def _who(phrases: Iterable[str]) -> str:
+    """The first two phrases that are nouns for people, unlike "cannot afford"."""
+    nouns = lexicon_of("context:person", "who:")
+    people = (phrase for phrase in phrases if any(hit.end == len(phrase) for hit in nouns.find(phrase)))
+    return ", ".join(islice(dict.fromkeys(people), 2))
 
 
 def _report(scene: Scene, voice: Voice, group: str) -> GroupReport:
@@ -49,9 +58,7 @@ def _report(scene: Scene, voice: Voice, group: str) -> GroupReport:
         sources=tuple(voice.sources),
         time=voice.first,
         places=scene.atlas.places(voice.text),
-        who=", ".join(
-            islice(dict.fromkeys(LEADING.sub("", voice.text[start:end].lower()) for start, end, *_ in named), 2)
-        ),
+        who=_who(voice.text[start:end].lower() for start, end, *_ in named),
         needs=scene.recall(needs, voice.text),
         resources=tuple(dict.fromkeys(mention.label for mention in mentions if mention.kind == "resource")),
     )
@@ -152,3 +159,19 @@ def group_sections(
         sections[name], reports[name] = _section(scene, name, evidence[name], told)
     ordered = tuple(sections[name] for name in scene.tagger.names)
     return ordered, graph_of([(section, reports[section.group]) for section in ordered if section.reports])
+
+
+def with_earlier(section: GroupSection, earlier: GroupSection, posts: int) -> GroupSection:
+    """A thin section filled with the reports that stood in the period before, so that a quiet day forgets no one."""
+    said = {report.text for report in section.reports}
+    standing = [replace(report, carried=True) for report in earlier.reports if report.text not in said]
+    carried = standing[: max(0, CARRIED - len(said))]
+    if not carried:
+        return section
+    return replace(
+        section,
+        text=section.text if said else f"No new reports among {_posts(posts)}; earlier ones stand.{_summary(carried)}",
+        sources=tuple(dict.fromkeys([*section.sources, *(source for each in carried for source in each.sources)])),
+        reports=(*section.reports, *carried),
+        follow_up=None,
+    )

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import polars as pl
 
+from crisisbrief.tagging.features import PHONE, STREET
 from crisisbrief.tagging.lexicon import plain
 from crisisbrief.tagging.vocabulary import cues
 from crisisbrief.text import wording
 
-STREET = "st|street|rd|road|ave|avenue|dr|drive|ln|lane|ct|court|way|blvd|place|pl|close|circle|loop|trail|crossing"
 BUILDING = "hospital|school|hotel|church|clinic|apartments|tower|factory|library|mall|university|college"
 # Matched in plain text. A street may be named or numbered, and its number may follow it, as in "calle Sol 12".
 ADDRESS = (
@@ -17,9 +17,8 @@ ADDRESS = (
     r"| (?:apt|apartment|unit|flat|room|blk|block|lot|purok) [0-9]{1,4}[a-z]? "
 )
 ADDRESS_AS_WRITTEN = rf"(?i)\b\d{{1,5}}[a-z]?,? (?:[\w.]+ ){{1,3}}?(?:{STREET})\b|\b(?:rue|calle|avenida|blk|block) \w"
-PHONE = r"[0-9]{3}[ .\-]?[0-9]{3,4}[ .\-]?[0-9]{4}"
 CAPITALISED = r"[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)+"
-SPOT = rf"(?:[A-Z][A-Za-z]+ ){{1,2}}(?i-u:{STREET}|{BUILDING})(?-u:\b)"
+SPOT = rf"(?:[A-Z][A-Za-z]+ ){{1,2}}(?i-u:{STREET}|crossing|{BUILDING})(?-u:\b)"
 # These begin the names of places and bodies, not of people.
 NOT_A_NAME = (
     rf"(?:^| )(?:{STREET}|{BUILDING}|city|county|village|town|park|creek|river|lake|island|beach|ridge|hills?|valley"
