@@ -37,6 +37,7 @@ AREA_UNIT = re.compile(
     r"[ -]?(?:(?P<acres>acres?)|(?P<hectares>hect[aá]re?a?s?|ha)|(?P<square_miles>sq(?:uare|\.)?[ -]?mi(?:les?)?)"
     r"|(?P<square_km>sq(?:uare|\.)?[ -]?k(?:ms?|ilomet\w+)|km2|km²))(?!\w)"
 )
+COMPARED = r"\b(?:(?:threat\w+|than the|spot fire\w*|from) (?:\w+ )?|size (?:of|as) (?:[^.;,]{0,30}\(|\w+ )?)$"
 PERCENT = re.compile(r"[ -]?(?:%|per ?cent|pct|por ciento)")
 EVERYONE = "people|ppl|persons?|individuals|others?|residents?|victims?|souls|personas?"
 SOME = (
@@ -128,6 +129,10 @@ NOT_A_COUNT = re.compile(  # the number before "dead" or "acres" is an increase,
     r"|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july|august|\w+ber"
     r"|grew|added|gained|otros|otras|entre ellos|out of)\.?|\d ?(?:in|of|out of)|\d,?) $"
 )
+# The number is the whole that a part is taken from, or counts those whom a charity served.
+NOT_THE_COUNT = re.compile(
+    r"(?:\d(?:%| percent)? (?:out )?of (?:[\w'’]+ ){1,3}|\b(?:meals|food|aid|supplies|kits) (?:for|to) (?:\w+ ){0,2})$"
+)
 NOT_WHOLE = re.compile(r" ?(?:…|\.\.\.)|, \d{3}(?: ?[.,]|$)|:")  # cut off, "27, 510", or "360: injured"
 SCOPE = re.compile(r",? (?:in|at|on|across|en) (?P<where>(?:#?[^\W\d][\w'’.-]* ?){1,5})")
 SCOPE_END = re.compile(
@@ -157,7 +162,7 @@ def _of_fire(amount: Amount, before: str, after: str) -> tuple[Stated, int] | No
     if unit := AREA_UNIT.match(after):
         rest = after[unit.end() :]
         other = re.match(r" ?(?:an? |per |/|every |ranch|farm|property|park|lot|site|campus|larger|more|growth)", rest)
-        if other or re.search(r"\b(?:threat\w+|size (?:of|as)|than the|spot fire\w*|from) (?:\w+ )?$", before):
+        if other or re.search(COMPARED, before):
             return None
         return Stated(AREA, amount, str(unit.lastgroup).replace("_", " ")), unit.end()
     percent = PERCENT.match(after)
@@ -246,6 +251,8 @@ def _in_sentence(sentence: str) -> list[Stated]:
         stated, length = counted
         end = amount.end + length
         if NOT_A_COUNT.search(before[-16:]) or not is_asserted(sentence, amount.start, end):
+            continue
+        if NOT_THE_COUNT.search(before[-50:]):
             continue
         if stated.measure.kind in CASUALTIES and amount.qualifier == "up to":
             continue
