@@ -22,7 +22,7 @@ from crisisbrief.text import quote, words
 
 LONGEST_QUESTION = 300  # characters
 MATCHED = 200  # passages found by the question's words
-ENCODED = 20  # of those, for the encoder to read
+ENCODED = 12  # of those, for the encoder to read
 BY_MEANING = 300  # the most useful passages, which are found even if they share no word with the question
 SAME_QUESTION = 0.75  # the cosine from which a question is one of the report's own
 ANSWERS = 0.57  # the fit from which a passage is shown
@@ -50,13 +50,14 @@ class Questions:
     def __init__(self, analysis: Analysis) -> None:
         worth = pl.max_horizontal(pl.col("useful") * pl.col("topical"), "urgency")
         self._passages = analysis.passages.filter(~pl.col("foreign")).select(
-            "text", "sources", "first", worth=worth, recency=pl.col("first").rank() / pl.len()
+            "text", "sources", "first", worth=worth, recency=pl.col("first").rank().fill_null(0) / pl.len()
         )
         self._posts, self._embed = analysis.posts.drop("period"), analysis.embed
         self._queries = analysis.queries
         self._calls = set(analysis.passages.filter("urgent")["sources"].explode())
         self._index = Index(self._passages["text"])
         self._worth = self._passages["worth"].to_numpy()
+        self._recency = self._passages["recency"].to_numpy()
         self._useful = best(np.arange(len(self._worth)), self._worth, BY_MEANING).rows
         self._vectors = self._embed(self._passages["text"].gather(self._useful).to_list())
 
@@ -70,7 +71,7 @@ class Questions:
         texts = [passage["text"] for passage in found]
         vectors = self._embed(texts)
         fit = self._fit(texts, meaning, rarity, usual) + 0.1 * np.array([passage["worth"] for passage in found])
-        score = fit + 0.15 * np.array([passage["recency"] or 0 for passage in found])
+        score = fit + 0.15 * np.array([passage["recency"] for passage in found])
         floor = max(ANSWERS, fit.max(initial=0) - BEHIND)
         copies: dict[int, list[int]] = {}
         for at in (int(at) for at in np.argsort(-score, kind="stable") if fit[at] >= floor):
@@ -84,7 +85,7 @@ class Questions:
         """Closeness in meaning, and the share of the question's words; or, for less, the same for the usual words."""
         vectors, said = self._embed(texts), [set(terms(text)) for text in texts]
         shared = np.array([sum(rarity.get(term, 0) for term in each) for each in said]) / (sum(rarity.values()) or 1)
-        fit = vectors @ meaning + 0.3 * shared
+        fit = vectors @ meaning + 0.3 * shared**2  # "closed" alone says little about "is the airport closed?"
         if not usual:
             return fit
         shared = np.array([min(2, len(each.intersection(terms(usual)))) / 2 for each in said])
@@ -97,7 +98,7 @@ class Questions:
 
     def _candidates(self, question: str, meaning: Array) -> list[int]:
         hits = self._index.search(question, MATCHED, dfreeklim)
-        promise = np.maximum(hits.scores, 0.01) * (0.7 + 0.3 * self._worth[hits.rows])
+        promise = np.maximum(hits.scores, 0.01) * (0.7 + 0.3 * self._worth[hits.rows] + 0.15 * self._recency[hits.rows])
         by_words, by_meaning = best(hits.rows, promise, ENCODED), best(self._useful, self._vectors @ meaning, ENCODED)
         return sorted({*by_words.rows.tolist(), *by_meaning.rows.tolist()})
 
