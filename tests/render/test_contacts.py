@@ -23,6 +23,8 @@ from crisisbrief.render.contacts import hide_contacts, is_organisation
         ("posti letto {} Via Roma", "349.5550107"),
         ("Jean {} Delmas 33", "3755-0142"),
         ("nimewo {}", "37550142"),
+        ("Contact numbers: {} and ask", "3755,0142"),
+        ("please contact Jean {} now", "3-755-555-0142"),
         ("Ravi {}", "+91 98765 43210"),
         ("Rua Nova {}", "(55) 99555-0123"),
         ("we have a boat {}", "555-0142"),

@@ -112,6 +112,15 @@ def test_an_empty_report_says_among_how_many_posts(bare, format):
     assert "No reports of people trapped, missing or in urgent need found among 57 posts." in words(bare, format)
 
 
+def test_the_summary_gives_a_line_to_each_figure_and_the_age_of_old_statuses(rich):
+    before, latest = rich.periods
+    old = tuple(replace(status, carried=True, time=before.start) for status in latest.statuses)
+    text = everything(replace(rich, periods=(before, replace(latest, statuses=old))), "txt")
+    summary = text.split("At a glance")[1].split("Life-safety leads\n")[0]
+    assert summary.count("\n- ") == len(latest.figures) + 5
+    assert re.search(r"- Roads — .*; \d+ (hours|days) old", summary)
+
+
 def test_a_nearly_empty_latest_period_does_not_hide_the_one_before(rich):
     thin = replace(rich, periods=(rich.periods[1], replace(rich.periods[0], posts=2)))
     assert "holds only 2 posts" in words(thin, "txt")

@@ -42,6 +42,12 @@ def test_the_main_incident_is_inferred(texts, title, hazard):
     assert (found.title, found.hazard, found.inferred) == (title, hazard, True)
 
 
+def test_a_few_borrowed_words_name_no_kind_of_disaster():
+    haze = ["The haze over Singapore is thick today"] * 46 + ["Haze in Singapore comes from a forest fire"] * 4
+    found = incident(haze)
+    assert (found.title, found.hazard) == ("Singapore incident", "general")
+
+
 def test_posts_about_nothing_give_no_invented_name():
     found = incident(["lunch was good", "see you later"])
     assert (found.title, found.hazard) == ("Unnamed incident", "general")

@@ -2,9 +2,12 @@
 
 import random
 
+import polars as pl
 import pytest
 
 import crisisbrief
+from crisisbrief.situation.lifelines import lifelines
+from crisisbrief.situation.statuses.subjects import notices
 
 BACKGROUND = [(0, "#MarlowFire is burning near Ashby"), (0.1, "Smoke from the Marlow Fire is thick over Ashby")]
 VOICES = ["Officials:", "Update:", "Just in:", "Sheriff says", "Radio reports", "News at six:", "So sad,", "Wow,"]
@@ -255,3 +258,80 @@ def test_a_cut_off_or_denied_notice_gives_no_status(periods):
     cut = "#MarlowFire news from the county at noon today: the mandatory evacuation order for Penrose has been lif…"
     [day] = periods((1, cut), (2, "Shelters are open elsewhere, so Ashby High School will not be used #MarlowFire"))
     assert statuses(day) == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Food, water and shelter needed at Ashby School",
+        "One person has died at the shelter set up at Ashby High School",
+        "Ashby Animal Shelter is accepting donations",
+        "Most shelters have closed, except for Ashby High School",
+        "Damaged road near the ford is closed",
+        "See our page for State Highway road closures",
+        "The storm closes Wall Street",
+        "Several cafes on Kiln Avenue are open",
+        "Evacuation orders lifted for Marlow fire",
+        "Mandatory evacuation in Ashby - Zone A",
+    ],
+)
+def test_a_mention_is_no_status(text):
+    assert notices(text) == []
+
+
+def test_a_stranger_adds_no_subject_but_updates_a_known_one(periods):
+    [day] = periods(
+        (1, "Highway 41 is closed by the #MarlowFire"),
+        (2, "Fire crews say Interstate 8 near Ocotillo was shut down by high winds"),
+        (3, "Fire crews say Highway 41 has reopened, according to Dana Whitlock"),
+    )
+    assert statuses(day) == {"Highway 41": "reopened"}
+
+
+def test_parts_of_a_county_are_listed_once(periods):
+    [day] = periods(
+        (1, "#MarlowFire prompts mandatory evacuations in Brook County"),
+        (2, "Mandatory evacuations in parts of Brook. #MarlowFire"),
+    )
+    assert statuses(day) == {"Parts of Brook County": "order"}
+
+
+def test_a_lower_toll_is_no_fall_unless_it_is_a_revision(periods):
+    _, second = periods(*many(1, "70 dead in the Marlow Fire")[:3], *many(30, "39 dead in the Marlow Fire"))
+    dead = figures(second)["Dead"]
+    assert (dead.value, dead.trend, [rival.value for rival in dead.rivals]) == (39, None, [70])
+
+
+def test_a_part_that_outnumbers_the_total_replaces_it(periods):
+    [day] = periods(
+        (1, "2 people injured in the Marlow Fire"),
+        (5, "Three civilians trying to flee were injured in the Marlow Fire"),
+    )
+    assert shown(day) == {"Injured": "3 civilians"}
+
+
+def test_a_whole_countrys_old_toll_is_not_shown_as_news(periods):
+    old = "Radio is reporting at least 10 fire-related deaths in the US from the Marlow Fire"
+    [day] = periods(*many(9, "39 dead in the Marlow Fire"), (10, old))
+    assert [fact.section for fact in day.facts if fact.text == old] == [None]
+
+
+def test_no_gap_asks_what_a_section_answers(periods):
+    questions = ["What happened at the scene?", "Which areas must evacuate?", "Is the airport closed?"]
+    [day] = periods((1, "#MarlowFire: Penrose is under a mandatory evac order"), queries=questions)
+    assert [gap.text for gap in day.gaps] == questions[2:]
+
+
+@pytest.mark.parametrize(
+    ("text", "lifeline"),
+    [
+        ("A powerful gale tore through the barns, killing an estimated 25 horses", None),
+        ("Saturday's races are cancelled after the deaths of several horses", None),
+        ("Drop-off is at 12 Reservoir Road, Crestview", None),
+        ("Trained spotter sees a tornado outbreak, fueled by the storm", "Weather"),
+        ("Two people and their dog died", "Health and Medical"),
+        ("Residents are told to shelter in place", "Safety and Security"),
+    ],
+)
+def test_a_lifeline_needs_a_whole_word_that_means_it(text, lifeline):
+    assert lifelines(pl.Series([text])) == [lifeline]

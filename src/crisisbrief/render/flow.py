@@ -45,13 +45,7 @@ def _section(section: Section) -> Iterator[Item]:
 def _glance(chapter: Chapter) -> Iterator[Item]:
     yield "section", "At a glance"
     yield "note", "The sections below give the sources."
-    figures = [line for key, line in chapter.glance if key == "figures"]
-    told = " · ".join(f"{line.head} ({line.text})" if line.text else line.head for line in figures)
-    leads, *states = (line for key, line in chapter.glance if key != "figures")
-    yield leads
-    if told:
-        yield Line(label="Key figures", text=told)
-    yield from states
+    yield from (line for _, line in chapter.glance)
 
 
 def _in_full(chapter: Chapter) -> Iterator[Item]:

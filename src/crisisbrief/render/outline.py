@@ -1,10 +1,10 @@
 """What people read, in order. The terminal, Markdown, Word and the page all follow this outline."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from crisisbrief.records import LIFELINES, County, GroupSection, Period, Report, Status
+from crisisbrief.records import LIFELINES, County, Entry, GroupSection, Period, Report, Status
 from crisisbrief.render import wording
 from crisisbrief.render.lines import Block, Line, Liner, Section, is_open, quote_once
 from crisisbrief.render.wording import Clock, count, nothing_found
@@ -136,10 +136,29 @@ def _count_states(statuses: Iterable[Status]) -> str:
     return ", ".join(told)
 
 
+def _staleness(entries: Sequence[Entry], period: Period, clock: Clock) -> str:
+    """How old the lines that a count sums up are, if any stands from an earlier period."""
+    times = [entry.time for entry in entries if entry.time]
+    if not (times and any(entry.carried for entry in entries)):
+        return ""
+    newest, oldest = clock.age(max(times), period), clock.age(min(times), period)
+    return newest if newest == oldest else f"newest {newest}, oldest {oldest}"
+
+
+def _groups_heard(groups: Sequence[GroupSection]) -> str:
+    now = "; ".join(group.label for group in groups if group.sources and not group.carried)
+    before = "; ".join(group.label for group in groups if group.sources and group.carried)
+    if not (now or before):
+        return "no reports found"
+    unheard = sum(not group.sources for group in groups)
+    rest = f"No reports found on {count(unheard, 'other group')}" if unheard else ""
+    return ". ".join(filter(None, (now, before and f"Earlier reports only: {before}", rest)))
+
+
 def _glance(period: Period, clock: Clock) -> Iterator[tuple[str, Line]]:
-    waiting = sum(map(is_open, period.leads))
-    if waiting:
-        yield "leads", Line(label="Life-safety leads", value=f"{waiting:,} open", text="unverified", tone="alert")
+    if waiting := [lead for lead in period.leads if is_open(lead)]:
+        text = ", ".join(filter(None, ("unverified", _staleness(waiting, period, clock))))
+        yield "leads", Line(label="Life-safety leads", value=f"{len(waiting):,} open", text=text, tone="alert")
     else:
         value = "none left open" if period.leads else "none found"
         yield "leads", Line(label="Life-safety leads", value=value, text=f"among {count(period.posts, 'post')}")
@@ -152,12 +171,10 @@ def _glance(period: Period, clock: Clock) -> Iterator[tuple[str, Line]]:
         text = ", ".join(filter(None, notes))
         yield "figures", Line(label=wording.capital(figure.label), value=figure.display, text=text)
     for kind, heading in STATUS_KINDS.items():
-        told = _count_states([status for status in period.statuses if status.kind == kind])
+        statuses = [status for status in period.statuses if status.kind == kind]
+        told = "; ".join(filter(None, (_count_states(statuses), _staleness(statuses, period, clock))))
         yield "statuses", Line(label=heading, text=told or "no word found")
-    heard = [group.label for group in period.groups if group.sources]
-    unheard = len(period.groups) - len(heard)
-    rest = f". No reports found on {count(unheard, 'other group')}" if unheard else ""
-    yield "groups", Line(label="Vulnerable groups", text="; ".join(heard) + rest if heard else "no reports found")
+    yield "groups", Line(label="Vulnerable groups", text=_groups_heard(period.groups))
 
 
 def latest_first(report: Report) -> list[int]:

@@ -15,7 +15,7 @@ UNIT = (
     r"injured|missing|evacu\w+|displaced|affected|without)\b))"
 )
 END = rf"(?!\d|[,:]\d{{2,3}}\b(?![/\-])){UNIT}"
-ENOUGH_DIGITS = re.compile(r"\d(?:[^\w,:]{0,3}\d){5}")
+ENOUGH_DIGITS = re.compile(r"\d(?:[^\w,:]{0,3}\d){5}|\d{4},\d{4}")
 OTHER_NUMBERS = re.compile(
     r"https?://\S+|@[^\W\d]\w*|\[\d{1,7}\]"
     r"|\b(?i:text|txt) \D{1,30} to \d{5,6}\b(?![\-.]\d| \d{3})"  # short codes
@@ -34,10 +34,12 @@ SHAPES = tuple(
         rf"(?<![\d+])(?<!\d[\-.])(?<!\+\d\d )(?<!\+\d\d\d )(?:\+?1{GAP}?)?"
         rf"(?:\(\d{{3}}\){GAP}{{0,2}}|\d{{3}}(?:{GAP}|/){{1,3}})\d{{3}}{GAP}{{1,3}}\d{{4}}(?![\-.]?\d)",
         rf"(?<!\d)(?:\+|(?<![A-Z]))\d{{10,13}}(?!\d){UNIT}",
+        r"(?<!\d)(?<!\d[,.])\d{4},\d{4}(?![,.\-]?\d)",
         rf"(?<!\d)(?:\(?\+ ?\d{{1,3}}\)?(?:{GAP}?\(0\))?(?:{GAP}?\d\b)?|\(\d{{2,5}}\)|(?<![\d,.])0\d{{1,4}}/?)"
         rf"(?:{GAP}{{0,2}}\(?\d{{2,10}}+\)?){{1,5}}(?<!\)){END}",
     )
 )
+PREFIX = re.compile(r"(?<![\w.,])(?:\+?\d{1,3}-)+$")  # a country's or a network's digits that a shape left behind
 SHORTEST_SHAPE = 8  # digits
 ANY_RUN = re.compile(rf"(?<![\dA-Z])(?<!\d[,.])\d{{2,13}}+(?:(?:{GAP}|/)\d{{2,10}}+){{0,4}}{END}")
 LOCAL = re.compile(r"\d{3,4}[\-. ]\d{4}|\d{8,9}|\d{2,4}[\-. ]\d{3,4}[\-. ]\d{4}|\d{2,5}[\-/. ]\d{6,8}|\d\d(?:-\d\d){3}")
@@ -123,7 +125,8 @@ def find_phones(text: str, *, lead: bool) -> list[tuple[int, int]]:
     for run in ANY_RUN.finditer(rest):
         if _is_dialled(run, likely=lead or bool(spans and abs(run.start() - spans[-1][1]) < 30)):
             spans.append(run.span())
-    return spans
+    prefixes = (PREFIX.search(rest, max(0, start - 12), start) for start, _ in spans)
+    return [(prefix.start() if prefix else start, end) for prefix, (start, end) in zip(prefixes, spans, strict=True)]
 
 
 def is_help_line(text: str, start: int, end: int, *, lead: bool) -> bool:

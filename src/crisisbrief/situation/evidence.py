@@ -47,12 +47,16 @@ class Passage(NamedTuple):
         """How many voices it counts for: reposts corroborate, but less than different wordings do."""
         return 1 + log2(len(self.sources)) / 2
 
+    @property
+    def names(self) -> set[str]:
+        return {name.lower() for name in PROPER.findall(self.text)}
+
     def tie(self, position: int, incident: Incident) -> Tie:
         """Of the words at a position. Where two incidents are named, they belong to the one named last before them."""
         if not self.others:
             if self.own and (incident.named or self.on_hazard):
                 return Tie.NAMED
-            names = {name.lower() for name in PROPER.findall(self.text)}
+            names = self.names
             known, unknown = len(names & incident.local), len(names - incident.local - incident.common)
             if unknown > known or (self.off_hazard and not known and not self.own):
                 return Tie.STRANGE

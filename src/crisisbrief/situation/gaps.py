@@ -36,15 +36,16 @@ SECTION_WORDS = {
     "injured": "hurt|injur|wounded",
     "missing": "missing",
     "evacuated": "many.*(?:evacu|displaced|affected)",
-    "structures": "(?:homes|buildings|structures).*(?:damaged|destroyed)",
+    "structures": "(?:homes|buildings|structures|what was).*(?:damaged|destroyed)",
     "area": "acres|area.*burn",
     "containment": "contain",
-    "outages": "lost power|without power|outage",
-    "evacuation": "evacuation|being evacuated",
+    "outages": "lost power|without power|power out|outage",
+    "evacuation": "evacuation|being evacuated|must evacuate",
     "shelter": "(?:where|what|which).*shelters",
     "road": "roads",
     "lead": "trapped|rescued|urgent",
     "group": "elderly|disabled|at.risk|vulnerable",
+    "any": "^what happened",
 }
 
 
@@ -78,6 +79,7 @@ def _covered(period: Period) -> re.Pattern[str]:
     sections = {*(figure.kind for figure in period.figures), *(status.kind for status in period.statuses)}
     sections |= {"lead"} if period.leads else set()
     sections |= {"group"} if any(group.reports for group in period.groups) else set()
+    sections |= {"any"} if any(shown_entries(period)) else set()
     return re.compile("|".join(SECTION_WORDS[section] for section in sorted(sections)) or "$^", re.IGNORECASE)
 
 

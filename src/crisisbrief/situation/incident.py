@@ -66,13 +66,18 @@ def _whole_words(words: list[str]) -> list[str]:
 
 
 def _disaster(text: Sample) -> str | None:
-    """The kind of disaster that most passages speak of. A fire or a storm yields to a more exact word."""
+    """The kind of disaster that most passages speak of. A fire or a storm yields to a more exact word.
+
+    None if few speak of any, unless those few agree: a haze or a meteor only borrows the words of other disasters.
+    """
     counts = {kind: float(text.count(words)) for kind, (_, words) in DISASTERS.items()}
+    most, second, *_ = sorted(counts.values(), reverse=True)
+    if most <= len(text.texts) / (50 if most > 5 * second else 10):
+        return None
     counts["wildfire"] *= 8 if counts["fire"] >= max(counts.values()) else 1
     counts["storm"] /= 3
     counts["explosion"] *= counts["bombing"] < counts["explosion"] / 2
-    kind = max(counts, key=lambda kind: counts[kind])
-    return kind if counts[kind] > len(text.texts) / 50 else None
+    return max(counts, key=lambda kind: counts[kind])
 
 
 def _commonest(found: pl.Series) -> tuple[str, int]:

@@ -8,6 +8,7 @@ import numpy as np
 from crisisbrief.records import Entry, Fact, Period
 from crisisbrief.situation.figures.claims import claims
 from crisisbrief.situation.figures.measures import ACRES, Stated
+from crisisbrief.situation.hazards import regions
 from crisisbrief.situation.scene import Scene
 from crisisbrief.situation.statuses.subjects import notices, same_subject, subject_key
 from crisisbrief.text import numbers, words
@@ -57,6 +58,11 @@ class Lines:
         return any(len(said & line) >= SAME_WORDS * len(said) and state <= told for line, told in self.seen)
 
 
+def _is_region(place: str) -> bool:
+    """Whether it is a country or a state, whose count reads as the whole."""
+    return place.lower().replace(".", "") in regions() | {"us", "usa", "united states"}
+
+
 def _agrees(stated: Stated, period: Period) -> bool | None:
     """Whether a claim is the headline figure. None if no figure speaks of the same thing."""
     same = [figure for figure in period.figures if figure.label.split(" (")[0] == stated.measure.label]
@@ -65,7 +71,7 @@ def _agrees(stated: Stated, period: Period) -> bool | None:
     if any(abs(size - shown) <= shown / 200 for shown in sizes):
         return True
     listed = any(claim.value == stated.amount.value for figure in same for claim in figure.history)
-    local = stated.partial or (stated.scope and not listed)
+    local = stated.partial or (stated.scope and not listed and not _is_region(stated.scope))
     return None if not same or (local and size < max(sizes)) else False
 
 

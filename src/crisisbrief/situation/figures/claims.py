@@ -50,6 +50,7 @@ NOUN = re.compile(rf"[ -]?(?:(?P<everyone>{EVERYONE})|(?P<some>{SOME})|(?P<thing
 FILLER = re.compile(
     r"(?:[ ]?\b(?:are|were|was|is|have|has|had|been|being|now|still|already|also|so far|remain\w*|reported(?:ly)?"
     r"|confirmed|officially|known to|said to|found|left|listed as|declared|pronounced|currently|completely|totally"
+    r"|\w+[ -]related|(?:trying|attempting) to \w+"
     r"|la cifra de|el n[uú]mero de|han|sido|fueron|siguen|resultaron)\b)* ?"
 )
 DOWN = (
@@ -134,7 +135,9 @@ NOT_THE_COUNT = re.compile(
     r"(?:\d(?:%| percent)? (?:out )?of (?:[\w'’]+ ){1,3}|\b(?:meals|food|aid|supplies|kits) (?:for|to) (?:\w+ ){0,2})$"
 )
 NOT_WHOLE = re.compile(r" ?(?:…|\.\.\.)|, \d{3}(?: ?[.,]|$)|:")  # cut off, "27, 510", or "360: injured"
-SCOPE = re.compile(r",? (?:in|at|on|across|en) (?P<where>(?:#?[^\W\d][\w'’.-]* ?){1,5})")
+SCOPE = re.compile(
+    r",? (?:in|at|on|across|en) (?P<where>\d+ (?:states|counties|provinces|districts)|(?:#?[^\W\d][\w'’.-]* ?){1,5})"
+)
 SCOPE_END = re.compile(
     r"(?i)(?<!\bst)\.(?: |$)| (?:from|after|as|due|during|by|so|and|with|since|following|amid|are|were|is|has|have|had"
     r"|in|on|at|to"

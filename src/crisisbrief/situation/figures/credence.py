@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import accumulate
+from math import inf
 
 from crisisbrief.situation.evidence import UNDATED, Tie
 from crisisbrief.situation.figures.measures import AREA, CASUALTIES, CONTAINED, DEAD, MISSING, Measure
@@ -157,7 +158,10 @@ def _is_ours(value: Value, named: list[Value], theirs: set[float], measure: Meas
     tie = max(voice.tie for voice in value.voices)
     if tie is Tie.STRANGE or value.size in theirs:
         return False
-    if measure.kind in CASUALTIES and not (value.whole or value.corroborated):
+    outnumbers = (
+        tie is Tie.LOCAL and value.voices[0].stated.partial and value.size > max(map(_size, named), default=inf)
+    )
+    if measure.kind in CASUALTIES and not (value.whole or value.corroborated or outnumbers):
         return False
     if not named:
         if measure.kind in CASUALTIES:  # one household's "4 dead" is no toll, however often it is passed on
@@ -204,7 +208,10 @@ def credible(values: list[Value], measure: Measure, theirs: set[float], crowded:
         if value not in kept and value.size not in theirs and measure is DEAD and _continues(value, top)
     ]
     of_everyone = [value for value in kept if not all(voice.stated.partial or voice.one_site for voice in value.voices)]
-    return sorted(of_everyone or kept, key=lambda value: (value.first, value.size))
+    total = max(map(_size, of_everyone), default=-1)
+    # One kind of people counts only where there is no total, or it outnumbers the total.
+    kept = [value for value in kept if value in of_everyone or value.size > total]
+    return sorted(kept, key=lambda value: (value.first, value.size))
 
 
 def _bypassed(value: Value, lower: list[Value]) -> bool:

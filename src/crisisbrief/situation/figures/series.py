@@ -114,9 +114,17 @@ class Series:
             return replace(claim, display=f"{claim.display} (in {place})")
         return claim
 
+    def _unexplained(self, head: Value, values: list[Value]) -> list[Value]:
+        """Earlier headlines above this one that no post says were revised. They may count a wider area."""
+        revisions = [value.first for value in values if any(voice.stated.revised for voice in value.voices)]
+        higher = (value for value in dict.fromkeys(self.headlines) if self.measure.running and value.size > head.size)
+        return [value for value in higher if not any(revised > value.first for revised in revisions)]
+
     def _figure(self, head: Value, history: list[Value], rivals: list[Value], period: int) -> Figure:
         unit = _spokesman(head).stated.unit
-        strongest = sorted(rivals, key=lambda value: (-value.support, -value.size))[:RIVALS]
+        strongest = sorted(rivals, key=lambda value: (value not in self.headlines, -value.support, -value.size))[
+            :RIVALS
+        ]
         return Figure(
             **asdict(replace(self._placed(head, unit), carried=head.voices[0].passage.period < period)),
             kind=self.measure.kind,
@@ -167,9 +175,10 @@ class Series:
         if not dated:
             return self._range(believed, period) if believed else None
         head = standing(dated, self.measure)
-        history = _history(dated, head, self.measure, self.headlines)
+        higher = self._unexplained(head, dated)
+        history = _history([value for value in dated if value not in higher], head, self.measure, self.headlines)
         self.headlines.append(head)
-        told = {value.size for value in history}
+        told = {value.size for value in (*history, *higher)}
         rivals = [
             value
             for value in ours
@@ -177,7 +186,8 @@ class Series:
             and (value.named or value in believed)
             and (value.voices[-1].first >= head.first or value.first == UNDATED)
         ]
-        return self._figure(head, history, rivals, period)
+        figure = self._figure(head, history, higher + rivals, period)
+        return replace(figure, trend=None) if higher else figure
 
 
 def _in_proportion(found: list[Figure], hazard: str) -> tuple[Figure, ...]:

@@ -17,6 +17,7 @@ MISHAP = re.compile(r"(?i)[^.;]{0,25} (?:in|after) (?:[\w-]+ ){0,3}(?:accident|c
 DISEASE = re.compile(r"(?i)covid|coronavirus|pandemic|\bdisease")
 ATTACKER = re.compile(r"(?i)\b(?:suspects?|gunman|shooter|bombers?|attackers?)\b")
 DISTRICT = re.compile(r"\b(?:city|county|province|district|village|town|island)\b")
+COUNTY_SAYS = re.compile(r"([A-Z][a-z]+) (?:County|Co\.)(?:, [A-Z][a-z]+,)? (?:says|said|officials|[Ss]heriff)")
 ANNOUNCED = re.compile(
     r"(?i)toll|official|authorit|confirm|police|sheriff|coroner|governor|mayor|minist|government|agency|according"
     r"|\b(?:says?|said|per|now|update[ds]?|latest|rises?|rose|total|oficial|sube|suman|asciende|balance)\b"
@@ -48,7 +49,7 @@ class Voice(NamedTuple):
     @property
     def one_site(self) -> bool:
         """Whether it is "at one building", "in a nursing home" or the like."""
-        return self.part and self.stated.scope.islower()
+        return self.part and self.stated.scope.islower() and self.stated.scope[0].isalpha()
 
     @property
     def announced(self) -> bool:
@@ -83,6 +84,8 @@ def voices(scene: Scene, passage: Passage) -> Iterator[Voice]:
     for stated in scene.recall(claims, passage.text):
         if _is_beside_the_point(stated, passage, incident):
             continue
+        if incident.hazard == "hurricane" and not stated.scope and (county := COUNTY_SAYS.search(passage.text)):
+            stated = stated._replace(scope=f"{county[1]} County")  # a county counts only its own
         part = stated.partial or bool(stated.scope and not _is_whole_area(stated.scope, passage))
         fires = incident.fires if stated.measure in OF_ONE_FIRE else ()
         named = [title for title, word in fires if re.search(f"(?i){word} ?(?:wild)?fire", passage.text)]

@@ -22,7 +22,7 @@ EVACUATION = re.compile(
     rf"|(?P<order>{ORDER}|[oó]rden(?:es)? de evacuaci[oó]n)|(?P<any>evacuations?(?= (?:\w+ ){{0,3}}lifted)))"
 )
 LIFTED = re.compile(r"(?i)\b(?:lift(?:ed|s)|rescinded|cancel+ed|no longer|ended|levant[aó]\w*)\b")
-TURN = re.compile(r";| (?:but|while|whereas|though|although|except|and those) ")
+TURN = re.compile(r";| (?:but|while|whereas|though|although|and those) ")
 UPGRADED = re.compile(r"(?i)\b(?:upgraded to|is now|are now) (?:an order|mandatory)")
 EVERYWHERE = "All areas"
 ALL_LIFTED = re.compile(
@@ -46,6 +46,11 @@ LEADS_TO_AREA = re.compile(
     re.IGNORECASE,
 )
 WIDE = re.compile(r"(?i)\b(?:county|counties|parish|province|district)\b")
+NARROWED = re.compile(r"(?: residents)? (?:living|who|outside|along)\b")
+IN_ZONE = re.compile(r"\W+(?:in |for )?(?i:zones?) [A-Z\d]")  # the zone is the subject, and the city only says where
+VAGUE = re.compile(
+    r"(?i)(?:north|south|east|west)(?:side|ern)?|national|(?:whole )?state|united states|carolinas|dakotas|.{0,2}"
+)
 AREA = rf"#?{SPACED}{{0,3}}{WORD}(?: \d\b)?"
 AREAS = re.compile(rf"{AREA}(?:(?:,? and|,| &) (?:the )?{AREA}){{0,7}}")
 AREAS_BEFORE = re.compile(
@@ -62,7 +67,12 @@ def _areas(sentence: str, cue: re.Match[str], stop: int) -> tuple[list[str], boo
     if found and bounds and 0 < bounds.start() - found.end() <= 2 and trim(found[0], keep="start") == found[0]:
         return [found[0]], True  # "Ashby north of the river"
     gap = sentence[cue.end() : bounds.start()] if bounds else ""
-    if bounds and len(gap) < 60 and not re.search(r"\b(?:fire|blaze|burn\w*|flood\w*) (?:\w+ )?$", gap):
+    if (
+        bounds
+        and len(gap) < 60
+        and not re.search(r" [A-Z]$", bounds[0])
+        and not re.search(r"\b(?:fire|blaze|burn\w*|flood\w*) (?:\w+ )?$", gap)
+    ):
         cut = " …" if "…" in sentence[bounds.end() : bounds.end() + 14] else ""
         return [bounds[0][0].upper() + bounds[0][1:].replace("#", "").rstrip(".") + cut], False
     if lead and found:
@@ -73,22 +83,29 @@ def _areas(sentence: str, cue: re.Match[str], stop: int) -> tuple[list[str], boo
         listed, part = found["areas"], bool(found["part"])
     else:
         return [], False
-    if sentence.startswith(" …", found.end()):  # the last name may be cut short
+    if IN_ZONE.match(sentence, found.end()) and not listed.startswith("Zone"):
+        return [], False
+    if re.match(r" …| (?:wild)?fire", sentence[found.end() :]):  # the last name is cut short, or is a fire's
         listed = re.sub(r"(?:^|,| and | & )[^,&]*$", "", listed)
+    names = _names(listed)
+    states = {region.replace(" ", "") for region in regions()}
+    # "Grand Isle, Louisiana" is one place, and an order for a state is for parts of it.
+    towns = [name for name in names if name.lower().replace(" ", "") not in states]
+    spaced = [re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name) for name in names]
+    return towns or spaced, part or not towns or bool(NARROWED.match(sentence, found.end()))
+
+
+def _names(listed: str) -> list[str]:
+    """The names in a list of areas, up to the first ordinary word."""
     names = []
     for name in re.split(r",? and (?:the )?|, (?:the )?| & ", listed):
         name = re.sub(r"^(?:All|The) |#|-area$", "", name)
         kept = trim(name, keep="start")
-        if len(kept) > 2 and not re.match(r"(?i) (?:wild)?fire", name[len(kept) :]):
+        if not VAGUE.fullmatch(kept) and not re.match(r"(?i) (?:wild)?fire", name[len(kept) :]):
             names.append(kept)
         if kept != name:
             break
-    states = {region.replace(" ", "") for region in regions()} | {"carolinas", "dakotas"}
-    towns = [
-        name for name in names if name.lower().replace(" ", "") not in states
-    ]  # "Grand Isle, Louisiana" is one place
-    spaced = [re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name) for name in names]
-    return towns or spaced, part or not towns
+    return names
 
 
 def evacuations(sentence: str) -> Iterator[Notice]:

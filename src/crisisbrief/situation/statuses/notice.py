@@ -19,7 +19,7 @@ SPACED = rf"(?:{WORD} (?:(?:de|del|la|los|las) )?)"
 # Capitalised words that end or cannot begin a name, as in a headline.
 FILLER = re.compile(
     r"(?i)(?:the|(?-i:a)|an|and|or|at|in|on|of|to|for|from|as|is|are|was|has|have|been|be|by|near|after|due|new|now|all|our"
-    r"|this|that|some|more|two|three|both|several|many|most|other|another|no|not|please|update[ds]?|breaking|alert|rt"
+    r"|this|that|some|more|both|several|many|most|other|another|no|not|please|update[ds]?|breaking|alert|rt"
     r"|\w+day|tonight|opens?|opened|opening|re-?open\w*|clos\w+|full|shelters?|evac\w*|temporary|emergency|locations?"
     r"|red|cross|mandatory|voluntary|orders?|ordered|warnings?|lifted|issued|\w*fires?|hurricane|storm|flood\w*|typhoon"
     r"|residents|people|officials|police|crews|traffic|(?:north|south|east|west)bound|[nsew]b|use|avoid|main|[ap]m"
@@ -36,3 +36,9 @@ def trim(name: str, *, keep: Literal["start", "end"]) -> str:
     first = 1 if keep == "end" else 0  # the word for a school or a road is ordinary
     count = next((at for at, word in enumerate(words) if at >= first and FILLER.fullmatch(word)), len(words))
     return " ".join(words[:count][::-1] if keep == "end" else words[:count])
+
+
+def is_name(name: str, position: int) -> bool:
+    """Whether a road or a venue has a name. The capital that opens a sentence, as in "Damaged road", makes none."""
+    _, *rest = name.split()
+    return bool(rest) and (position > 0 or any(word[0].isupper() for word in rest))

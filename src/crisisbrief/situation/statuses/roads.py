@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from crisisbrief.situation.statuses.notice import SPACED, Notice, trim
+from crisisbrief.situation.statuses.notice import SPACED, Notice, is_name, trim
 from crisisbrief.situation.wording import clause_before, is_asserted
 
 # For Polars, on text in lower case.
@@ -16,19 +16,23 @@ ROAD_STATE = "clos[ei]|closure|shut|blocked|impassable|open|washed out"
 NUMBERED = r"(?:(?i:Interstate|(?:State )?(?:Highway|Hwy|Route|Rte|Road))\.?|I|S\.?R\.?|U\.?S\.?|SH)[- ]?\d{1,3}\b"
 ROAD = re.compile(
     rf"\b(?:(?:Old )?{NUMBERED}(?![:%/]|[.,]\d)|{SPACED}{{1,4}}(?:(?i:road|rd|bridge)|Highway|Hwy|Freeway|Street|St"
-    r"|Ave(?:nue)?|Blvd|Boulevard|Drive|Dr|Lane|Ln|Pkwy|Parkway|Causeway|Tunnel|Expressway)\b(?! Patrol| [Cc]losures))"
+    r"|Ave(?:nue)?|Blvd|Boulevard|Drive|Dr|Lane|Ln|Pkwy|Parkway|Causeway|Tunnel|Expressway)\b"
+    r"(?! Patrol| (?i:closures)))"
 )
+NO_ROAD = re.compile(r"(?i)(?:(?:state|county|national|highway) )+\w+|wall st\w*")
 LANDMARK = re.compile(
-    r"(?i)(?:\b(?:at|between|btwn|from|to|near|past|via|use|take|off|by|(?:north|south|east|west) of|before|after)"
-    r"|[@/]) ?(?:the )?#?$"
+    r"(?i)(?:\b(?:at|between|btwn|from|to|through|near|past|via|use|take|off|by|(?:north|south|east|west) of|before"
+    r"|after|in|on|along|around|surrounding|\d{3,})|[@/]) ?(?:the )?#?$"
 )
+PART_OF_ROAD = re.compile(r"(?i)(?:lanes?|traffic|closures?|closed|areas|ramps?|bound|directions) on (?:the )?#?$")
 ROAD_NEWS = re.compile(
     r"(?i)\b(?:(?P<reopened>re-?open(?:ed|s)?|(?:back|now) open|(?:is )?open again|no longer closed"
     r"|(?:is|are|remains?) open)"
     r"|(?P<closed>closed|closes|closures?|shut(?: ?down)?|blocked|impassable|washed out))\b"
 )
 PARTLY = re.compile(
-    r"(?i)(?<!all )(?<!-)\b(?-i:lanes?|LANES)\b|\b(?:partial\w*|partly|parts?|portions?|sections?|some|ramps?|most)\b"
+    r"(?i)(?<!all )(?<!-)\b(?-i:lanes?|LANES)\b"
+    r"|\b(?:partial\w*|partly|parts? of|portions?|sections?|some|ramps?|most)\b"
 )
 ONE_WAY = re.compile(r"(?i)\b(?:(?:north|south|east|west)bound|[NSEW]B)\b")
 STRETCH = re.compile(r"(?i)\b(?:between|from|at|near) [^,;]{3,60}")
@@ -45,9 +49,10 @@ def _named(sentence: str) -> list[tuple[int, int]]:
         name = match[0] if numbered else trim(match[0], keep="end")
         start = match.end() - len(name)
         joined = landmark and re.fullmatch(r"\.? (?:and|&) (?:the )?", sentence[landmark:start])
-        if joined or LANDMARK.search(sentence, max(0, start - 16), start):
+        before = sentence[max(0, start - 24) : start]
+        if joined or (LANDMARK.search(before) and not PART_OF_ROAD.search(before)):
             landmark = match.end()
-        elif numbered or " " in name:
+        elif numbered or (is_name(name, start) and not NO_ROAD.fullmatch(name)):
             found.append((start, match.end()))
     return found
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from crisisbrief.situation.statuses.notice import SPACED, Notice, trim
+from crisisbrief.situation.statuses.notice import SPACED, Notice, is_name, trim
 from crisisbrief.situation.wording import is_asserted
 
 # For Polars, on text in lower case.
@@ -19,13 +19,18 @@ VENUE = re.compile(
     r"\b(?! (?i:high|middle|elementary|school|community|cent(?:er|re)|church|gym|rd|road|ave|avenue|dr|drive|blvd)\b)"
 )
 NAMELESS = re.compile(
-    r"(?i)(?:(?:high|middle|elementary|community|senior|recreation|evacuation|animal|storm|homeless) )?\w+"
+    r"(?i)(?:(?:high|middle|elementary|community|senior|recreation|evacuation|animal|small|large|storm|homeless) )*\w+"
 )
 CUE = re.compile(rf"(?i)(?:{OF_SHELTER})(?!(?:ing|ed)?[ -]in[ -]place)")
+LINKING = r"(?:is|are|an?|the|now|also|being|used|serving|providing|designated|official|available|located|for \w+)"
 OFFERED = re.compile(
-    r"(?i)(?:shelters?|cent(?:er|re)s?|sites?|points?|locations?)(?:\s?[:–—-]| (?:\w+ ){0,4}?(?:at|include)\b| open)"
+    rf"(?i)(?:shelters?|cent(?:er|re)s?|sites?|points?|locations?)(?:\s?[:–—-]| (?:{LINKING} )*(?:at|include)\b| open)"
     r"|\b(?:open(?:s|ed|ing)?|set up|established|activated|operating|abiert[oa]s?)\b|(?:refugio|albergue)s?(?::| en)"
-    r"|\b(?:is|are|as) (?:\w+ ){0,3}(?:evacuation |emergency )?(?:shelter|cent(?:er|re)|site)"
+    rf"|\b(?:is|are|as) (?:{LINKING} )*(?:evacuation |emergency )?(?:shelter|cent(?:er|re)|site)"
+)
+# A sentence with one of these speaks of a shelter without offering it.
+NO_OFFER = re.compile(
+    r"(?i)\b(?:not|needed|needs?(?! (?:of )?(?:an? )?(?:shelter|place))|died|dead|donat\w+|volunteers?)\b"
 )
 STATE = re.compile(
     r"(?i)\b(?:(?P<reopened>re-?open(?:s|ed)|open again|no longer full|has (?:room|space))"
@@ -33,7 +38,7 @@ STATE = re.compile(
     r"|(?P<full>full(?![- ](?:list|details|story|service|of))|(?:at|to|reached(?: its)?) capacity|llen[oa])"
     r"|(?P<closing>will (?:be )?clos(?:e|ed|ing)|closing|to close)"
     r"|(?P<closed>clos(?:ed|es)|shut|no longer|(?:was|is|been|being) evacuated|cerrad[oa])"
-    r"|(?P<open>open(?:s|ed)?|accepting|abiert[oa]))\b"
+    r"|(?P<open>open(?:s|ed)?|accepting(?! donat)|abiert[oa]))\b"
 )
 SENT_THERE = re.compile(
     r"(?i)\b(?:mov\w+|relocat\w+|go|head|directed|sent|taken|transferred)(?: \w+){0,2} to (?:the )?$"
@@ -53,7 +58,8 @@ def _state(sentence: str, venues: list[tuple[int, int]], at: int) -> re.Match[st
         state for state in STATE.finditer(sentence, end, stop) if not OF_OTHERS.search(sentence, end, state.start())
     ]
     changes = [state for state in after if state.lastgroup != "open"]
-    introduces = list(STATE.finditer(sentence, 0, venues[0][0]))[-1:]
+    destination = sentence.endswith(" to ", 0, venues[at][0])  # "moved from Ashby Hall to Brook College"
+    introduces = [] if destination else list(STATE.finditer(sentence, 0, venues[0][0]))[-1:]
     return next(iter(changes[-1:] + after + introduces), None)
 
 
@@ -62,7 +68,9 @@ def shelters(sentence: str, text: str) -> Iterator[Notice]:
     if not CUE.search(text):
         return
     names = ((match.end(), trim(match[0], keep="end")) for match in VENUE.finditer(sentence))
-    venues = [(end - len(name), end) for end, name in names if not NAMELESS.fullmatch(name)]
+    venues = [
+        (end - len(name), end) for end, name in names if is_name(name, end - len(name)) and not NAMELESS.fullmatch(name)
+    ]
     for at, (start, end) in enumerate(venues):
         name, state = sentence[start:end], _state(sentence, venues, at)
         status = state.lastgroup if state else None
@@ -75,5 +83,7 @@ def shelters(sentence: str, text: str) -> Iterator[Notice]:
             if status == "closing" or is_asserted(sentence, state.start(), state.end()):
                 again = status == "reopened"
                 yield Notice("shelter", name, "open" if again else str(status), start, "again" if again else "")
-        elif cued and OFFERED.search(sentence) and is_asserted(sentence, start, start):
+        elif (
+            cued and OFFERED.search(sentence) and not NO_OFFER.search(sentence) and is_asserted(sentence, start, start)
+        ):
             yield Notice("shelter", name, "open", start)

@@ -30,6 +30,8 @@ CAUTION = (
 )
 ENDED = {"evacuation": ("lifted",), "shelter": ("closed", "moved"), "road": ("reopened", "open")}
 EVERYDAY_TRAFFIC = re.compile(r"(?i)#\w*traffic|\b(?:accident|collision|crash|stall\w*|construction|roadwork|parade)\b")
+EXCEPTION = re.compile(r"(?i)\b(?:except|apart from|other than)\b")  # the status is not that of what follows
+WIDESPREAD = ("hurricane", "flood", "storm", "tornado", "earthquake")  # these strike places that few posts name
 SINCE_ENDED = re.compile(r"(?i)\b(?:is|are|was|were|has|have)(?: been| now| since)* (?:lifted|rescinded|re-?opened)")
 OTHER_SUBJECT = re.compile(r"(?i)\b(?:those|others?|some|elsewhere|schools?|airport)\b")
 SPELLINGS = {"hs": "high", "centre": "center", "mt": "mount", "ft": "fort", "n": "north", "s": "south", "e": "east"}
@@ -41,9 +43,10 @@ STREETS = frozenset("road street avenue boulevard drive lane parkway highway".sp
 
 def notices(text: str) -> list[Notice]:
     """What the text asserts, with positions in the whole text."""
+    told = ((at, EXCEPTION.split(sentence)[0]) for at, sentence in statements(text))
     found = [
         notice._replace(position=notice.position + at)
-        for at, sentence in statements(text)
+        for at, sentence in told
         if not LONG_AGO.search(sentence.lower())
         for notice in (*evacuations(sentence), *shelters(sentence, text), *roads(sentence))
     ]
@@ -83,6 +86,7 @@ class Word(NamedTuple):
 
     notice: Notice
     passage: Passage
+    firm: bool  # it is surely of this incident; other words count only for a subject that a firm one names
 
     @property
     def first(self) -> datetime:
@@ -181,19 +185,27 @@ def _within(spell: list[Word], standing: list[Word]) -> list[Word]:
 
 
 def _words(scene: Scene, passage: Passage) -> Iterable[Word]:
+    """The passage's notices that are this incident's: roads close and shelters open for other reasons too."""
+    hazard = scene.incident.hazard
     for notice in scene.recall(notices, passage.text):
-        tie = passage.tie(notice.position, scene.incident)
-        routine = (
-            notice.kind == "road" and scene.incident.hazard != "accident" and EVERYDAY_TRAFFIC.search(passage.text)
-        )
+        tie, road = passage.tie(notice.position, scene.incident), notice.kind == "road"
+        routine = road and hazard != "accident" and EVERYDAY_TRAFFIC.search(passage.text)
         if tie is Tie.NAMED or (tie is not Tie.OTHER and passage.topical >= 0.5 and not routine):
-            yield Word(notice, passage)
+            # A list of shelters or areas is full of new names, so one familiar name is enough for it.
+            nearby = hazard in WIDESPREAD or (not road and bool(passage.names & scene.incident.local))
+            yield Word(notice, passage, firm=nearby or tie is not Tie.STRANGE)
 
 
 def _lift_all(word: Word, areas: list[Subject]) -> None:
     """Only a post that names the incident speaks for all of its areas."""
     for area in areas if word.passage.own and not word.passage.others else ():
         area.words.append(word._replace(notice=word.notice._replace(subject=area.words[0].notice.subject)))
+
+
+def _without_doubles(found: list[Status]) -> list[Status]:
+    """Without "Parts of Ashby" where "Parts of Ashby County" says the same."""
+    told = {(status.subject, status.status) for status in found}
+    return [s for s in found if not (s.subject.startswith("Parts of ") and (f"{s.subject} County", s.status) in told)]
 
 
 def _order(status: Status) -> tuple[bool, bool, float, int]:
@@ -226,7 +238,8 @@ def statuses(scene: Scene, passages: pl.DataFrame) -> list[tuple[tuple[Status, .
             subject.words.append(word)
         listed, left_off = [], []
         for kind, known in subjects.items():
-            ranked = sorted((subject.status(period) for subject in known), key=_order)
+            ours = [subject.status(period) for subject in known if any(word.firm for word in subject.words)]
+            ranked = sorted(_without_doubles(ours), key=_order)
             listed += ranked[:LISTED]
             if more := sum(status.status not in ENDED[kind] for status in ranked[LISTED:]):
                 left_off.append(
