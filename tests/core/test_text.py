@@ -22,6 +22,12 @@ def cleaned(text):
         ("Bridge\x1b[31m out\u202e\nnear the ford", "Bridge [31m out near the ford"),
         ("@county says the dam is holding", "@county says the dam is holding"),
         ("It is 41°C and the level is -3", "It is 41°C and the level is -3"),
+        ("Gas &amp;amp; power are off at O\\'Hara\\Farm", "Gas & power are off at O'Hara Farm"),
+        ("Need tents ~~~~~~~~ at the school ====", "Need tents at the school"),
+        ("\u1f624 12 homes flooded", "12 homes flooded"),
+        ("CityofAlder: RT AlderFire: Mill Rd is closed htt", "Mill Rd is closed"),
+        ("FALSE: RT someone: the dam has failed", "FALSE: RT someone: the dam has failed"),
+        ("RT 9: closed at the ford", "RT 9: closed at the ford"),
         ("I wonder...", "I wonder..."),
     ],
 )
@@ -35,6 +41,28 @@ OPENING = "Crews from four counties are working the Osprey Fire tonight above th
 @pytest.mark.parametrize("ending", [" 4,1…", " 4,100 acr… https://t.example/a", " 1.5 mill ...", " the"])
 def test_a_cut_off_post_is_marked_and_ends_in_no_half_word_or_bare_number(ending):
     assert cleaned(OPENING + ending) == [(f"{OPENING} …", True)]
+
+
+HEADLINE = "Osprey Fire forces hundreds from their homes:"
+
+
+@pytest.mark.parametrize(
+    ("post", "ending"),
+    [
+        (f"RT @alder_county_news: {OPENING} through the oaks"[:140], "burned through the …"),
+        (f"{HEADLINE} Crews from four counties worked through the night to hold reser", "to hold …"),
+        (f"{HEADLINE} Crews from four counties worked to hold it", "to hold it"),
+    ],
+)
+def test_a_post_that_fills_its_platforms_limit_is_cut_even_without_a_mark(post, ending):
+    ((text, cut),) = cleaned(post)
+    assert text.endswith(ending)
+    assert cut == ending.endswith("…")
+
+
+def test_a_quotation_stops_before_a_clause_that_it_cannot_finish():
+    assert quote(f"{OPENING} eight barns, where nearly five hundred horses lived", 135) == f"{OPENING} eight barns …"
+    assert quote("Homes are flooded in Zone A and in up to …") == "Homes are flooded in Zone A …"
 
 
 def test_a_long_article_becomes_sentences_and_only_the_last_can_be_cut():

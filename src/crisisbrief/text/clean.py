@@ -2,17 +2,39 @@
 
 import polars as pl
 
-ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&apos;": "'", "&nbsp;": " "}
+ENTITIES = {
+    "amp": "&",
+    "lt": "<",
+    "gt": ">",
+    "quot": '"',
+    "#39": "'",
+    "#039": "'",
+    "apos": "'",
+    "nbsp": " ",
+    "deg": "°",
+}
+# Exports escape for HTML, sometimes twice, or with backslashes. The first that matches wins.
+ESCAPES = {f"{start}{name};": sign for start in ("&amp;", "&") for name, sign in ENTITIES.items()}
+ESCAPES |= {"\\'": "'", '\\"': '"', "\\": " "}
 LINK = r"(?:https?:/+|pic\.twitter\.com/)\S*"
 # Control, direction and format characters (but the non-joiner that Persian spells with), and pictures.
 NOT_WORDS = r"[[\p{Cc}\p{Cf}\p{Co}\p{So}\p{Emoji_Modifier}\x{FE0F}\x{20E3}]--[°\x{200C}]]"
-PREAMBLE = r"^(?:[\s.\"“]*(?:#?(?:RT|MT|rt)\b:? ?@\w+ ?:?|@\w+:))+\s*|^\.?(?:@\w+ +){2,}"
-CREDIT = r"(?: (?:via|v/|cc:?|h/t)(?: @\w+)+| h(?:t|tt|ttps?:?/?)…)\.?$"
+# Ruled lines, and what is left of an emoji whose five hex digits were read as four.
+DEBRIS = r"[~=*_]{3,}|-{4,}|[\x{1F00}-\x{1FFF}][0-9A-F]"
+# Some feeds drop the @. A name is then told from a word such as "FALSE:" by a capital, digit or underscore inside it.
+BARE_REPOST = r"(?:[A-Za-z]\w*(?:[a-z][A-Z]|[A-Z][a-z]|[\d_])\w*: )?RT [A-Za-z]\w+(?::|(?: RT [A-Za-z]\w+)+:?)"
+PREAMBLE = rf"^(?:[\s.\"“]*(?:#?(?:RT|MT|rt)\b:? ?@\w+ ?:?|@\w+:|{BARE_REPOST}))+\s*|^\.?(?:@\w+ +){{2,}}"
+CREDIT = r"(?: (?:via|v/|cc:?|h/t)(?: @\w+)+| h(?:t|tt|ttps?:?/?)…?)\.?$"
 CUT_OFF = r"(?:…|\.\.\.)[\s.\"”]*(?:(?:https?:/+|pic\.twitter\.com/)\S*\s*)*$"
 SHORTEST_CUT = 90  # characters; in a shorter post, three dots are a manner of speech
 # Feed services fill a tweet with "Headline: opening words" and a link, and some archives then lose the dots.
 FEED_TWEET = r"^.{20,}: .{20,}\w\.? (?:https?://\S+ ?)+$"
 FULL_TWEET = (134, 142)
+# Others lose the link as well, or the dots of a repost that the "RT @name:" pushed over the limit.
+BARE_FEED_TWEET = r"^[^:@]{25,}: \p{Lu}[^#@]{20,}$"
+ROOM_BESIDE_LINK = (107, 116)
+LAST_WORD = r" (?:[\p{L}--h]|h[\p{L}--t])\p{L}*$"  # but not the stump of a link
+FULL_REPOST = (139, 140)
 DANGLING = r"\b(?:a|an|the|and|of|with|as|than|their)\.?$"
 ITEM_LENGTH = 200  # CrisisFACTS cuts items here without a mark
 
@@ -22,14 +44,17 @@ def is_cut(post: pl.Expr) -> pl.Expr:
     length = post.str.len_chars()
     marked = post.str.contains(f"{CUT_OFF}|{DANGLING}") & (length >= SHORTEST_CUT)
     marked |= length.is_between(*FULL_TWEET) & post.str.contains(FEED_TWEET)
+    full = length.is_between(*ROOM_BESIDE_LINK) & post.str.contains(BARE_FEED_TWEET)
+    full |= length.is_between(*FULL_REPOST) & post.str.starts_with("RT @")
+    marked |= full & post.str.contains(LAST_WORD)
     return marked | ((length == ITEM_LENGTH) & post.str.contains(r"[\w, ]$") & ~post.str.contains(r"(?:/|#|@)\S*$"))
 
 
 def clean(post: pl.Expr) -> pl.Expr:
     """The post without links, repost marks, pictures or control characters."""
     return (
-        post.str.replace_many(ENTITIES)
-        .str.replace_all(f"{LINK}|{NOT_WORDS}", " ")
+        post.str.replace_many(ESCAPES, leftmost=True)
+        .str.replace_all(f"{LINK}|{NOT_WORDS}|{DEBRIS}", " ")
         .str.replace_all(r"\s{2,}|[\s--[ ]]", " ")
         .str.strip_chars_start()
         .str.replace(PREAMBLE, "")

@@ -8,13 +8,24 @@ LIMIT = 200
 MARK = "…"
 TRAILING_TAGS = re.compile(r"(?<=\S)((?: #\w+){2})(?: [#@]\w+)+( …)?$")
 # A number without its unit, or a word that leans on the next one, must not end a quotation.
-LOOSE_END = re.compile(r"(?:\s+(?:\S*\d|(?i:a|an|the|and|or|of|to|in|on|at|for|with|by|from))|[\s,;:(\-–—…])+$")
+LEANING = (
+    "a|an|the|and|or|but|of|to|up to|in|into|on|at|for|with|by|from|as|than|that|which|who|where|while|because|after|"
+    "despite|including|nearly|about|least|its|their|is|are|was|were|has|have|had"
+)
+LOOSE_END = re.compile(rf"(?:\s(?:\S*\d|{LEANING}|The)(?!\w)|[\s,;:(\-–—…])+$")
+CLAUSE_END = re.compile(r"(?:[,;]| [–—]| --) ")
+STUB = 25  # characters; less of a clause than this says nothing
+
+
+def _marked(opening: str) -> str:
+    return f"{LOOSE_END.sub('', opening)} {MARK}"
 
 
 def _shorten(text: str, limit: int) -> str:
     room = text[: limit - len(MARK)]
-    kept = room.rpartition(" ")[0] or room[:-1]  # scripts without spaces have no better place to cut
-    return f"{LOOSE_END.sub('', kept)} {MARK}"
+    if clause := CLAUSE_END.search(room, max(len(room) - STUB, limit // 2)):
+        return _marked(room[: clause.start()])
+    return _marked(room.rpartition(" ")[0] or room[:-1])  # scripts without spaces have no better place to cut
 
 
 def quote(text: str, limit: int = LIMIT, *, around: int = 0) -> str:
@@ -24,7 +35,7 @@ def quote(text: str, limit: int = LIMIT, *, around: int = 0) -> str:
     """
     text = TRAILING_TAGS.sub(r"\1\2", text) if around == 0 or len(text) <= limit else text
     if len(text) <= limit:
-        return text
+        return _marked(text) if text.endswith(f" {MARK}") else text
     parts, start = sentences(text), 0
     while len(parts) > 1 and text.index(parts[0], start) + len(parts[0]) <= around:
         start = text.index(parts[1], start + len(parts.pop(0)))
