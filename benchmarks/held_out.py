@@ -15,20 +15,34 @@ from crisisbrief import cli
 from crisisbrief.models.embedder import Vectors
 from crisisbrief.signals import weights
 
+TRAINING = Path(__file__).parents[1] / "training"
 FOLDS = (
     ("Cranston", "Saddleridge", "Laura", "Houston", "Sandy Hurricane", "Boston"),
     ("Holy", "Sally", "Derecho", "Easter", "Alberta", "West Texas"),
 )
 
 
-def score(shared: Path) -> None:
-    training = runpy.run_path(str(Path(__file__).parents[1] / "training/signals.py"))
+def fold_of(title: str) -> int | None:
+    return next((at for at, fold in enumerate(FOLDS) if any(name.lower() in title.lower() for name in fold)), None)
+
+
+def train_folds(data: Path, folder: str) -> None:
+    training = runpy.run_path(str(TRAINING / "signals.py"))
     embed = Vectors()
-    events = training["load"](shared / "data", embed)
+    events = training["load"](data, embed)
+    for number in range(len(FOLDS)):
+        training["train"]([e for e in events if fold_of(e.title) != number], embed, Path(folder, str(number)))
+
+
+def use_fold(folder: str, number: int) -> None:
+    weights.FOLDER = Path(folder, str(number))
+    for loaded in (weights.words, weights.heads, weights.stock_phrases):
+        loaded.cache_clear()
+
+
+def score(shared: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        for number, fold in enumerate(FOLDS):
-            others = [event for event in events if not training["named"](event.title, fold)]
-            training["train"](others, embed, Path(folder, str(number)))
+        train_folds(shared / "data", folder)
         command = shlex.join([sys.executable, __file__, "--weights", folder])
         scorer = [sys.executable, shared / "yardstick/score.py", "pool", "streams", "noise", "--run", command]
         subprocess.run(scorer, check=True)
@@ -36,10 +50,8 @@ def score(shared: Path) -> None:
 
 def report(folder: str, arguments: list[str]) -> int:
     """`crisisbrief`, with the weights of the fold that the title names."""
-    title = arguments[arguments.index("--title") + 1].lower()
-    for number, fold in enumerate(FOLDS):
-        if any(name.lower() in title for name in fold):
-            weights.FOLDER = Path(folder, str(number))
+    if (number := fold_of(arguments[arguments.index("--title") + 1])) is not None:
+        use_fold(folder, number)
     return cli.main(arguments)
 
 

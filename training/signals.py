@@ -3,7 +3,9 @@
 DATA is the folder with cases.json. The labels come from CrisisLex T6 and T26 (Olteanu et al. 2014, 2015; crowd
 workers), IDRISI (Suwaileh et al.; crowd workers), the Haiti text messages (Munro; paid and volunteer speakers) and
 the TREC CrisisFACTS pool and summaries (NIST's assessors). Lilac, Florence and Maryland are never trained on, so
-scores on their streams are held out.
+scores on their streams are held out. grades.csv, beside this file, holds model-labelled grades of posts that the method
+picked: 0 is junk to a duty officer (chatter, joke, teaser, appeal, opinion, caption, another event, no statement that
+stands by itself), 1 is usable, and 2 is a concrete development.
 """
 
 import argparse
@@ -25,6 +27,7 @@ from crisisbrief.signals import first, second, weights
 from crisisbrief.text import stemmed_pairs, words
 
 HELD_OUT = ("lilac", "florence", "maryland")
+GRADES = Path(__file__).with_name("grades.csv")
 SAMPLE = {"t6": 4000, "idrisi": 700}  # posts an event, so that no collection outweighs the others
 FEWEST_EVENTS = 4  # a word that fewer events use is probably one event's name
 T26_USEFUL = {
@@ -43,7 +46,7 @@ IDRISI_USEFUL = {
 
 class Event(NamedTuple):
     title: str
-    pieces: pl.DataFrame  # with `useful`, `topical` and `valued` between 0 and 1, or null where unlabelled
+    pieces: pl.DataFrame  # with `useful`, a column for each head: between 0 and 1, or null where unlabelled
     vectors: np.ndarray
     summaries: list[str]
 
@@ -65,6 +68,10 @@ def labels(kind: str) -> dict[str, pl.Expr]:
     return {"useful": kept, "topical": kept, "valued": pl.col("label_useful")}
 
 
+def grades() -> pl.DataFrame:
+    return pl.read_csv(GRADES, schema_overrides={"id": pl.String})
+
+
 def load(data: Path, embed: Embedder) -> list[Event]:
     events = []
     summaries_2022 = {
@@ -75,13 +82,17 @@ def load(data: Path, embed: Embedder) -> list[Event]:
         if named(case["title"], HELD_OUT) or not any(name.startswith("label_") for name in posts.columns):
             continue
         kind = Path(case["file"]).name.split("-")[0]
-        posts = posts.sample(min(len(posts), SAMPLE.get(kind, len(posts))), seed=0)
+        posts = posts.join(grades().filter(file=case["file"]), on="id", how="left", maintain_order="left")
+        drawn = posts["id"].sample(min(len(posts), SAMPLE.get(kind, len(posts))), seed=0)
+        posts = posts.filter(pl.col("id").is_in(drawn.implode()) | pl.col("grade").is_not_null())
         given = dict.fromkeys(("useful", "topical", "valued"), pl.lit(None)) | labels(kind)
+        given |= {"usable": pl.col("grade") >= 1, "important": pl.col("grade") == 2}
         answers = posts.with_columns(**{name: label.cast(pl.Float64) for name, label in given.items()}).select(
             "id", *given
         )
         pieces = corpus.split(posts.with_columns(source_type=None)).join(answers, on="id")
-        pieces = pieces.sort("wording", "id").unique("wording", keep="first", maintain_order=True)
+        pieces = pieces.sort("wording", "usable", "id", nulls_last=True)
+        pieces = pieces.unique("wording", keep="first", maintain_order=True)
         summaries = [*case["references"], *filter(None, [summaries_2022.get(case["title"])])]
         events.append(Event(case["title"], pieces, embed(pieces["text"].to_list()), summaries))
     return events
@@ -136,11 +147,14 @@ def train(events: list[Event], embed: Embedder, out: Path) -> None:
     vectors = np.concatenate([event.vectors for event in events])
     heads = {name: fit(vectors, pieces[name].to_numpy(), c=3, even=name == "topical") for name in first.SIGNALS}
     taught = {name: weights.sigmoid(second.apply(head, vectors)) for name, head in heads.items()}
-    features = [
-        second.valued_features(e.pieces, e.vectors, embed([e.title])[0], second.apply(heads["useful"], e.vectors))
-        for e in events
-    ]
-    heads["valued"] = fit(np.concatenate(features), pieces["valued"].to_numpy(), c=1)
+    features = np.concatenate(
+        [
+            second.features(e.pieces, e.vectors, embed([e.title])[0], second.apply(heads["useful"], e.vectors))
+            for e in events
+        ]
+    )
+    heads["valued"] = fit(features, pieces["valued"].to_numpy(), c=1)
+    heads |= {name: fit(features, pieces[name].to_numpy(), c=3) for name in second.GRADES}
     out.mkdir(parents=True, exist_ok=True)
     np.savez(out / "heads.npz", **heads)
     word_weights(pieces, taught).write_parquet(out / "words.parquet")

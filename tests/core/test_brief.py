@@ -82,6 +82,11 @@ NOISE = [
     "A crew member rests beside a truck on Thursday. (Photo by staff)",
     "Accident, left lane blocked on I-9 NB at Exit 4, stop and go traffic back to Elm Blvd, delay of 12 mins #traffic",
     "I heard the fire was started by the government to clear land, anyone know if that's true?",
+    "Photos: see the damage that the Osprey Fire has done to homes in Alder Valley",
+    "Here is a list of road closures and evacuation shelters for the Osprey Fire",
+    "If my homework burns in the Osprey Fire I would honestly be so happy",
+    "Temp 71F, humidity 9%, wind 24 mph NE, barometer 29.91 and falling",
+    "The number of homes that have lost power because of the Osprey Fire and the wind in Alder County is now up to…",
 ]
 
 
@@ -89,6 +94,14 @@ def test_noise_is_never_shown_even_when_there_is_room(posts):
     (period,) = crisisbrief.report(posts(*NEWS, *NOISE), title="Osprey Fire").periods
     shown = {fact.sources[0] for fact in period.facts if fact.section}
     assert {"p1", "p2"} <= shown <= {"p0", "p1", "p2"}
+
+
+def test_a_concrete_development_comes_before_a_longer_general_remark(posts):
+    remark = (
+        "Firefighters from across the region continue to work hard on the Osprey Fire as windy, dry weather lingers."
+    )
+    (period,) = crisisbrief.report(posts(remark, "Osprey Fire kills 3 in Alder Valley."), title="Osprey Fire").periods
+    assert [fact.sources for fact in period.facts] == [("p1",), ("p0",)]
 
 
 def test_a_near_copy_corroborates_but_an_order_never_merges_with_a_warning(posts):

@@ -22,13 +22,16 @@ COVERED = 1500  # passages that compete for the shortlist on coverage
 FOR_A_QUERY = 2
 FOR_A_GROUP = 4
 FEW = 6  # passages for each fact
+WELL_ATTESTED = 8  # sources, beyond which more add nothing to a fact's importance
 ANSWERS = 0.45  # the cosine from which a passage counts as answering a query
-DOUBTFUL = 0.27  # the merit below which people are not shown a fact
 
 # The chance that a passage states something useful about this incident.
 WORTH = pl.col("useful") * pl.col("topical") * pl.when("foreign").then(0.02).otherwise(1)
 PROMISE = WORTH * pl.col("sources").list.len() ** 0.25
 EVIDENCE = (pl.col("topical") >= 0.5) & ~pl.col("foreign")
+# People are not shown a fact of little merit, or one that a duty officer may well find empty.
+DOUBTFUL = (pl.col("worth") * pl.col("valued") ** 0.3 < 0.27) | (pl.col("usable") < 0.7)
+IMPORTANCE = pl.col("worth") * (pl.col("usable") + pl.col("important"))
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,8 @@ def brief(task: Task, cascade: Cascade) -> Summary:
         topics=relevance.argmax(axis=1),
         count=task.count,
     )
-    return Summary(list(_candidates(task, passages, picks, relevance, merit=worth * valued**0.3)))
+    found = _candidates(task, passages.with_columns(worth=worth), picks, relevance)
+    return Summary(sorted(found, key=lambda candidate: -candidate.score))
 
 
 def _coverage(texts: list[str], weights: Array) -> Coverage:
@@ -88,18 +92,19 @@ def _shortlist(task: Task, size: int) -> pl.DataFrame:
     return ranked[sorted(set(rows))]
 
 
-def _candidates(
-    task: Task, passages: pl.DataFrame, picks: list[Pick], relevance: Array, merit: Array
-) -> Iterator[Candidate]:
-    """Each pick with the sources of its near copies, dated by the first of them."""
+def _candidates(task: Task, passages: pl.DataFrame, picks: list[Pick], relevance: Array) -> Iterator[Candidate]:
+    """Each pick with the sources of its near copies, dated by the first of them and scored by importance."""
+    passages = passages.with_columns(doubtful=DOUBTFUL, importance=IMPORTANCE)
     for chosen in picks:
         copies = passages[[chosen.row, *chosen.copies]]
         scores = zip(task.queries, relevance[chosen.row].tolist(), strict=True)
+        sources = tuple(copies["sources"].explode().unique(maintain_order=True))
+        doubtful = chosen.repeats or copies["doubtful"][0]
         yield Candidate(
             text=copies["text"][0],
-            sources=tuple(copies["sources"].explode().unique(maintain_order=True)),
+            sources=sources,
             time=copies.select(pl.min("first")).item(),
-            score=chosen.gain,
+            score=copies["importance"][0] * min(len(sources), WELL_ATTESTED) ** 0.15 * (0.5 if doubtful else 1),
             relevance={query.id: score for query, score in scores if score >= ANSWERS},
-            doubtful=chosen.repeats or bool(merit[chosen.row] < DOUBTFUL),
+            doubtful=doubtful,
         )

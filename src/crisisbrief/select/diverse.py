@@ -19,7 +19,6 @@ GROUP_SHARE = 4  # at most one fact in this many is there only to cover a group
 
 class Pick(NamedTuple):
     row: int
-    gain: float
     copies: list[int]  # near copies that support it
     repeats: bool  # an earlier pick says as much
 
@@ -34,7 +33,7 @@ def pick(
     topics: Array,
     count: int,
 ) -> list[Pick]:
-    """At most `count` texts, best first. The last places go to groups that no pick has covered yet."""
+    """At most `count` texts, in the order picked. The last places go to groups that no pick has covered yet."""
     claim = cache(lambda row: Claim.of(texts[row]))
     quality, free = quality + 1e-9, np.ones(len(texts), dtype=bool)
     uncovered = {group for found in groups for group in found}
@@ -56,5 +55,5 @@ def pick(
         free[copies] = False
         quality[[other for other in near if claim(other).decisive == claim(row).decisive]] *= ECHO
         repeats = any(likeness[told.row] >= ALIKE and claim(told.row).supports(claim(row)) for told in picks)
-        picks.append(Pick(row, float(gains[row]), copies, repeats))
+        picks.append(Pick(row, copies, repeats))
     return picks

@@ -14,14 +14,11 @@ KINDS = {
         r"\([\p{L}. ]{5,30} / [\p{L}. \-]{3,50}\)",
         r"\bphoto(?:graph)? (?:by|credit|courtesy)\b|\b(?:in this (?:aerial )?|file )photo\b",
     ),
-    "bot": (r"\btemp(?:erature)?:? ?\d.{0,40}\b(?:hum(?:idity)?|bar)\b:? ?\d",),
-    "advertisement": (r"\d% off\b|\b(?:promo|discount|coupon) code\b|\b(?:buy|shop) now\b|\bspecial (?:price|offer)",),
     "appeal": (
         r"^\D*\b(?:please (?:donate|support|consider|give)|(?:give|donate) (?:now|today))\b\D*$",
         r"^\D*\b(?:thank you|pray(?:ers)? for)\b\D*$",
     ),
-    "pointer": (r"^\D*\b(?:for (?:a list|the latest|updates)|subscribe|learn more|need to know|watch live)\b\D*$",),
-    "joke": (r"\b(?:lol|lmf?ao|rofl|ha(?:ha)+|jk)\b",),
+    "cut before its figure": (r"^[^\d:.]*\b(?:number|toll|total)\b[^\d:.]* …$",),
 }
 CORRECTION = r"\b(?:false|untrue|not true|hoax|debunk)"  # the denial of a rumour is worth telling
 TRAFFIC = r"#\w*traffic\b|\b(?:stop and go|stopped|slow) traffic\b|\bdelay of \d+ min"

@@ -29,26 +29,41 @@ FORM = {
     "loose_punctuation": _text.str.contains(r" [,.;']"),
     "speech": _text.str.contains('["“”]'),
 }
+_lower = _text.str.to_lowercase()
+# What a passage does. A duty officer wants a report, not a pointer to one or a remark on it.
+MANNER = {
+    "points": _lower.str.contains(
+        r"\b(?:photos?|pics?|pictures?|videos?|footage|images?|maps?|here|list|how to|what to|click|follow(?:ing)?)\b"
+    ),
+    "own_life": _lower.str.contains(r"\b(?:i|my|me)\b"),
+    "muses": _lower.str.contains(r"\b(?:if|would|like|so|just|why|how|what|really|but)\b"),
+    "attributes": _lower.str.contains(r"\b(?:says?|said|officials?|according|police|report(?:s|ed)?|issued|confirm)"),
+    "counts": _text.str.contains(r"(?:^|\s)\d[\d,.]*\+? \p{L}"),
+    "places": _text.str.count_matches(r"\b(?:in|at|on|near|of|for|from) #?\p{Lu}").clip(0, 2) / 2,
+}
+GRADES = ("usable", "important")
 
 
-def valued_features(passages: pl.DataFrame, vectors: Array, title: Array, useful: Array) -> Array:
-    form = passages.select(**FORM).cast(pl.Float32).to_numpy()
+def features(passages: pl.DataFrame, vectors: Array, title: Array, useful: Array) -> Array:
+    form = passages.select(**FORM, **MANNER).cast(pl.Float32).to_numpy()
     return np.column_stack([vectors, form, 3 * vectors @ title, useful / 3])
 
 
-def apply(head: Array, features: Array) -> Array:
-    return features @ head[:-1] + head[-1]
+def apply(head: Array, inputs: Array) -> Array:
+    return inputs @ head[:-1] + head[-1]
 
 
 def reread(passages: pl.DataFrame, vectors: Array, title: Array) -> pl.DataFrame:
-    """The passages with both stages' `useful` and `topical` averaged, and two more signals.
+    """The passages with both stages' `useful` and `topical` averaged, and four more signals.
 
     `valued` is the chance that an assessor would keep the passage in a summary, and `central` its cosine with the
-    centre of the useful passages, which is low for a stray post about something else.
+    centre of the useful passages, which is low for a stray post about something else. `usable` is the chance
+    that a duty officer learns anything from it, and `important` that it is a concrete development.
     """
     heads = weights.heads()
     read = {name: apply(heads[name], vectors) for name in ("useful", "topical")}
     both = {name: sigmoid((read[name] + logit(passages[name].to_numpy())) / 2) for name in read}
     centre = (both["useful"] * both["topical"]) @ vectors
-    valued = sigmoid(apply(heads["valued"], valued_features(passages, vectors, title, read["useful"])))
-    return passages.with_columns(**both, valued=valued, central=vectors @ centre / np.linalg.norm(centre))
+    inputs = features(passages, vectors, title, read["useful"])
+    judged = {name: sigmoid(apply(heads[name], inputs)) for name in ("valued", *GRADES)}
+    return passages.with_columns(**both, **judged, central=vectors @ centre / np.linalg.norm(centre))

@@ -20,7 +20,7 @@ def words() -> pl.DataFrame:
 
 @cache
 def heads() -> dict[str, Array]:
-    """The linear heads `useful`, `topical` and `valued`, each with its intercept last."""
+    """The linear heads `useful`, `topical`, `valued`, `usable` and `important`, each with its intercept last."""
     with np.load(FOLDER / "heads.npz") as stored:
         return dict(stored)
 
