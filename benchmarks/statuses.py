@@ -13,7 +13,7 @@ from judged import main
 
 from crisisbrief.records import Period
 
-# A third of the streams, set aside while the rules were last mended on the others.
+# A third of the streams, unseen when first drawn. A few rules have since been mended on them, which flatters a draw.
 STREAMS = {
     "aside": "CrisisFACTS-003 CrisisFACTS-005 CrisisFACTS-006 CrisisFACTS-007 CrisisFACTS-012 maryland alberta "
     "canada_wildfires hurricane_irma hurricane_maria midwestern srilanka italy_earthquake_aug colorado manila_floods "

@@ -207,8 +207,11 @@ def test_a_road_is_matched_across_spellings(periods, later, status):
     assert [(road.kind, road.status) for road in day.statuses] == [("road", status)]
 
 
-def test_everyday_traffic_is_no_road_status(periods):
-    [day] = periods((1, "Accident, all lanes closed on I-805 at Plaza Blvd #citytraffic"))
+def test_everyday_closures_and_openings_are_no_status(periods):
+    [day] = periods(
+        (1, "Accident, all lanes closed on I-805 at Plaza Blvd #citytraffic"),
+        (2, "The shelter at Ashby Community Center is open for adoptions"),
+    )
     assert not day.statuses
 
 
@@ -273,6 +276,8 @@ def test_a_cut_off_or_denied_notice_gives_no_status(periods):
         "Several cafes on Kiln Avenue are open",
         "Evacuation orders lifted for Marlow fire",
         "Mandatory evacuation in Ashby - Zone A",
+        "Those under mandatory evacuation orders packed the shelters",
+        "900 under evacuation orders: Nine aircraft are fighting the fire",
     ],
 )
 def test_a_mention_is_no_status(text):

@@ -146,8 +146,8 @@ def _staleness(entries: Sequence[Entry], period: Period, clock: Clock) -> str:
 
 
 def _groups_heard(groups: Sequence[GroupSection]) -> str:
-    now = "; ".join(group.label for group in groups if group.sources and not group.carried)
-    before = "; ".join(group.label for group in groups if group.sources and group.carried)
+    now = "; ".join(group.label for group in groups if group.sources and group.posts)
+    before = "; ".join(group.label for group in groups if group.sources and not group.posts)
     if not (now or before):
         return "no reports found"
     unheard = sum(not group.sources for group in groups)

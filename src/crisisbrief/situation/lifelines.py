@@ -14,7 +14,7 @@ CUES = (
     "hungry|tent|blankets|grocer*|albergue|refugio|comida|alimento|livestock|crops",
     "hospital|hospitali[sz]*|injur*|wounded|medic|medical|medicine|medication|clinic|ambulance|patients|dialysis|"
     "nursing home|disease|cholera|blood|air quality|herid*|dead|death|died|kill|fatalit*|muert*|fallec*",
-    "outage|electricity|blackout|(?:without|no|los[et]|losing|out|restor*|w/o) power|gasoline|diesel|gas station|"
+    "outage|electricity|blackout|(?:without|no|los[et]|losing|out|off|restor*|w/o) power|gasoline|diesel|gas station|"
     "power (?:line|out|is|was|has|cut|shut*|restor*|plant|grid|pole)|fuel (?:short*|suppl*)|generator|substation|"
     "sin luz",
     "(?:cell|phone|mobile|internet|wireless) (?:phone )?(?:service|tower|network|line|coverage|signal|site|outage)|"

@@ -50,6 +50,7 @@ NARROWED = re.compile(r"(?: residents)? (?:living|who|outside|along)\b")
 IN_ZONE = re.compile(r"\W+(?:in |for )?(?i:zones?) [A-Z\d]")  # the zone is the subject, and the city only says where
 VAGUE = re.compile(
     r"(?i)(?:north|south|east|west)(?:side|ern)?|national|(?:whole )?state|united states|carolinas|dakotas|.{0,2}"
+    r"|.*['’]s|one|two|three|four|five|six|seven|eight|nine|ten|canyon|valley|county"
 )
 AREA = rf"#?{SPACED}{{0,3}}{WORD}(?: \d\b)?"
 AREAS = re.compile(rf"{AREA}(?:(?:,? and|,| &) (?:the )?{AREA}){{0,7}}")
@@ -77,8 +78,10 @@ def _areas(sentence: str, cue: re.Match[str], stop: int) -> tuple[list[str], boo
         return [bounds[0][0].upper() + bounds[0][1:].replace("#", "").rstrip(".") + cut], False
     if lead and found:
         listed, part = found[0], bool(lead["part"] or (lead[0].endswith(" in ") and WIDE.search(found[0])))
-    elif (found := AREAS_BEFORE.search(sentence, 0, cue.start())) and (
-        re.search(r" under | ordered to", found[0] + cue[0]) or LIFTED.search(sentence, cue.end(), cue.end() + 20)
+    elif (
+        (found := AREAS_BEFORE.search(sentence, 0, cue.start()))
+        and not found[0].endswith("All ")
+        and (re.search(r" under | ordered to", found[0] + cue[0]) or LIFTED.search(sentence, cue.end(), cue.end() + 20))
     ):
         listed, part = found["areas"], bool(found["part"])
     else:
@@ -90,7 +93,7 @@ def _areas(sentence: str, cue: re.Match[str], stop: int) -> tuple[list[str], boo
     names = _names(listed)
     states = {region.replace(" ", "") for region in regions()}
     # "Grand Isle, Louisiana" is one place, and an order for a state is for parts of it.
-    towns = [name for name in names if name.lower().replace(" ", "") not in states]
+    towns = [name for name in names if re.sub(r"^\w+ern | ", "", name.lower()) not in states]
     spaced = [re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name) for name in names]
     return towns or spaced, part or not towns or bool(NARROWED.match(sentence, found.end()))
 

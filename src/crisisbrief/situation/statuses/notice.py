@@ -25,7 +25,7 @@ FILLER = re.compile(
     r"|residents|people|officials|police|crews|traffic|(?:north|south|east|west)bound|[nsew]b|use|avoid|main|[ap]m"
     r"|january|february|march|april|may|june|july|august|\w+ber|sept?|aug|oct|nov|dec|i|we|it|if|but|hard|major"
     r"|additional|current|numerous|multiple|areas?|entire|place|keep|roads|clear|reception|effect|progress|zones|which"
-    r"|(?:hurricane|typhoon)\w+|@\w+):?"
+    r"|those|between|(?:hurricane|typhoon)\w+|\w*fire-\w+|@\w+):?"
 )
 
 

@@ -29,7 +29,13 @@ CAUTION = (
     *("partly reopened", "partly open", "reopened", "open"),
 )
 ENDED = {"evacuation": ("lifted",), "shelter": ("closed", "moved"), "road": ("reopened", "open")}
-EVERYDAY_TRAFFIC = re.compile(r"(?i)#\w*traffic|\b(?:accident|collision|crash|stall\w*|construction|roadwork|parade)\b")
+# Signs that a road is closed, or a shelter open, as on any other day.
+EVERYDAY = {
+    "road": re.compile(
+        r"(?i)#\w*traffic|\b(?:accident|collision|crash|stall\w*|construction|roadwork|parade|shooting)\b"
+    ),
+    "shelter": re.compile(r"(?i)\badopt|\bhomeless shelter|\bhumane shelter"),
+}
 EXCEPTION = re.compile(r"(?i)\b(?:except|apart from|other than)\b")  # the status is not that of what follows
 WIDESPREAD = ("hurricane", "flood", "storm", "tornado", "earthquake")  # these strike places that few posts name
 SINCE_ENDED = re.compile(r"(?i)\b(?:is|are|was|were|has|have)(?: been| now| since)* (?:lifted|rescinded|re-?opened)")
@@ -188,11 +194,11 @@ def _words(scene: Scene, passage: Passage) -> Iterable[Word]:
     """The passage's notices that are this incident's: roads close and shelters open for other reasons too."""
     hazard = scene.incident.hazard
     for notice in scene.recall(notices, passage.text):
-        tie, road = passage.tie(notice.position, scene.incident), notice.kind == "road"
-        routine = road and hazard != "accident" and EVERYDAY_TRAFFIC.search(passage.text)
+        tie = passage.tie(notice.position, scene.incident)
+        routine = hazard != "accident" and notice.kind in EVERYDAY and EVERYDAY[notice.kind].search(passage.text)
         if tie is Tie.NAMED or (tie is not Tie.OTHER and passage.topical >= 0.5 and not routine):
             # A list of shelters or areas is full of new names, so one familiar name is enough for it.
-            nearby = hazard in WIDESPREAD or (not road and bool(passage.names & scene.incident.local))
+            nearby = hazard in WIDESPREAD or (notice.kind != "road" and bool(passage.names & scene.incident.local))
             yield Word(notice, passage, firm=nearby or tie is not Tie.STRANGE)
 
 
