@@ -5,7 +5,8 @@ workers), IDRISI (Suwaileh et al.; crowd workers), the Haiti text messages (Munr
 the TREC CrisisFACTS pool and summaries (NIST's assessors). Lilac, Florence and Maryland are never trained on, so
 scores on their streams are held out. grades.csv, beside this file, holds model-labelled grades of posts that the method
 picked: 0 is junk to a duty officer (chatter, joke, teaser, appeal, opinion, caption, another event, no statement that
-stands by itself), 1 is usable, and 2 is a concrete development.
+stands by itself), 1 is usable, and 2 is a concrete development. notices.csv adds model-written posts about
+fictional events, because the collections have few plain notices about water, gas, phones or hospitals.
 """
 
 import argparse
@@ -28,6 +29,9 @@ from crisisbrief.text import stemmed_pairs, words
 
 HELD_OUT = ("lilac", "florence", "maryland")
 GRADES = Path(__file__).with_name("grades.csv")
+NOTICES = GRADES.with_name("notices.csv")
+UNLABELLED = dict.fromkeys(("useful", "topical", "valued"), pl.lit(None))
+GRADED = {"usable": pl.col("grade") >= 1, "important": pl.col("grade") == 2}
 SAMPLE = {"t6": 4000, "idrisi": 700}  # posts an event, so that no collection outweighs the others
 FEWEST_EVENTS = 4  # a word that fewer events use is probably one event's name
 T26_USEFUL = {
@@ -72,6 +76,16 @@ def grades() -> pl.DataFrame:
     return pl.read_csv(GRADES, schema_overrides={"id": pl.String})
 
 
+def event_of(title: str, posts: pl.DataFrame, own: dict[str, pl.Expr], summaries: list[str], embed: Embedder) -> Event:
+    given = UNLABELLED | own | GRADED
+    answers = posts.with_columns(**{name: label.cast(pl.Float64) for name, label in given.items()}).select("id", *given)
+    pieces = corpus.split(posts.with_columns(source_type=None)).join(answers, on="id").drop("time")
+    pieces = pieces.sort("wording", "usable", "id", nulls_last=True).unique(
+        "wording", keep="first", maintain_order=True
+    )
+    return Event(title, pieces, embed(pieces["text"].to_list()), summaries)
+
+
 def load(data: Path, embed: Embedder) -> list[Event]:
     events = []
     summaries_2022 = {
@@ -85,17 +99,10 @@ def load(data: Path, embed: Embedder) -> list[Event]:
         posts = posts.join(grades().filter(file=case["file"]), on="id", how="left", maintain_order="left")
         drawn = posts["id"].sample(min(len(posts), SAMPLE.get(kind, len(posts))), seed=0)
         posts = posts.filter(pl.col("id").is_in(drawn.implode()) | pl.col("grade").is_not_null())
-        given = dict.fromkeys(("useful", "topical", "valued"), pl.lit(None)) | labels(kind)
-        given |= {"usable": pl.col("grade") >= 1, "important": pl.col("grade") == 2}
-        answers = posts.with_columns(**{name: label.cast(pl.Float64) for name, label in given.items()}).select(
-            "id", *given
-        )
-        pieces = corpus.split(posts.with_columns(source_type=None)).join(answers, on="id")
-        pieces = pieces.sort("wording", "usable", "id", nulls_last=True)
-        pieces = pieces.unique("wording", keep="first", maintain_order=True)
         summaries = [*case["references"], *filter(None, [summaries_2022.get(case["title"])])]
-        events.append(Event(case["title"], pieces, embed(pieces["text"].to_list()), summaries))
-    return events
+        events.append(event_of(case["title"], posts, labels(kind), summaries, embed))
+    written = pl.read_csv(NOTICES).with_row_index("id").with_columns(pl.col("id").cast(pl.String), time=None)
+    return events + [event_of(posts["title"][0], posts, {}, [], embed) for posts in written.partition_by("title")]
 
 
 def named(title: str, names: Iterable[str]) -> bool:

@@ -29,9 +29,10 @@ ANSWERS = 0.45  # the cosine from which a passage counts as answering a query
 WORTH = pl.col("useful") * pl.col("topical") * pl.when("foreign").then(0.02).otherwise(1)
 PROMISE = WORTH * pl.col("sources").list.len() ** 0.25
 EVIDENCE = (pl.col("topical") >= 0.5) & ~pl.col("foreign")
+GRADE = pl.col("usable") + pl.col("important")  # expected, from 0 for junk to 2 for a concrete development
 # People are not shown a fact of little merit, or one that a duty officer may well find empty.
-DOUBTFUL = (pl.col("worth") * pl.col("valued") ** 0.3 < 0.27) | (pl.col("usable") < 0.7)
-IMPORTANCE = pl.col("worth") * (pl.col("usable") + pl.col("important"))
+DOUBTFUL = (pl.col("worth") * pl.col("valued") ** 0.3 < 0.27) | (GRADE < 0.85)
+IMPORTANCE = pl.col("worth") * GRADE
 
 
 @dataclass(frozen=True)
