@@ -153,7 +153,8 @@ def train(events: list[Event], embed: Embedder, out: Path) -> None:
     pieces = pl.concat(event.pieces.with_columns(event=pl.lit(event.title.lower())) for event in events)
     vectors = np.concatenate([event.vectors for event in events])
     heads = {name: fit(vectors, pieces[name].to_numpy(), c=3, even=name == "topical") for name in first.SIGNALS}
-    taught = {name: weights.sigmoid(second.apply(head, vectors)) for name, head in heads.items()}
+    real = ~pieces["event"].is_in(pl.read_csv(NOTICES)["title"].str.to_lowercase().implode()).to_numpy()
+    taught = {name: weights.sigmoid(second.apply(head, vectors[real])) for name, head in heads.items()}
     features = np.concatenate(
         [
             second.features(e.pieces, e.vectors, embed([e.title])[0], second.apply(heads["useful"], e.vectors))
@@ -164,7 +165,7 @@ def train(events: list[Event], embed: Embedder, out: Path) -> None:
     heads |= {name: fit(features, pieces[name].to_numpy(), c=3) for name in second.GRADES}
     out.mkdir(parents=True, exist_ok=True)
     np.savez(out / "heads.npz", **heads)
-    word_weights(pieces, taught).write_parquet(out / "words.parquet")
+    word_weights(pieces.filter(real), taught).write_parquet(out / "words.parquet")
     stock_phrases(events).write_parquet(out / "phrases.parquet")
 
 
