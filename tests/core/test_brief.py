@@ -104,6 +104,12 @@ def test_a_concrete_development_comes_before_a_longer_general_remark(posts):
     assert [fact.sources for fact in period.facts] == [("p1",), ("p0",)]
 
 
+def test_a_notice_that_never_mentions_the_hazard_is_shown_and_other_local_news_is_not(posts):
+    notice, other = "Do not drink the tap water in Ashby until further notice.", "Ashby won the match 3-1 on Saturday."
+    (period,) = crisisbrief.report(posts(*NEWS, notice, other), title="Osprey Fire").periods
+    assert {fact.text for fact in period.facts if fact.section} & {notice, other} == {notice}
+
+
 def test_a_near_copy_corroborates_but_an_order_never_merges_with_a_warning(posts):
     area = "for all homes north of Quarry Road and east of the Alder River because of the Osprey Fire"
     items = posts(
