@@ -1,8 +1,8 @@
 """Train both stages of the tagger: python training/tagger.py DATA_DIR
 
 The labels are model-labelled. They refer by id to posts from CrisisLex (Olteanu et al. 2014, 2015), IDRISI (Suwaileh
-et al.), the Haiti text messages (Munro) and the TREC CrisisFACTS pool; `written.txt` adds fictional posts.
-Prints figures from cross-validation by event. `benchmarks/tagger.py` scores the posts that are held out.
+et al.), the Haiti text messages (Munro) and the TREC CrisisFACTS pool; the `.txt` files add fictional
+posts. Prints figures from cross-validation by event. `benchmarks/tagger.py` scores the posts that are held out.
 """
 
 import json
@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from scipy import sparse
+from scipy import optimize, sparse, special
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
@@ -22,20 +22,25 @@ from crisisbrief.tagging import weights
 from crisisbrief.tagging.features import cue_lexicon, features
 from crisisbrief.tagging.language import detect
 from crisisbrief.tagging.lexicon import plain
-from crisisbrief.tagging.vocabulary import ANY_GROUP, URGENT, read_groups
+from crisisbrief.tagging.vocabulary import ANY_GROUP, UNPHRASED, URGENT, read_groups
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
 from tagger_split import split
 
 HERE = Path(__file__).with_name("tagger_data")
 LABELS = [*read_groups(), URGENT]
+HEADS = [*LABELS, UNPHRASED]
+CALLS = [URGENT, UNPHRASED]
 # A feature's scale sets how freely its weight moves: kinds of words carry over to new events, single words less so.
 WORD, CUE, PAIR, KIND = 0.4, 1.2, 0.3, 1.0
 SAME_EVENT = r"t2?6-201[23]_|philipinnes_floods|manila_floods"  # without these, files of one event share a name
 FEWEST_EVENTS = 3  # that a word must occur in, which keeps out names and hashtags
-WEIGHT = {"labelled": 1.0, "written": 2.0, "assumed": 0.5, "groups": 2.0}
+WEIGHT = {"labelled": 1.0, "written": 2.0, "assumed": 2.0, "groups": 2.0}
 # Added to the log-odds. The labelled posts hold more near misses than a stream's cues do, and a missed lead costs most.
-LEAN = {ANY_GROUP: 0.5, URGENT: 1.2}
+LEAN = {ANY_GROUP: 0.5, URGENT: 0.9, UNPHRASED: 0.55}
+UNLABELLED = 0.2  # the weight of a post that nobody judged, in the model of distress
+MANY_CALLS = "haiti|philipinnes"  # files in which such a post is too often a call to be taken as none
+FEWEST_USES = 3  # of a word in the model of distress, unless a fictional post has it
 
 
 def labelled(data: Path) -> pl.DataFrame:
@@ -53,12 +58,14 @@ def labelled(data: Path) -> pl.DataFrame:
 
 def written() -> pl.DataFrame:
     rows, holding = [], []
-    for number, line in enumerate((HERE / "written.txt").read_text(encoding="utf-8").splitlines()):
+    lines = [line for file in sorted(HERE.glob("*.txt")) for line in file.read_text(encoding="utf-8").splitlines()]
+    for number, line in enumerate(lines):
         if heading := re.fullmatch(r"\[(.*)\]", line):
             holding = heading[1].split()
         elif line and not line.startswith("#"):
             judged = [label for label in LABELS if label in holding or "..." not in holding]
-            rows += [(line, label, int(label in holding), f"written {number % 5}", "written") for label in judged]
+            true = [] if "not" in holding else holding
+            rows += [(line, label, int(label in true), f"written {number % 5}", "written") for label in judged]
     return pl.DataFrame(rows, schema=["text", "label", "holds", "event", "origin"], orient="row")
 
 
@@ -72,51 +79,105 @@ def from_groups_file(data: Path) -> pl.DataFrame:
     return pl.DataFrame(rows, schema=["text", "label", "holds", "event", "origin"], orient="row")
 
 
-def assumed(data: Path) -> pl.DataFrame:
-    """Posts whose only cue is an address or a `peril` phrase. Nearly all are no leads, so all are taken as none."""
+def unlabelled(data: Path) -> pl.DataFrame:
+    """The posts of the training events, outside groups.jsonl. Nearly all are no leads, so all are taken as none."""
     files = pl.read_csv(HERE / "labels.csv", infer_schema=False)["file"].unique().sort()
     posts = pl.concat(
-        pl.read_ndjson(data / file, schema={"text": pl.String}).with_columns(event=pl.lit(file)) for file in files
+        pl.read_ndjson(data / file, schema={"text": pl.String}).with_columns(event=pl.lit(file))
+        for file in files.filter(~files.str.contains(MANY_CALLS))
     )
     listed = pl.read_ndjson(data / "groups.jsonl", schema={"text": pl.String})
     wording = text.wording(text.clean(pl.col("text")))
     posts = posts.filter(~wording.is_in(listed.select(wording).to_series().implode()), wording.is_first_distinct())
-    found = features(posts["text"], posts.select(plain(wording)).to_series(), cue_lexicon({}))
-    dangers = found.filter(pl.col("feature").str.contains(r"^danger:[^+]*$"))
-    only_peril = dangers.filter(pl.col("feature").is_in(["danger:peril", "danger:address"]).all().over("row"))
-    return posts[only_peril["row"].unique().sort()].select(
+    return posts.select(
         "text", label=pl.lit(URGENT), holds=pl.lit(0, pl.Int64), event="event", origin=pl.lit("assumed")
     )
 
 
-def examples(data: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The judgments that the cues lead to, and their features by `example`."""
-    judged = pl.concat([labelled(data), written(), assumed(data), from_groups_file(data)]).with_columns(
+def judgments(data: Path) -> pl.DataFrame:
+    judged = pl.concat([labelled(data), written(), from_groups_file(data), unlabelled(data)]).with_columns(
         text.clean(pl.col("text")), pl.col("event").str.replace_all(SAME_EVENT, "")
     )
-    texts = judged.select(pl.col("text").unique().sort()).with_columns(plain=plain(text.wording(pl.col("text"))))
-    found = features(texts["text"], texts["plain"], cue_lexicon(read_groups()))
-    judged = judged.join(texts.with_row_index("row").with_columns(detect(texts["plain"])), on="text")
-    cued = judged.join(found, on=["row", "label"], how="semi").sort("row", "label", "origin", "event", "holds")
+    judged = judged.with_columns(
+        plain=plain(text.wording(pl.col("text"))), weight=pl.col("origin").replace_strict(WEIGHT)
+    )
+    kept = (pl.col("origin") != "assumed") | pl.struct("plain", "label").is_first_distinct()
+    return judged.filter(kept).sort("text", "label", "origin", "event", "holds")
+
+
+def fit_distress(judged: pl.DataFrame, embed: Vectors) -> np.ndarray:
+    """Write the weights of `weights.distress`, and return each text's score from a model that did not see its event.
+
+    A word's weight is its own part plus a linear function of its vector, so words that no call used are weighed too.
+    """
+    word = pl.col("word")
+    words = judged.select("origin", word=pl.col("plain").str.strip_chars().str.split(" ")).with_row_index("row")
+    words = words.with_columns(share=word.list.len() ** -0.5).explode("word").filter(word.str.contains("^[a-z]{1,14}$"))
+    words = words.filter(((pl.len() >= FEWEST_USES) | (pl.col("origin") == "written").any()).over("word"))
+    vocabulary = words["word"].unique().sort()
+    columns = words["word"].cast(pl.Enum(vocabulary)).to_physical()
+    matrix = sparse.csr_array((words["share"], (words["row"], columns)), shape=(len(judged), len(vocabulary)))
+    vectors = embed(vocabulary.to_list()).astype(float)
+    vectors -= vectors.mean(axis=0)
+    truth = judged["holds"].to_numpy()
+    weight = np.where(judged["origin"] == "assumed", UNLABELLED, judged["weight"])
+
+    def spell_out(parts: np.ndarray) -> np.ndarray:
+        return parts[1 : len(vocabulary) + 1] + vectors @ parts[len(vocabulary) + 1 :]
+
+    def train(rows: np.ndarray) -> tuple[float, np.ndarray]:
+        seen = matrix[rows]
+
+        def loss(parts: np.ndarray) -> tuple[float, np.ndarray]:
+            odds = seen @ spell_out(parts) + parts[0]
+            error = weight[rows] * (special.expit(odds) - truth[rows])
+            slope = seen.T @ error
+            value = weight[rows] @ (np.logaddexp(0, odds) - truth[rows] * odds) + parts @ parts / 8
+            return value, np.r_[error.sum(), slope, slope @ vectors] + parts / 4
+
+        parts = optimize.minimize(loss, np.zeros(1 + sum(vectors.shape)), jac=True, method="L-BFGS-B", tol=1e-5).x
+        return parts[0], spell_out(parts)
+
+    unseen = np.zeros(len(judged))
+    for seen, left_out in GroupKFold(8).split(truth, groups=judged["event"].to_numpy()):
+        intercept, fitted = train(seen)
+        unseen[left_out] = matrix[left_out] @ fitted + intercept
+    table = pl.DataFrame({"word": ["", *vocabulary], "weight": np.hstack(train(np.arange(len(judged)))).round(2)})
+    table.filter(pl.col("weight").abs() >= 0.1).write_csv(weights.CALL_WORDS)
+    return unseen
+
+
+def examples(judged: pl.DataFrame, embed: Vectors) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The judgments that the cues lead to, and their features by `example`."""
+    calls = judged.filter(label=URGENT)
+    scores = calls.select("text", distress=fit_distress(calls, embed)).unique("text", keep="first")
+    judged = judged.join(scores, on="text", how="left", maintain_order="left").with_row_index("row")
+    found = features(
+        judged["text"], judged["plain"], judged["distress"].fill_null(-9).to_numpy(), cue_lexicon(read_groups())
+    )
+    # A call is weighed by one model or the other. An unjudged post with a cue phrase may well be a call.
+    unphrased = judged.filter(label=URGENT).with_columns(label=pl.lit(UNPHRASED))
+    cued = pl.concat([judged.filter(pl.col("origin") != "assumed"), unphrased])
+    cued = cued.join(found, on=["row", "label"], how="semi").sort("row")
     print(f"{cued['holds'].sum():,} of {judged['holds'].sum():,} true labels have a cue; {len(cued):,} examples")
-    cued = cued.with_row_index("example").with_columns(weight=pl.col("origin").replace_strict(WEIGHT))
+    cued = cued.with_row_index("example").with_columns(detect(cued["plain"]))
     return cued, found.join(cued.select("example", "row", "label", "event"), on=["row", "label"])
 
 
 def design(found: pl.DataFrame, count: int) -> tuple[sparse.csr_array, pl.DataFrame]:
     """The examples' matrix, and its columns' `label`, `feature` and `scale`."""
     feature = pl.col("feature")
-    shared = found.filter(pl.col("label") != URGENT, ~feature.str.starts_with("cue:"))
+    shared = found.filter(~pl.col("label").is_in(CALLS), ~feature.str.starts_with("cue:"))
     entries = pl.concat([found, shared.with_columns(label=pl.lit(ANY_GROUP))])
     is_word = ~feature.str.contains(":") & (feature != "")
     scale = (
         pl.when(is_word)
-        .then(WORD)
+        .then(pl.when(pl.col("label").is_in(CALLS)).then(WORD / 2).otherwise(WORD))
         .when(feature.str.starts_with("cue:"))
         .then(CUE)
         .when(feature.str.contains("+", literal=True))
         .then(PAIR)
-        .when(~pl.col("label").is_in([ANY_GROUP, URGENT]))
+        .when(~pl.col("label").is_in([ANY_GROUP, *CALLS]))
         .then(KIND / 2)
         .otherwise(KIND)
     )
@@ -152,14 +213,15 @@ def head_inputs(cued: pl.DataFrame, first: np.ndarray, vectors: np.ndarray) -> t
     inputs = np.column_stack([vectors, first, np.ones(len(cued))])
     labels, width = cued["label"].to_numpy(), vectors.shape[1]
     whole, part = np.r_[np.full(width, 1.5), 1, 1], np.r_[np.ones(width), 0, 0.3]
-    scales = np.array([whole, *(whole if label == URGENT else part for label in LABELS)])
-    masks = [labels != URGENT, *(labels == label for label in LABELS)]
+    own = {URGENT: whole, UNPHRASED: np.r_[np.full(width, 3), 1, 1]}
+    scales = np.array([whole, *(own.get(label, part) for label in HEADS)])
+    masks = [~np.isin(labels, CALLS), *(labels == label for label in HEADS)]
     blocks = [sparse.csr_array(inputs * scale * mask[:, None]) for scale, mask in zip(scales, masks, strict=True)]
     return sparse.hstack(blocks, format="csr"), scales
 
 
 def show(stage: str, cued: pl.DataFrame, scores: np.ndarray) -> None:
-    kind = pl.when(pl.col("label") == URGENT).then(pl.lit(URGENT)).otherwise(pl.lit(ANY_GROUP))
+    kind = pl.when(pl.col("label").is_in(CALLS)).then("label").otherwise(pl.lit(ANY_GROUP))
     given = pl.lit(pl.Series(scores)) + kind.replace_strict(LEAN) > 0
     table = (
         cued.with_columns(kind=kind, given=given, hit=given & (pl.col("holds") == 1))
@@ -168,11 +230,12 @@ def show(stage: str, cued: pl.DataFrame, scores: np.ndarray) -> None:
     )
     figures = table.agg(precision=pl.sum("hit") / pl.sum("given"), recall=pl.sum("hit") / pl.sum("holds"))
     for name, origin, precision, recall in figures.sort("kind", "origin").iter_rows():
-        print(f"{stage:12} {name:7} {origin:9} precision {precision:.2f}  recall {recall:.2f}")
+        print(f"{stage:12} {name:9} {origin:9} precision {precision:.2f}  recall {recall:.2f}")
 
 
 def main(data: Path) -> None:
-    cued, found = examples(data)
+    embed = Vectors()
+    cued, found = examples(judgments(data), embed)
     matrix, columns = design(found, len(cued))
     fitted, first = fit(matrix, cued, strength=1.0)
     show("first stage", cued, first)
@@ -182,11 +245,11 @@ def main(data: Path) -> None:
 
     english = (cued["language"] == "en").to_numpy()
     read = cued.filter(english)
-    leaning = np.where(read["label"] == URGENT, LEAN[URGENT], LEAN[ANY_GROUP])
-    inputs, scales = head_inputs(read, first[english] + leaning, Vectors()(read["text"].to_list()))
+    leaning = read["label"].replace_strict(LEAN, default=LEAN[ANY_GROUP]).to_numpy()
+    inputs, scales = head_inputs(read, first[english] + leaning, embed(read["text"].to_list()))
     fitted, first[english] = fit(inputs, read, strength=1.0)
     show("both stages", cued, first)
-    heads = dict(zip([ANY_GROUP, *LABELS], fitted.reshape(scales.shape) * scales, strict=True))
+    heads = dict(zip([ANY_GROUP, *HEADS], fitted.reshape(scales.shape) * scales, strict=True))
     for name, added in LEAN.items():
         heads[name][-1] += added
     heads |= {name: head + heads[ANY_GROUP] for name, head in heads.items() if name not in LEAN}

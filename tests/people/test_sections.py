@@ -47,6 +47,38 @@ def test_two_people_sought_in_the_same_words_stay_apart(periods):
     assert len(period.leads) == 2
 
 
+def test_retold_news_of_a_search_is_one_lead_and_other_people_stay_apart(periods):
+    retold = [
+        "One man is missing after the flood swept through Marlow",
+        "Police searching for man reported missing in Marlow flood",
+        "Search continues for a man swept away by the Marlow flood, officials say",
+    ]
+    others = [
+        "A woman is missing after the flood swept through Marlow",
+        "One man is missing in Hurley after the flood swept through Marlow",
+        "Tomas Brandt is missing after the flood swept through Marlow",
+    ]
+    (period,) = periods(*retold, *others, *BACKGROUND)
+    assert sorted(sorted(lead.sources) for lead in period.leads) == [["p0", "p1", "p2"], ["p3"], ["p4"], ["p5"]]
+
+
+def test_one_long_post_is_one_lead(periods):
+    chat = "The rain has not let up at all since early this morning. " * 7
+    (lead,) = periods(f"My parents are trapped by the flood, please help. {chat}We have no food and no water.")[0].leads
+    assert lead.need == "trapped"
+
+
+@pytest.mark.parametrize(
+    ("text", "need"),
+    [
+        ("We need help at 9 Mill Lane since the flood. We are hungry, we cannot find anything.", "food or water"),
+        ("the flood is over the kitchen table, me and my mom are on the stairs with nowhere to climb", "in danger"),
+    ],
+)
+def test_a_lead_names_the_need_that_its_words_show(periods, text, need):
+    assert [lead.need for lead in periods(text, *BACKGROUND)[0].leads] == [need]
+
+
 def test_the_trapped_come_before_the_hungry(periods):
     (period,) = periods("We have no food and no water at 9 Mill Lane since the flood, please help us", ROOF)
     assert [lead.need for lead in period.leads] == ["trapped", "food or water"]
@@ -101,6 +133,17 @@ def test_a_quiet_day_carries_a_group_forward(periods):
     assert [(report.text, report.carried) for report in section.reports] == [(text, True)]
     assert (section.posts, section.sources) == (0, ("p0",))
     assert section.text.startswith("No new reports among 1 post")
+
+
+def test_silence_counts_all_posts_so_far(periods):
+    *_, last = periods((1, BACKGROUND[0]), (2, BACKGROUND[1]), (25, BACKGROUND[2]))
+    assert group(last, "medical").text == "No reports found among 3 posts so far."
+
+
+def test_a_report_that_says_nothing_yields_to_one_that_does(periods):
+    said = "The flood has forced the evacuation of a nursing home in Marlow."
+    (period,) = periods(said, "Praying so hard for all the elderly in this flood, love you all", *BACKGROUND)
+    assert [report.text for report in group(period, "elderly").reports] == [said]
 
 
 def test_chatter_is_no_evidence(periods):

@@ -8,9 +8,9 @@ import pytest
 import crisisbrief
 from crisisbrief.cli import main
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.tagging import load_tagger
+from crisisbrief.tagging import load_tagger, weights
 from crisisbrief.tagging.tagger import encoder_budget
-from crisisbrief.tagging.vocabulary import OUR_GROUPS
+from crisisbrief.tagging.vocabulary import OUR_GROUPS, lexicon_of
 
 ABOUT = {
     "elderly": "Flooding forced the Oakhurst nursing home to move all its residents.",
@@ -42,6 +42,16 @@ NO_LEADS = [
     "The couple trapped at 9 Mill Lane have been rescued.",
     "Families can collect storm supplies at 900 Depot Road.",
     "Nobody is trapped, the fire chief said.",
+    "fml no food in the fridge and the storm is on its way",
+    "We are saddened to say that one person has died. Four people are reported missing.",
+    "Helicopter saving hikers stranded by the slide",
+    "A soldier died while trying to rescue a man from the river.",
+    "we are up on the porch with the kids watching the rain come down",
+]
+UNPHRASED_CALLS = [
+    "its over the kitchen table now, me and my mom are on the stairs with nowhere left to climb",
+    "the wall came down on my husband and i cant shift it",
+    "watr in d house 5 of us on top of d cabinet pls come",
 ]
 
 
@@ -60,8 +70,31 @@ def test_false_friends_tag_no_group_though_the_papers_keywords_do():
     assert all(groups for groups, _ in tags(FALSE_FRIENDS, groups="table10").values())
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The quake has buried the famous baby seal nursery.",
+        "Storm pictures on our bilingual arts blog",
+        "The camp has been sent water, medication and tents since the earthquake.",
+    ],
+)
+def test_a_word_in_another_sense_tags_no_group(text):
+    assert tags([text])[text][0] == []
+
+
 def test_animals_totals_advice_and_appeals_are_no_leads():
     assert {text for text, (_, urgent) in tags(NO_LEADS).items() if urgent} == set()
+
+
+def test_a_call_needs_no_cue_phrase():
+    assert not any(lexicon_of("danger:").find(text) for text in UNPHRASED_CALLS)
+    assert {text for text, (_, urgent) in tags(UNPHRASED_CALLS).items() if not urgent} == set()
+
+
+def test_distress_is_the_sum_of_its_words_over_the_root_of_their_number():
+    weight = dict(pl.read_csv(weights.CALL_WORDS).iter_rows())
+    expected = [weight[""] + (2 * weight["roof"] + weight["us"]) / 2, weight[""]]
+    assert weights.distress(pl.Series([" roof us qqq roof ", " qqq "])) == pytest.approx(expected, abs=1e-5)
 
 
 def test_people_with_their_animals_are_a_lead():
@@ -79,7 +112,7 @@ def test_mentions_follow_the_tags():
 
 def test_the_encoder_keeps_its_budget_and_reaches_the_rare_group():
     tagger, read = load_tagger(), []
-    odds = np.full((2000, len(tagger.names) + 1), -30, dtype=np.float32)
+    odds = np.full((2000, len(tagger.names) + 2), -30, dtype=np.float32)
     odds[:-1, tagger.names.index("children")] = 0.01
     odds[-1, tagger.names.index("homeless")] = 2
     passages = pl.DataFrame({"text": [f"text {i}" for i in range(2000)], "odds": odds, "language": ["en"] * 2000})

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from crisisbrief.tables import Array
 from crisisbrief.tagging.lexicon import Lexicon
-from crisisbrief.tagging.vocabulary import URGENT, Group, cues, lexicon_of
+from crisisbrief.tagging.vocabulary import UNPHRASED, URGENT, Group, cues, lexicon_of
 
+# Steps of `weights.distress`. The first, which about one post in fifty reaches, stands in for a cue phrase.
+DISTRESS = (-2.0, -1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0)
 CALL_TAG = r"#[A-Za-z]*(?:[Rr]escue|RESCUE|SOS|[Mm]issing)"
 STREET = "st|street|rd|road|ave|avenue|dr|drive|ln|lane|ct|court|way|blvd|loop|close|row|terrace|place|circle|trail"
 PHONE = r"[0-9]{3}[ .\-]?[0-9]{3,4}[ .\-]?[0-9]{4}"
@@ -30,8 +33,15 @@ def cue_lexicon(groups: Mapping[str, Group]) -> Lexicon:
     return Lexicon(phrases)
 
 
-def _cues(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
-    """Each cue that no exception holds: `row`, `label`, `phrase` and `kind`."""
+def _standing_in(rows: pl.Series, name: str) -> pl.DataFrame:
+    """A cue of danger that is no phrase."""
+    return rows.to_frame("row").with_columns(
+        phrase=pl.lit(f"<{name}>"), label=pl.lit(URGENT), kind=pl.lit(f"danger:{name}")
+    )
+
+
+def cue_phrases(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
+    """Each cue that no exception holds: `row`, `phrase`, `label` and `kind`."""
     kind, name = (pl.col("concept").str.splitn(":", 2).struct[part] for part in (0, 1))
     hits = lexicon.search(plain).select(
         "row",
@@ -42,16 +52,8 @@ def _cues(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     excused = hits.join(hits.filter(kind="except"), on=["row", "label"]).filter(
         pl.col("phrase_right").str.contains(pl.col("phrase"), literal=True)
     )
-    calls = (
-        pl.DataFrame({"row": texts.str.contains(pattern).arg_true()}).with_columns(
-            phrase=pl.lit(f"<{name}>"), label=pl.lit(URGENT), kind=pl.lit(kind)
-        )
-        for name, pattern, kind in [
-            ("tag", CALL_TAG, "danger:rescue"),
-            ("house", SHAPES["shape:house"], "danger:address"),
-        ]
-    )
-    return pl.concat([hits.join(excused, on=["row", "label", "phrase"], how="anti"), *calls])
+    tagged = _standing_in(texts.str.contains(CALL_TAG).arg_true(), "rescue")
+    return pl.concat([hits.join(excused, on=["row", "label", "phrase"], how="anti"), tagged])
 
 
 def _kinds(texts: pl.Series, plain: pl.Series, rows: pl.Series) -> pl.DataFrame:
@@ -65,9 +67,13 @@ def _kinds(texts: pl.Series, plain: pl.Series, rows: pl.Series) -> pl.DataFrame:
     return pl.concat([pl.DataFrame({"row": rows.gather(found["row"]), "feature": found["concept"]}), *shapes]).unique()
 
 
-def features(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
+def features(texts: pl.Series, plain: pl.Series, distress: Array, lexicon: Lexicon) -> pl.DataFrame:
     """For each text and each label that it has a cue for, the distinct features: `row`, `label` and `feature`."""
-    found = _cues(texts, plain, lexicon)
+    found = cue_phrases(texts, plain, lexicon)
+    worded = _standing_in(pl.Series(distress > DISTRESS[0]).arg_true(), "wording")
+    found = pl.concat(
+        [found, worded.join(found, on=["row", "label"], how="anti").with_columns(label=pl.lit(UNPHRASED))]
+    )
     cued = found.select("row", "label").unique()
     rows = cued["row"].unique()
     kinds = pl.concat(
@@ -76,8 +82,11 @@ def features(texts: pl.Series, plain: pl.Series, lexicon: Lexicon) -> pl.DataFra
     pairs = kinds.join(kinds, on=["row", "label"]).filter(pl.col("feature") < pl.col("feature_right"))
     words = pl.DataFrame({"row": rows, "feature": plain.gather(rows).str.split(" ").list.unique()}).explode("feature")
     phrase = pl.col("phrase").str.strip_chars().str.replace(r"[0-9]+", "0")
+    calls = cued.filter(label=UNPHRASED)
+    heard = distress[calls["row"].to_numpy()]
     return pl.concat(
         [
+            *(calls.filter(heard > step).with_columns(feature=pl.lit(f"distress:{step}")) for step in DISTRESS[1:]),
             kinds,
             pairs.select("row", "label", feature=pl.col("feature") + "+" + pl.col("feature_right")),
             found.select("row", "label", feature="cue:" + phrase).unique(),
@@ -95,23 +104,25 @@ def _rows(found: pl.DataFrame, having: str, *without: str) -> pl.Series:
 def ruled_leads(found: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
     """The rows that are leads whatever their score, and those that never are.
 
-    Never: animals alone, bare casualty totals, manhunts, rescues that are over, and a weak cue with no one in trouble.
+    Never: animals alone, bare casualty totals, manhunts, rescues that are over, deaths, jokes, advice and calm.
     """
-    found = found.filter(pl.col("feature").str.contains(":", literal=True), label=URGENT)
+    found = found.filter(pl.col("feature").str.contains(":", literal=True), pl.col("label").is_in([URGENT, UNPHRASED]))
     otherwise = "safe deceased advice toll chatter prayer appeal politics past venue".split()
     said_outright = _rows(found, "context:caught", *(f"context:{kind}" for kind in otherwise))
     own = ("context:kin", "context:self")
-    dangers = [name for name in cues() if name.startswith("danger:") and name != "danger:peril"]
-    someone = (*own, "context:person", "context:individual")
-    trouble = ("danger:peril", "context:plea", "context:at_risk", "context:unanswered")
+    ongoing = ("context:unanswered", "context:plea")
+    dangers = [name for name in cues() if name.startswith("danger:")]
+    besides_missing = [name for name in (*dangers, "danger:wording") if name != "danger:missing"]
     never = [
         _rows(found, "context:animal", *own, "context:person"),
         _rows(found, "shape:total", *own, "context:plea", "shape:house", "shape:phone"),
+        _rows(found, "shape:total", "context:kin", "context:plea", "shape:house", "shape:phone", *besides_missing),
         _rows(found, "context:crime", *own, "context:caught", "context:hazard"),
-        _rows(found, "outcome:safe", "outcome:doubt", "context:unanswered", "context:plea", "danger:missing"),
+        _rows(found, "outcome:safe", "outcome:doubt", *ongoing, "danger:missing"),
+        _rows(found, "context:deceased", *own, *ongoing, "danger:missing", "danger:trapped", "danger:wording"),
+        _rows(found, "context:joke", "context:plea", "shape:house", "shape:phone"),
+        _rows(found, "context:hotline", *own, "shape:house", "danger:missing"),
+        _rows(found, "context:calm", *dangers, *ongoing, "context:peril", "context:at_risk"),
         _rows(found, "context:unhurt", *dangers),
-        _rows(found, "danger:peril", *someone, *dangers),
-        _rows(found, "danger:address", *someone, *dangers),
-        _rows(found, "danger:address", *trouble, *dangers),
     ]
     return said_outright, pl.concat(never)

@@ -22,7 +22,7 @@ def people(scene: Scene) -> list[People]:
     for period, (listed, told, notices) in enumerate(leads(scene)):
         passages = scene.passages.filter(period=period)
         posts = scene.spans[period][2]
-        sections, graph = group_sections(scene, passages, posts, told)
+        sections, graph = group_sections(scene, period, passages, told)
         if result:
             sections = tuple(with_earlier(*pair, posts) for pair in zip(sections, result[-1].groups, strict=True))
         result.append(People(listed, sections, languages(scene, passages, posts, told), graph, notices))

@@ -24,6 +24,7 @@ SHOWN = 4  # reports for each group
 READ = 10  # different reports for each group that the summary and the graph draw on
 CONSIDERED = 60
 SURE = 0.7  # log-odds; a more doubtful report is counted, but shown only if it is the best there is
+SAYS_SOMETHING = 0.4  # `useful`; likewise for a report that states less
 SEARCHED = 1_000  # of a period's most useful passages, for cause to ask a follow-up question
 CAUSES = 3  # passages cited by a question
 CARRIED = 2  # a section with fewer reports is filled to this many from earlier periods
@@ -114,7 +115,8 @@ def _section(scene: Scene, name: str, evidence: pl.DataFrame, told: set[str]) ->
     is_told = pl.col("text").is_in(list(told))
     repeats = best_voices(evidence.filter(is_told), score, READ // 2)
     sure = scene.tagger.confidence(name) >= pl.min_horizontal(SURE, scene.tagger.confidence(name).max())
-    others = best_voices(evidence.filter(~is_told, sure), score, CONSIDERED)
+    informative = pl.col("useful") >= pl.min_horizontal(SAYS_SOMETHING, pl.max("useful"))
+    others = best_voices(evidence.filter(sure).filter(informative, ~is_told), score, CONSIDERED)
     voices = list(islice(different([*repeats, *others]), READ))
     chosen = [voice for voice in voices if voice.text not in told][:SHOWN] or voices[:1]
     told.update(voice.text for voice in chosen)
@@ -138,15 +140,16 @@ def evidence_by_group(scene: Scene, passages: pl.DataFrame) -> Mapping[str, pl.D
 
 
 def group_sections(
-    scene: Scene, passages: pl.DataFrame, posts: int, told: set[str]
+    scene: Scene, period: int, passages: pl.DataFrame, told: set[str]
 ) -> tuple[tuple[GroupSection, ...], Graph | None]:
     """One period's sections and their graph. `told` holds the passages shown so far, and gains those shown here."""
     evidence = evidence_by_group(scene, passages)
     silent = [name for name, rows in evidence.items() if rows.is_empty()]
     questions = _follow_ups(scene, passages, silent)
+    searched = _posts(sum(span[2] for span in scene.spans[: period + 1])) + " so far" * (period > 0)
     sections = {
         name: GroupSection(
-            text=f"No reports found among {_posts(posts)}.",
+            text=f"No reports found among {searched}.",
             sources=(),
             group=name,
             label=scene.tagger.groups[name].label,

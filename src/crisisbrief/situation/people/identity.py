@@ -1,5 +1,6 @@
 """Whether two posts speak of the same people. In doubt they do not: a lead told twice is safer than one hidden."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import polars as pl
@@ -18,16 +19,33 @@ ADDRESS = (
 )
 ADDRESS_AS_WRITTEN = rf"(?i)\b\d{{1,5}}[a-z]?,? (?:[\w.]+ ){{1,3}}?(?:{STREET})\b|\b(?:rue|calle|avenida|blk|block) \w"
 CAPITALISED = r"[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)+"
+TELLING = (
+    r"(?-u:\b)(?i-u:in|at|near|from|off|on|for|find|seen|old) (?:the )?[A-Z][A-Za-zà-ÿ]+"
+    r"|[A-Z][A-Za-zà-ÿ]+(?:,? \(?[0-9]{1,2}[,)]| (?:is|was|has|went|remains) )"
+)
 SPOT = rf"(?:[A-Z][A-Za-z]+ ){{1,2}}(?i-u:{STREET}|crossing|{BUILDING})(?-u:\b)"
 # These begin the names of places and bodies, not of people.
 NOT_A_NAME = (
     rf"(?:^| )(?:{STREET}|{BUILDING}|city|county|village|town|park|creek|river|lake|island|beach|ridge|hills?|valley"
     r"|san|santa|sta|sto|los|las|puerto|port|new|north|south|east|west|red|coast|national|hurricane|typhoon|fire|storm"
-    r"|please|pls|help|need|needs|missing|rescue|police|sheriff|news|the|my|we|in|of|and|for|subd|brgy|homes)(?: |$)"
+    r"|please|pls|help|need|needs|missing|rescue|police|sheriff|news|post|times|channel|force|guard"
+    r"|the|my|we|in|of|and|for|subd|brgy|homes)(?: |$)"
 )
+WHO = {
+    "man": "man|guardsman|fisherman|father|husband|brother|grandfather|uncle",
+    "woman": "woman|lady|mother|wife|sister|grandmother|aunt",
+    "boy": "boy|son|nephew",
+    "girl": "girl|daughter|niece",
+    "child": "child|baby|toddler|teen|teenager",
+    "several": "men|women|boys|girls|children|couple|family|people|crew|workers|hikers|fishermen",
+}
 SAME_WORDS = 0.55  # share of both texts' words, for one to be a copy of the other
 RETOLD = 0.4  # share of the shorter text's words
+CONTINUED = 0.15  # share of a news item's words that its story already has
 FEWEST_SHARED = 4  # words; many people write "we need food and water"
+OPENING = 8  # words
+SYMPATHY = "please (?:pray|share|rt) |my thoughts |his family "  # the words of a plea, but from a bystander
+PLEADING = ("please", "pls", "plz", "im", "me", "my")
 SAMPLE = 4_000  # passages that show which words are ordinary
 
 
@@ -39,7 +57,13 @@ class Identity(NamedTuple):
     proper: frozenset[str]  # capitalised words that are not ordinary ones
     numbers: frozenset[str]
     words: frozenset[str]
-    personal: bool  # a plea in someone's own voice, not a news item
+    telling: frozenset[str]  # stems of rare words that are part of a name, or stand where a person or place would
+    who: frozenset[str]  # the kind of person that it opens with, as in WHO
+    personal: bool  # a plea in someone's own voice
+
+    @property
+    def is_news(self) -> bool:
+        return not (self.personal or self.addresses or self.phones)
 
 
 def ordinary_words(texts: pl.Series) -> pl.Series:
@@ -56,17 +80,26 @@ def identities(texts: pl.Series, ordinary: pl.Series) -> list[Identity]:
     lower = item.str.to_lowercase()
     word, usual = lower.str.strip_chars(), pl.lit(ordinary).implode()
     is_phrase = lower.str.extract(r"^(\S+)").is_in(usual) & lower.str.extract(r"(\S+)$").is_in(usual)
-    own_voice = [f" {phrase} " for name in ("kin", "self", "plea") for phrase in cues()[f"context:{name}"]]
+    own_voice = [f" {phrase} " for phrase in (*cues()["context:kin"], *cues()["context:self"], *PLEADING)]
+    names = text.str.extract_all(CAPITALISED).list.eval(lower.filter(~lower.str.contains(NOT_A_NAME) & ~is_phrase))
+    placed = text.str.extract_all(TELLING).list.eval(
+        item.str.extract(r"([A-Z][A-Za-zà-ÿ]+)[^A-Z]*$").str.to_lowercase()
+    )
+    rare = item.filter(~item.is_in(usual) & ~item.str.ends_with("day") & (item.str.len_bytes() > 2))
+    opening = flat.str.split(" ").list.head(OPENING)
+    kinds = {noun: kind for kind, nouns in WHO.items() for noun in nouns.split("|")}
     table = texts.to_frame("text").with_columns(plain=plain(wording(text)))
     columns = table.select(
         addresses=flat.str.extract_all(ADDRESS).list.eval(item.str.replace(f"(?:{STREET}) $", "").str.strip_chars()),
         phones=text.str.extract_all(PHONE).list.eval(item.str.replace_all(r"[^0-9]", "")),
-        names=text.str.extract_all(CAPITALISED).list.eval(lower.filter(~lower.str.contains(NOT_A_NAME) & ~is_phrase)),
+        names=names,
         spots=text.str.extract_all(SPOT).list.eval(lower.str.extract(r"(\S+ \S+)$")),
         proper=text.str.extract_all(r" [A-Z][a-zà-ÿ]{2,}").list.eval(word.filter(~word.is_in(usual))),
         numbers=flat.str.extract_all(r"[0-9]+"),
         words=flat.str.split(" ").list.eval(item.filter(item.str.len_bytes() > 3).str.head(6)),
-        personal=flat.str.contains_any(own_voice),
+        telling=names.list.join(" ").str.split(" ").list.concat(placed).list.eval(rare.str.head(6)),
+        who=opening.list.eval(item.replace_strict(kinds, default=None).drop_nulls().head(1)),
+        personal=flat.str.replace_all(SYMPATHY, "").str.contains_any(own_voice),
     )
     return [Identity._make([*map(frozenset, row[:-1]), row[-1]]) for row in columns.iter_rows()]
 
@@ -75,13 +108,19 @@ def _each_has_own(first: frozenset[str], second: frozenset[str]) -> bool:
     return not (first <= second or second <= first)
 
 
+def _parts(names: frozenset[str]) -> frozenset[str]:
+    return frozenset(word for name in names for word in name.split())
+
+
+def _any_apart(pairs: Iterable[tuple[frozenset[str], frozenset[str]]]) -> bool:
+    return any(one and other and one.isdisjoint(other) for one, other in pairs)
+
+
 def conflict(first: Identity, second: Identity) -> bool:
     """Whether the two cannot be one lead: they give different addresses, streets or people."""
     if first.addresses and second.addresses:
         return _each_has_own(first.addresses, second.addresses)
-    mine, theirs = ({word for name in known.names for word in name.split()} for known in (first, second))
-    apart = [(mine, theirs), (first.spots, second.spots)]
-    return any(one and other and one.isdisjoint(other) for one, other in apart)
+    return _any_apart([(_parts(first.names), _parts(second.names)), (first.spots, second.spots)])
 
 
 def certainly_same(first: Identity, second: Identity) -> bool:
@@ -108,7 +147,15 @@ def same(first: Identity, second: Identity) -> bool:
 
 def retold(first: Identity, second: Identity) -> bool:
     """Whether two news items, neither with an address or a number to call, tell the same story."""
-    if any(known.personal or known.addresses or known.phones for known in (first, second)):
-        return False
     alike = len(first.words & second.words) >= RETOLD * min(len(first.words), len(second.words))
-    return alike and not _each_has_own(first.proper, second.proper)
+    return first.is_news and second.is_news and alike and not _each_has_own(first.proper, second.proper)
+
+
+def continues(item: Identity, story: Identity) -> bool:
+    """Whether a news item shares words with a story so far, and brings no person or place of its own."""
+    alike = len(item.words & story.words) >= CONTINUED * len(item.words)
+    return alike and item.telling <= story.words and not _any_apart([(item.who, story.who)])
+
+
+def with_item(story: Identity, item: Identity) -> Identity:
+    return story._replace(words=story.words | item.words | item.telling, who=story.who or item.who)

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from heapq import nlargest
 from typing import NamedTuple
 
 import polars as pl
@@ -15,13 +16,16 @@ from crisisbrief.situation.people.identity import (
     Identity,
     certainly_same,
     conflict,
+    continues,
     identities,
     ordinary_words,
     retold,
     same,
+    with_item,
 )
 from crisisbrief.situation.people.voices import counts
 from crisisbrief.situation.scene import Scene
+from crisisbrief.tagging.features import cue_phrases
 from crisisbrief.tagging.lexicon import plain
 from crisisbrief.tagging.needs import says_safe
 from crisisbrief.tagging.tagger import DOUBT
@@ -29,9 +33,18 @@ from crisisbrief.tagging.vocabulary import lexicon_of
 from crisisbrief.text import LIMIT, clean, quote, sentences, wording
 
 # How soon each kind of need costs a life, by its name in cues.toml. A call with several gets the one listed first.
-SEVERITY = {"trapped": 1.0, "medical care": 1.0, "missing": 0.75, "rescue": 0.9, "food or water": 0.65, "help": 0.6}
+SEVERITY = {
+    "trapped": 1.0,
+    "medical care": 1.0,
+    "missing": 0.75,
+    "rescue": 0.9,
+    "food or water": 0.65,
+    "in danger": 0.8,
+    "help": 0.6,
+}
 # Where few passages call for help, most vague calls are appeals and offers. Where many do, most are real.
-COMMON, LIKELY, FIRM = 0.03, 0.6, 0.8
+COMMON, FIRM = 0.03, 0.75
+UNPROMPTED = 1.2  # log-odds added when asking whether a call is on topic, since one seldom names the disaster
 MOST_CARRIED = 50  # a period lists all of its own leads, and this many of earlier ones
 MOST_PLACED = 100  # leads in a period whose places are looked up
 COMPARED = 8  # latest leads with a word in common that a post is compared with
@@ -56,10 +69,23 @@ class Call(NamedTuple):
     identity: Identity
 
     @property
+    def weight(self) -> float:
+        return SEVERITY[self.need] * self.urgency
+
+    @property
+    def as_quotation(self) -> tuple[bool, bool, float]:
+        """How well it stands for its case: first by an address, then by being whole, grave and naming someone."""
+        return bool(self.identity.addresses), not self.cut, round(self.weight + 0.2 * bool(self.identity.names), 1)
+
+    @property
     def vague(self) -> bool:
-        """Whether the tagger doubts it and it gives no address. Word of someone trapped, missing or ill needs less."""
-        enough = LIKELY if self.need in ("trapped", "missing", "medical care") else FIRM
-        return self.urgency < enough and not self.identity.addresses
+        """Whether it has only the words that appeals use too, gives no address, and the tagger doubts it."""
+        return self.need in ("rescue", "food or water", "help") and self.urgency < FIRM and not self.identity.addresses
+
+    @property
+    def is_search(self) -> bool:
+        """Whether it is news of a missing person, which outlets retell in many wordings."""
+        return self.need == "missing" and self.identity.is_news
 
     def follows(self, other: "Call") -> bool:
         """Whether one person wrote both, about the same street or building."""
@@ -73,12 +99,13 @@ class Case:
     calls: list[Call]
     all_clear: Call | None = None  # a later post that seems to say that they are safe
     closed: bool = False  # that post surely means them
+    story: Identity | None = None  # all that the news has said of the search
     changed: int = 0  # the last period in which anything was said
 
     @property
     def urgency(self) -> float:
         """Of its surest call, raised where responders know where to go or the people are vulnerable."""
-        best = max(SEVERITY[call.need] * call.urgency for call in self.calls)
+        best = max(call.weight for call in self.calls)
         located = any(call.identity.addresses or call.identity.spots for call in self.calls)
         vulnerable = any(call.groups for call in self.calls)
         return round(best * (0.7 + 0.2 * located + 0.1 * vulnerable) * (0.1 if self.all_clear else 1), 3)
@@ -107,11 +134,12 @@ def _calls(scene: Scene, passages: pl.DataFrame, told: Sequence[str], ordinary: 
     table = passages.with_columns(told=pl.Series(told, dtype=pl.String), id=pl.col("sources").list.first())
     authors = scene.posts.select("id", "author")
     table = table.join(authors, on="id", how="left", maintain_order="left").with_row_index("row")
-    hits = lexicon_of("danger:").search(table.select(plain(wording(pl.col("text")))).to_series())
-    kind = pl.col("concept").str.strip_prefix("danger:").cast(pl.Enum(list(SEVERITY)), strict=False)
+    plains = table.select(plain(wording(pl.col("text")))).to_series()
+    hits = cue_phrases(table["text"], plains, lexicon_of("danger:", "except:"))
+    kind = pl.col("kind").str.strip_prefix("danger:").cast(pl.Enum(list(SEVERITY)), strict=False)
     table = table.join(hits.group_by("row").agg(need=kind.min()), on="row", how="left", maintain_order="left")
-    need = pl.col("need").cast(pl.String).fill_null("rescue")  # a call by hashtag, or in unusual words
-    is_medical = (need == "help") & pl.col("groups").list.contains("medical")
+    need = pl.col("need").cast(pl.String).fill_null("in danger")  # a call without a cue phrase
+    is_medical = need.is_in(["help", "in danger"]) & pl.col("groups").list.contains("medical")
     rows = (
         table.with_columns(need=pl.when(is_medical).then(pl.lit("medical care")).otherwise(need))
         .select(Call._fields[:-1])
@@ -140,6 +168,7 @@ class Cases:
         self.all: list[Case] = []
         self._frequency = Counter(word for call in calls for word in call.identity.words)
         self._index: dict[str, list[int]] = defaultdict(list)
+        self._stories: set[int] = set()
 
     def _near(self, keys: Sequence[str]) -> Iterator[int]:
         yield from dict.fromkeys(at for key in keys for at in self._index.get(key, [])[-COMPARED:])
@@ -148,19 +177,21 @@ class Cases:
         known = call.identity
         shared = sorted((self._frequency[word], word) for word in known.words if self._frequency[word] > 1)
         marks = sorted(known.addresses | known.names | known.spots | known.phones)
-        keys = [
-            call.text,
-            *marks,
-            *(word for _, word in shared[:4]),
-            *([] if known.personal else [f"news of {call.need}"]),
-        ]
-        at = next((at for at in self._near(keys) if self._belongs(call, self.all[at])), len(self.all))
+        news = [f"news of {call.need}"] * known.is_news
+        keys = [call.text, f"post {call.sources[0]}", *marks, *(word for _, word in shared[:4]), *news]
+        near: Iterable[int] = self._near(keys)
+        if call.is_search:  # the stories most told come first
+            near = [*nlargest(COMPARED, self._stories, key=lambda at: (len(self.all[at].calls), -at)), *near]
+        at = next((at for at in near if self._belongs(call, self.all[at])), len(self.all))
         if at == len(self.all):
             self.all.append(Case([]))
         case = self.all[at]
         if call.text not in {earlier.text for earlier in case.calls}:  # a new call, not a repost, reopens the case
             case.all_clear, case.closed = None, False
         case.calls.append(call)
+        if call.is_search:
+            self._stories.add(at)
+            case.story = with_item(case.story or known, known)
         case.changed = call.period
         for key in keys:
             if at not in self._index[key][-COMPARED:]:
@@ -175,16 +206,19 @@ class Cases:
 
     @staticmethod
     def _belongs(call: Call, case: Case) -> bool:
-        return any(
+        story = case.story if call.is_search else None
+        if story and continues(call.identity, story):
+            return True
+        alike = certainly_same if story else same  # headlines about different people differ in a word or two
+        linked = any(
             call.text == other.text
+            or call.sources[0] == other.sources[0]  # sentences of one post
             or call.follows(other)
-            or same(call.identity, other.identity)
-            or (
-                (call.need == other.need == "missing" or call.need == other.need == "trapped")
-                and retold(call.identity, other.identity)
-            )
+            or alike(call.identity, other.identity)
+            or (call.need == other.need == "trapped" and retold(call.identity, other.identity))
             for other in case.calls[:COMPARED]
-        ) and not any(conflict(call.identity, other.identity) for other in case.calls)
+        )
+        return linked and not any(conflict(call.identity, other.identity) for other in case.calls)
 
 
 def _quotation(text: str) -> str:
@@ -203,7 +237,7 @@ def _quotation(text: str) -> str:
 
 
 def _lead(scene: Scene, case: Case, period: int, placed: bool) -> Lead:
-    quoted = max(case.calls, key=lambda call: (bool(call.identity.addresses), not call.cut, round(call.urgency, 1)))
+    quoted = max(case.calls, key=lambda call: call.as_quotation)
     cited = [quoted, *filter(None, [case.all_clear]), *case.calls]
     first_heard = {call.text: call.period for call in reversed(case.calls)}
     need = min((call.need for call in case.calls if call.urgency >= quoted.urgency), key=list(SEVERITY).index)
@@ -231,7 +265,7 @@ def leads(scene: Scene) -> Iterator[tuple[tuple[Lead, ...], set[str], tuple[str,
     confidence = scene.tagger.confidence("urgent")
     # Telling incidents apart by name is too rough to silence a plain call for help.
     urgent = scene.passages.filter("urgent").with_columns(foreign=pl.col("foreign") & (confidence < DOUBT))
-    urgent = urgent.filter(counts(confidence))
+    urgent = urgent.filter(counts(confidence + UNPROMPTED))
     if urgent.is_empty():
         yield from (((), set(), ()) for _ in scene.spans)
         return
