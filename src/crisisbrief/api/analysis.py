@@ -9,12 +9,11 @@ from typing import Any
 import polars as pl
 
 from crisisbrief.api.result import SituationReport
-from crisisbrief.corpus import Span
 from crisisbrief.models.embedder import Embedder
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.pipelines.table import Method, resolve
 from crisisbrief.pipelines.task import Task
-from crisisbrief.records import Fact, Period, Post, Query, Summary, Tally
+from crisisbrief.records import Fact, Period, Post, Query, Span, Summary, Tally
 from crisisbrief.situation.assemble import add_sections
 from crisisbrief.situation.counties import UnknownAreaError, quiet_counties
 from crisisbrief.situation.incident import Incident

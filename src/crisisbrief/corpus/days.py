@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from crisisbrief.corpus.periods import Span
 from crisisbrief.errors import CrisisbriefError
+from crisisbrief.records import Span
 from crisisbrief.records.track import Day
 
 

@@ -1,20 +1,13 @@
 """Reporting periods, by the clock of the user's time zone."""
 
 import re
-from datetime import datetime, timedelta
-from typing import NamedTuple
+from datetime import timedelta
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import polars as pl
 
 from crisisbrief.errors import CrisisbriefError
-
-
-class Span(NamedTuple):
-    start: datetime | None
-    end: datetime | None
-    posts: int
-    request: str | None = None
+from crisisbrief.records import Span
 
 
 def time_zone(name: str | None) -> ZoneInfo:

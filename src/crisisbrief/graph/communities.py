@@ -63,7 +63,8 @@ def _merged(level: Sequence[Community], least_overlap: float, fewest: int) -> li
         for (i, one), (j, other) in combinations(enumerate(level), 2)
         if (overlap := len(one.themes & other.themes) / len(one.themes | other.themes)) >= least_overlap
     )
-    single, joined = dict(enumerate(level)), []
+    single = dict(enumerate(level))
+    joined: list[Community] = []
     for *_, i, j in pairs:
         if i in single and j in single and len(single) + len(joined) > fewest:
             joined.append(Community(single.pop(i).nodes + single.pop(j).nodes))

@@ -32,7 +32,7 @@ EVIDENCE = (pl.col("topical") >= 0.5) & ~pl.col("foreign")
 GRADE = pl.col("usable") + pl.col("important")  # expected, from 0 for junk to 2 for a concrete development
 # People are not shown a fact of little merit, or one that a duty officer may well find empty.
 # A plain notice ("do not drink the tap water") need not mention the hazard, so a good grade makes up for little merit.
-NOTICE = (GRADE >= 1.1) & (pl.col("topical") >= 0.35) & (pl.col("worth") >= 0.05) & ~is_noise(pl.col("text"))
+NOTICE = (GRADE >= 1.1) & (pl.col("topical") >= 0.35) & (pl.col("worth") > 0.02) & ~is_noise(pl.col("text"))
 DOUBTFUL = ((pl.col("worth") * pl.col("valued") ** 0.3 < 0.27) & ~NOTICE) | (GRADE < 0.85)
 IMPORTANCE = pl.col("worth") * GRADE
 

@@ -23,14 +23,14 @@ def parse_xml(name: str, data: bytes) -> Element:
     depth = 0
     try:
         events = iterparse(io.BytesIO(data.lstrip()), events=("start", "end"))
-        for event, _ in events:
+        for event, element in events:  # noqa: B007 (the last one to end is the root)
             depth += 1 if event == "start" else -1
             limits.check(name, depth, limits.DEEPEST_XML, "levels of nesting", "Flatten it")
     except DefusedXmlException as error:
         raise limits.UnreadableError(f"{name} declares XML entities, which are unsafe. Remove its DOCTYPE.") from error
     except (ParseError, ValueError, LookupError) as error:
         raise limits.UnreadableError(f"{name} is not valid XML: {error}. Mend it, or download it again.") from error
-    return events.root
+    return element
 
 
 def _flat(element: Element) -> dict[str, str]:

@@ -1,6 +1,19 @@
 """The typed records that stages exchange and that every renderer reads."""
 
-from crisisbrief.records.core import HAZARDS, Candidate, Edge, Entry, Graph, Node, Place, Post, Query, Summary, Tally
+from crisisbrief.records.core import (
+    HAZARDS,
+    Candidate,
+    Edge,
+    Entry,
+    Graph,
+    Node,
+    Place,
+    Post,
+    Query,
+    Span,
+    Summary,
+    Tally,
+)
 from crisisbrief.records.people import GroupReport, GroupSection, Language, Lead
 from crisisbrief.records.report import Fact, Period, Report
 from crisisbrief.records.state import LIFELINES, Claim, County, Figure, Gap, Status
@@ -27,6 +40,7 @@ __all__ = [
     "Post",
     "Query",
     "Report",
+    "Span",
     "Status",
     "Summary",
     "Tally",

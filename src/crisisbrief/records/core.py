@@ -1,7 +1,7 @@
 """Posts, queries, candidates, and what every line of a report has in common."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -25,6 +25,15 @@ class Tally(Struct, frozen=True, kw_only=True):
     read: int = 0
     merged: int = 0  # posts that only repeat another, and count as its corroboration
     skipped: dict[str, int] = {}  # by reason; not counted in `read`
+
+
+class Span(NamedTuple):
+    """A period's bounds and size. Posts without times have no bounds."""
+
+    start: datetime | None
+    end: datetime | None
+    posts: int
+    request: str | None = None
 
 
 class Query(Struct, frozen=True):

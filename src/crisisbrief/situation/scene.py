@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any, TypeVar
 
 import polars as pl
 
 from crisisbrief.models.embedder import Embedder
-from crisisbrief.records import Query
+from crisisbrief.records import Query, Span
 from crisisbrief.situation.incident import Incident
 from crisisbrief.tagging import Tagger
 from crisisbrief.tagging.places import Atlas
@@ -20,7 +19,7 @@ T = TypeVar("T")
 class Scene:
     passages: pl.DataFrame  # `tables.PASSAGES`, of all periods
     posts: pl.DataFrame  # `tables.POSTS`, with each post's `period`
-    spans: Sequence[tuple[datetime | None, datetime | None, int]]  # each period's start, end and number of posts
+    spans: Sequence[Span]
     incident: Incident
     queries: Sequence[Query]
     atlas: Atlas

@@ -21,7 +21,7 @@ def people(scene: Scene) -> list[People]:
     result: list[People] = []
     for period, (listed, told, notices) in enumerate(leads(scene)):
         passages = scene.passages.filter(period=period)
-        posts = scene.spans[period][2]
+        posts = scene.spans[period].posts
         sections, graph = group_sections(scene, period, passages, told)
         if result:
             sections = tuple(with_earlier(*pair, posts) for pair in zip(sections, result[-1].groups, strict=True))

@@ -146,7 +146,7 @@ def group_sections(
     evidence = evidence_by_group(scene, passages)
     silent = [name for name, rows in evidence.items() if rows.is_empty()]
     questions = _follow_ups(scene, passages, silent)
-    searched = _posts(sum(span[2] for span in scene.spans[: period + 1])) + " so far" * (period > 0)
+    searched = _posts(sum(span.posts for span in scene.spans[: period + 1])) + " so far" * (period > 0)
     sections = {
         name: GroupSection(
             text=f"No reports found among {searched}.",
