@@ -4,6 +4,7 @@ Modules here import the library inside `run`, so that `--help` answers at once.
 """
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -37,6 +38,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
+    gc.set_threshold(100_000)  # imports and reports make many objects and next to no cycles
     log = logging.getLogger("crisisbrief")
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.setLevel(logging.INFO)

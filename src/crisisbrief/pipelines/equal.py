@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from crisisbrief.abstract.writer import Writer
 from crisisbrief.graph import expansion, prompts, quotations
-from crisisbrief.pipelines.brief import DOUBTFUL, EVIDENCE, WORTH
+from crisisbrief.pipelines.brief import EVIDENCE, WORTH
 from crisisbrief.pipelines.equal_stages import Entities, Graphing, Retrieval, map_to_queries
 from crisisbrief.pipelines.equal_writing import Answering, Narration, in_turn, write
 from crisisbrief.pipelines.task import Task
 from crisisbrief.pipelines.writing import Writing
 from crisisbrief.records import Candidate, Summary
 
+CHATTER = 0.27  # the worth below which a passage is no ground for showing a sentence
 UNEXPANDED = "No search phrase could be made from the posts' entities, so the queries were not expanded."
 NOTHING = "Nothing could be written for this period. That does not mean that nothing happened: read the posts."
 
@@ -57,7 +58,7 @@ def equal_extractive(task: Task, entities: Entities, retrieve: Retrieval, graphi
     worth = chance.to_numpy() * retrieved.scores.clip(1e-6) ** 0.5
     vectors = task.embed([post.text for post in posts])
     rows = quotations.choose(knowledge.evidence, worth, groups.to_list(), vectors, task.count)
-    chosen = [replace(posts[row], score=float(worth[row]), doubtful=chance[row] < DOUBTFUL) for row in rows]
+    chosen = [replace(posts[row], score=float(worth[row]), doubtful=chance[row] < CHATTER) for row in rows]
     return Summary(chosen, () if chosen else (NOTHING,), knowledge.graph)
 
 
@@ -85,7 +86,7 @@ def equal_reference(task: Task, retrieve: Retrieval, writing: Writing) -> Summar
 def _summary(task: Task, writer: Writer, facts: Sequence[Candidate], notices: tuple[str, ...] = ()) -> Summary:
     """The facts ranked in the order they were written. One that rests on chatter alone is not shown to people."""
     cited = [source for fact in facts for source in fact.sources]
-    sound = task.passages.filter(WORTH >= DOUBTFUL)["sources"].explode()
+    sound = task.passages.filter(WORTH >= CHATTER)["sources"].explode()
     trusted = set(sound.filter(sound.is_in(cited)))
     ranked = [
         replace(fact, score=float(len(facts) - rank), doubtful=trusted.isdisjoint(fact.sources))
