@@ -55,7 +55,7 @@ class Lines:
 
     def hold(self, text: str) -> bool:
         said, state = set(words(text)), _state(text)
-        return any(len(said & line) >= SAME_WORDS * len(said) and state <= told for line, told in self.seen)
+        return any(state <= told and len(said & line) >= SAME_WORDS * len(said) for line, told in self.seen)
 
 
 def _is_region(place: str) -> bool:

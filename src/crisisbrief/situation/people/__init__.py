@@ -2,11 +2,15 @@
 
 from typing import NamedTuple
 
+import polars as pl
+
 from crisisbrief.records import Graph, GroupSection, Language, Lead
 from crisisbrief.situation.people.groups import group_sections, with_earlier
 from crisisbrief.situation.people.languages import languages
 from crisisbrief.situation.people.leads import leads
 from crisisbrief.situation.scene import Scene
+
+Voices = tuple[tuple[GroupSection, ...], Graph | None, tuple[Language, ...]]
 
 
 class People(NamedTuple):
@@ -17,13 +21,24 @@ class People(NamedTuple):
     notices: tuple[str, ...]
 
 
+def _voices(scene: Scene, period: int, told: set[str]) -> Voices:
+    """A period's groups, their graph and its languages. They stand until its posts or its leads change."""
+    passages = scene.passages.filter(period=period)
+    content = passages.select("text", pl.col("sources").list.len()).hash_rows().bitwise_xor()
+    state = content, frozenset(told), tuple(scene.spans[: period + 1]), scene.incident.title
+    key = _voices, scene.spans[period].start
+    if key not in scene.memory or scene.memory[key][0] != state:
+        sections, graph = group_sections(scene, period, passages, told)
+        scene.memory[key] = state, (sections, graph, languages(scene, passages, scene.spans[period].posts, told))
+    return scene.memory[key][1]
+
+
 def people(scene: Scene) -> list[People]:
     result: list[People] = []
     for period, (listed, told, notices) in enumerate(leads(scene)):
-        passages = scene.passages.filter(period=period)
         posts = scene.spans[period].posts
-        sections, graph = group_sections(scene, period, passages, told)
+        sections, graph, written_in = _voices(scene, period, told)
         if result:
             sections = tuple(with_earlier(*pair, posts) for pair in zip(sections, result[-1].groups, strict=True))
-        result.append(People(listed, sections, languages(scene, passages, posts, told), graph, notices))
+        result.append(People(listed, sections, written_in, graph, notices))
     return result
