@@ -29,10 +29,11 @@ ANSWERS = 0.45  # the cosine from which a passage counts as answering a query
 WORTH = pl.col("useful") * pl.col("topical") * pl.when("foreign").then(0.02).otherwise(1)
 PROMISE = WORTH * pl.col("sources").list.len() ** 0.25
 EVIDENCE = (pl.col("topical") >= 0.5) & ~pl.col("foreign")
+OF_SOME_WORTH = pl.col("worth") > 0.02  # neither another incident's nor a stray remark
 GRADE = pl.col("usable") + pl.col("important")  # expected, from 0 for junk to 2 for a concrete development
 # People are not shown a fact of little merit, or one that a duty officer may well find empty.
 # A plain notice ("do not drink the tap water") need not mention the hazard, so a good grade makes up for little merit.
-NOTICE = (GRADE >= 1.1) & (pl.col("topical") >= 0.35) & (pl.col("worth") > 0.02) & ~is_noise(pl.col("text"))
+NOTICE = (GRADE >= 1.1) & (pl.col("topical") >= 0.35) & OF_SOME_WORTH & ~is_noise(pl.col("text"))
 DOUBTFUL = ((pl.col("worth") * pl.col("valued") ** 0.3 < 0.27) & ~NOTICE) | (GRADE < 0.85)
 IMPORTANCE = pl.col("worth") * GRADE
 
@@ -60,17 +61,18 @@ def brief(task: Task, cascade: Cascade) -> Summary:
     # Word-pair counts say little when a period has few posts, so each passage's own value then weighs more.
     few = min(1, FEW * task.count / len(task.passages)) ** 2
     quotations = [quote(text) for text in passages["text"]]
-    groups = passages.select(pl.when(EVIDENCE & cascade.cover_groups).then("groups").otherwise([])).to_series()
+    passages = passages.with_columns(worth=worth)
+    groups = passages.select(pl.when(EVIDENCE & OF_SOME_WORTH & cascade.cover_groups).then("groups").otherwise([]))
     picks = pick(
         quotations,
         vectors,
         _coverage(quotations, worth**2 * valued**0.5),
         quality=worth * valued ** (0.15 + 0.7 * few),
-        groups=groups.to_list(),
+        groups=groups.to_series().to_list(),
         topics=relevance.argmax(axis=1),
         count=task.count,
     )
-    found = _candidates(task, passages.with_columns(worth=worth), picks, relevance)
+    found = _candidates(task, passages, picks, relevance)
     return Summary(sorted(found, key=lambda candidate: -candidate.score))
 
 
