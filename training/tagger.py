@@ -111,9 +111,16 @@ def fit_distress(judged: pl.DataFrame, embed: Vectors) -> np.ndarray:
     A word's weight is its own part plus a linear function of its vector, so words that no call used are weighed too.
     """
     word = pl.col("word")
-    words = judged.select("origin", word=pl.col("plain").str.strip_chars().str.split(" ")).with_row_index("row")
+    words = judged.select("origin", "event", word=pl.col("plain").str.strip_chars().str.split(" ")).with_row_index(
+        "row"
+    )
     words = words.with_columns(share=word.list.len() ** -0.5).explode("word").filter(word.str.contains("^[a-z]{1,14}$"))
-    words = words.filter(((pl.len() >= FEWEST_USES) | (pl.col("origin") == "written").any()).over("word"))
+    # Names, and words that mostly one event uses, would tie the model to the events that it was trained on.
+    spelt = judged.select(word=pl.col("text").str.extract_all(r"\w+")).explode("word").drop_nulls()
+    lower = spelt.group_by(word.str.to_lowercase()).agg(share=(word == word.str.to_lowercase()).mean())
+    is_name = word.is_in(lower.filter(pl.col("share") < 0.3)["word"].implode())
+    shared = (pl.len() >= FEWEST_USES) & (pl.col("event").unique_counts().max() < 0.8 * pl.len())
+    words = words.filter((shared.over("word") & ~is_name) | (pl.col("origin") == "written").any().over("word"))
     vocabulary = words["word"].unique().sort()
     columns = words["word"].cast(pl.Enum(vocabulary)).to_physical()
     matrix = sparse.csr_array((words["share"], (words["row"], columns)), shape=(len(judged), len(vocabulary)))
