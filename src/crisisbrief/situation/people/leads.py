@@ -46,6 +46,7 @@ SEVERITY = {
 COMMON, FIRM = 0.03, 0.75
 UNPROMPTED = 1.2  # log-odds added when asking whether a call is on topic, since one seldom names the disaster
 MOST_CARRIED = 50  # a period lists all of its own leads, and this many of earlier ones
+MOST_CARRIED_LAST = 250  # the latest period is the one that people read
 MOST_PLACED = 100  # leads in a period whose places are looked up
 COMPARED = 8  # latest leads with a word in common that a post is compared with
 SAFE_WORDS = r"(?i-u)safe|rescued|alive|freed|reunited|(?:been|was|were) evacuated|made it out|salvo|rescatad|aparec"
@@ -284,7 +285,7 @@ def leads(scene: Scene) -> Iterator[tuple[tuple[Lead, ...], set[str], tuple[str,
                 (cases.clear if is_clear else cases.add)(call)
         ranked = sorted(cases.all, key=lambda case: -case.urgency)
         standing = [case for case in ranked if case.changed < period and not case.closed]
-        kept = {id(case) for case in standing[:MOST_CARRIED]}
+        kept = {id(case) for case in standing[: MOST_CARRIED_LAST if period == len(scene.spans) - 1 else MOST_CARRIED]}
         listed = [case for case in ranked if case.changed == period or id(case) in kept]
         yield (
             tuple(_lead(scene, case, period, rank < MOST_PLACED) for rank, case in enumerate(listed)),
