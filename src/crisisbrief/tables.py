@@ -6,6 +6,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+ON_TOPIC = 0.5  # the `topical` signal from which a passage counts as about the disaster
 TIME = pl.Datetime("us", "UTC")
 
 # One row for each input post. Only `id` (unique) and `text` (as written) are never null.

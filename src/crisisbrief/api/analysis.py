@@ -17,7 +17,7 @@ from crisisbrief.records import Fact, Period, Post, Query, Span, Summary, Tally
 from crisisbrief.situation.assemble import add_sections
 from crisisbrief.situation.counties import UnknownAreaError, quiet_counties
 from crisisbrief.situation.incident import Incident
-from crisisbrief.situation.scene import Scene
+from crisisbrief.situation.scene import Scene, standing
 from crisisbrief.tagging import Tagger
 from crisisbrief.tagging.places import Atlas
 from crisisbrief.text import quote
@@ -133,10 +133,7 @@ class Analysis:
             return method(task)
         content = task.posts["id"].hash().bitwise_xor(), task.passages.select("text", "first").hash_rows().bitwise_xor()
         state = content, tuple(method.settings.values()), task.title, task.hazard, task.count, tuple(task.queries)
-        key = method.function, self.spans[period].start
-        if key not in self.memory or self.memory[key][0] != state:
-            self.memory[key] = state, method(task)
-        return self.memory[key][1]
+        return standing(self.memory, (method.function, self.spans[period].start), state, lambda: method(task))
 
     def _cited(self, periods: Sequence[Period]) -> dict[str, Post]:
         ids = {source for period in periods for entry in period.entries() for source in entry.sources[:POSTS_AN_ENTRY]}

@@ -14,7 +14,7 @@ from crisisbrief.select.phrases import Coverage, most_covering
 from crisisbrief.signals import reread
 from crisisbrief.signals.noise import is_noise
 from crisisbrief.signals.weights import sigmoid, stock_phrases
-from crisisbrief.tables import Array
+from crisisbrief.tables import ON_TOPIC, Array
 from crisisbrief.text import quote, stemmed_pairs
 
 SEARCHED = 6000  # passages in which each query looks for its best matches
@@ -28,7 +28,7 @@ ANSWERS = 0.45  # the cosine from which a passage counts as answering a query
 # The chance that a passage states something useful about this incident.
 WORTH = pl.col("useful") * pl.col("topical") * pl.when("foreign").then(0.02).otherwise(1)
 PROMISE = WORTH * pl.col("sources").list.len() ** 0.25
-EVIDENCE = (pl.col("topical") >= 0.5) & ~pl.col("foreign")
+EVIDENCE = (pl.col("topical") >= ON_TOPIC) & ~pl.col("foreign")
 OF_SOME_WORTH = pl.col("worth") > 0.02  # neither another incident's nor a stray remark
 GRADE = pl.col("usable") + pl.col("important")  # expected, from 0 for junk to 2 for a concrete development
 # People are not shown a fact of little merit, or one that a duty officer may well find empty.

@@ -18,6 +18,7 @@ from crisisbrief.records import Candidate, Query
 from crisisbrief.retrieve.index import Feedback, Hits, Index, best
 from crisisbrief.retrieve.weighting import bm25, dfreeklim
 from crisisbrief.select.pool import by_saliency
+from crisisbrief.tables import ON_TOPIC
 
 log = logging.getLogger(__name__)
 Positive = Annotated[int, Meta(ge=1)]
@@ -42,7 +43,7 @@ class Extractor:
         found = self._retrieve(task.queries, passages["text"], self.retrieve_depth)
         relevance = by_row(task.queries, self._rerank(task, passages["text"], found), self.rerank_depth)
         kept = passages[list(relevance)]
-        off_topic = kept["topical"] < 0.5  # the paper's ranking keeps these, and people are not shown them
+        off_topic = kept["topical"] < ON_TOPIC  # the paper's ranking keeps these, and people are not shown them
         marked = [replace(item, doubtful=doubt) for item, doubt in zip(candidates(kept), off_topic, strict=True)]
         return fuse(marked, relevance.values())
 

@@ -9,6 +9,7 @@ from Stemmer import Stemmer
 from crisisbrief.records import Gap, Period
 from crisisbrief.situation.novelty import shown_entries
 from crisisbrief.situation.scene import Scene
+from crisisbrief.tables import ON_TOPIC
 
 LIKELIEST = 600  # passages a period that are searched first; the rest, only for what these leave open
 WORD = "[a-z0-9à-ÿ]{3,}"
@@ -92,7 +93,7 @@ def gaps(scene: Scene, passages: pl.DataFrame, periods: Sequence[Period]) -> lis
         return [() for _ in periods]
     wanted = _wanted(scene)
     statement = (
-        (pl.col("topical") >= 0.5)
+        (pl.col("topical") >= ON_TOPIC)
         & (pl.col("useful") >= 0.15)
         & ~pl.col("foreign")
         & ~pl.col("lower").str.ends_with("?")

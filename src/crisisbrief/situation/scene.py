@@ -15,6 +15,13 @@ from crisisbrief.tagging.places import Atlas
 T = TypeVar("T")
 
 
+def standing(memory: dict[Any, Any], key: Any, state: Any, work: Callable[[], T]) -> T:
+    """The result kept under `key`, worked out again only when `state` has changed."""
+    if key not in memory or memory[key][0] != state:
+        memory[key] = state, work()
+    return memory[key][1]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scene:
     passages: pl.DataFrame  # `tables.PASSAGES`, of all periods

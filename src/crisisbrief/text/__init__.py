@@ -3,11 +3,10 @@
 from crisisbrief.text.clean import clean, is_cut, mark_cut, wording
 from crisisbrief.text.quote import LIMIT, quote
 from crisisbrief.text.sentences import sentences
-from crisisbrief.text.words import bigrams, numbers, stemmed_pairs, words
+from crisisbrief.text.words import numbers, stemmed_pairs, words
 
 __all__ = [
     "LIMIT",
-    "bigrams",
     "clean",
     "is_cut",
     "mark_cut",

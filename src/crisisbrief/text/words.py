@@ -13,10 +13,6 @@ def words(text: str) -> list[str]:
     return WORD.findall(text.lower())
 
 
-def bigrams(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(words(text)))
-
-
 def stemmed_pairs(texts: list[str]) -> list[list[str]]:
     """Each text's neighbouring stems, in order. A text of one word has that word."""
     stem = Stemmer("porter").stemWords

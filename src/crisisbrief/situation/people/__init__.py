@@ -8,7 +8,7 @@ from crisisbrief.records import Graph, GroupSection, Language, Lead
 from crisisbrief.situation.people.groups import group_sections, with_earlier
 from crisisbrief.situation.people.languages import languages
 from crisisbrief.situation.people.leads import leads
-from crisisbrief.situation.scene import Scene
+from crisisbrief.situation.scene import Scene, standing
 
 Voices = tuple[tuple[GroupSection, ...], Graph | None, tuple[Language, ...]]
 
@@ -26,11 +26,12 @@ def _voices(scene: Scene, period: int, told: set[str]) -> Voices:
     passages = scene.passages.filter(period=period)
     content = passages.select("text", pl.col("sources").list.len()).hash_rows().bitwise_xor()
     state = content, frozenset(told), tuple(scene.spans[: period + 1]), scene.incident.title
-    key = _voices, scene.spans[period].start
-    if key not in scene.memory or scene.memory[key][0] != state:
+
+    def work() -> Voices:
         sections, graph = group_sections(scene, period, passages, told)
-        scene.memory[key] = state, (sections, graph, languages(scene, passages, scene.spans[period].posts, told))
-    return scene.memory[key][1]
+        return sections, graph, languages(scene, passages, scene.spans[period].posts, told)
+
+    return standing(scene.memory, (_voices, scene.spans[period].start), state, work)
 
 
 def people(scene: Scene) -> list[People]:

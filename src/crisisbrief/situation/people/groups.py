@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from crisisbrief.records import Entry, Graph, GroupReport, GroupSection
 from crisisbrief.situation.people.graph import graph_of
-from crisisbrief.situation.people.voices import ON_TOPIC, Voice, best_voices, counts, different, worth
+from crisisbrief.situation.people.voices import Voice, best_voices, counts, different, worth
 from crisisbrief.situation.scene import Scene
 from crisisbrief.situation.wording import is_asserted, statements
+from crisisbrief.tables import ON_TOPIC
 from crisisbrief.tagging import Tagger
 from crisisbrief.tagging.lexicon import Lexicon, plain
 from crisisbrief.tagging.mention import Mention

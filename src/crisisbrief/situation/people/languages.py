@@ -5,8 +5,9 @@ from itertools import islice
 import polars as pl
 
 from crisisbrief.records import Entry, Language
-from crisisbrief.situation.people.voices import ON_TOPIC, best_voices, different, worth
+from crisisbrief.situation.people.voices import best_voices, different, worth
 from crisisbrief.situation.scene import Scene
+from crisisbrief.tables import ON_TOPIC
 from crisisbrief.tagging.language import NAMES
 from crisisbrief.text import quote
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import polars as pl
 
+from crisisbrief.tables import ON_TOPIC
 from crisisbrief.text import words
 
-ON_TOPIC = 0.5
 # One person's plea seldom names the disaster, so a confident tag needs less topical support than a doubtful one.
 CONFIDENT, SOMEWHAT_ON_TOPIC, BEYOND_DOUBT = 1.5, 0.2, 3.5
 ALIKE = 0.5  # share of the shorter text's longer words
