@@ -113,12 +113,13 @@ def test_a_notice_that_never_mentions_the_hazard_is_shown_and_other_local_news_i
 def test_an_earlier_toll_in_unusual_words_is_not_shown_beside_the_headline(posts):
     items = posts(
         (1, "Casualties from the Alder earthquake are now 20+ according to the provincial authorities"),
+        (2, "Officials report possible fatalities in the Alder earthquake, with no confirmation yet on the number"),
         (5, "Two more bodies were recovered in the quake-hit villages of Alder; deaths at 73"),
         (9, "The death toll from the Alder earthquake has risen to 83, officials said."),
     )
     (period,) = crisisbrief.report(items, title="Alder earthquake", period="all").periods
     assert [figure.value for figure in period.figures] == [83]
-    assert not {fact.sources[0] for fact in period.facts if fact.section} & {"p0", "p1"}
+    assert not {fact.sources[0] for fact in period.facts if fact.section} & {"p0", "p1", "p2"}
 
 
 def test_a_near_copy_corroborates_but_an_order_never_merges_with_a_warning(posts):

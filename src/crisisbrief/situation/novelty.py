@@ -19,7 +19,10 @@ SAME_WORDS = 0.8  # share of a fact's words that another line holds
 BESIDES_FIGURES = 7  # words beyond its figures that make a fact worth reading when the figures are already shown
 # Two sentences that differ in one of these differ in meaning, however close their vectors.
 STATE = re.compile(r"\b(?:order|warning|mandatory|voluntary|lift|reopen|open|clos|full|restor|cancel|found|no\b|not\b)")
-TOLL = re.compile(r"(?i)\b(?:death toll|deaths|casualties|fatalities)\b")
+TOLLS = {
+    "dead": re.compile(r"(?i)\b(?:death toll|deaths|casualties|fatalities)\b"),
+    "injured": re.compile(r"(?i)\binjuries\b"),
+}
 ABOUT_FIGURES = re.compile(
     r"\d.*|.{1,3}|.*fires?|.*quake|(?:acre|contain|percent|dead|death|toll|kill|injur|miss|destroy|damag|structur|home|"
     r"burn|evacu|power|outage|customer|people|least|more|than|over|updat|break|offici|report|confirm|accord|after|"
@@ -77,17 +80,20 @@ def _agrees(stated: Stated, period: Period) -> bool | None:
 
 
 def _is_old_toll(fact: Fact, period: Period) -> bool:
-    """Whether the fact gives a toll, in whatever words, from before the headline's and without its value."""
-    toll = next((figure for figure in period.figures if figure.kind == "dead"), None)
-    if not (toll and toll.time and fact.time and fact.time < toll.time and TOLL.search(fact.text)):
-        return False
-    return bool(stated := numbers(fact.text)) and f"{toll.value:.0f}" not in stated
+    """Whether the fact speaks of a toll, in whatever words, from before the headline's and without its value."""
+    later = (figure for figure in period.figures if figure.time and fact.time and fact.time < figure.time)
+    return any(
+        TOLLS[figure.kind].search(fact.text) and f"{figure.value:.0f}" not in numbers(fact.text)
+        for figure in later
+        if figure.kind in TOLLS
+    )
 
 
 def _figures_tell(scene: Scene, fact: Fact, period: Period) -> bool:
     """Whether the fact gives a stale or doubted figure, or little besides the current ones."""
     verdicts = [_agrees(stated, period) for stated in scene.recall(claims, fact.text)]
-    besides = [word for word in words(fact.text) if not ABOUT_FIGURES.fullmatch(word)]
+    told = set(words(" ".join([scene.incident.title, *(figure.text for figure in period.figures)])))
+    besides = {word for word in words(fact.text) if word not in told and not ABOUT_FIGURES.fullmatch(word)}
     stale = False in verdicts or _is_old_toll(fact, period)
     return stale or (bool(verdicts) and all(verdicts) and len(besides) < BESIDES_FIGURES)
 
