@@ -1,0 +1,146 @@
+"""Evacuations, shelters and roads, through the whole default report."""
+
+import pytest
+
+from crisisbrief.situation.statuses.subjects import notices
+
+
+def statuses(period):
+    return {status.subject: status.status for status in period.statuses}
+
+
+SHELTERS = [
+    (1, "#MarlowFire shelters are open at Ashby High School, Penrose Community Center and Tolliver Fairgrounds"),
+    (5, "The Ashby HS shelter has closed because of smoke #MarlowFire"),
+    (6, "#MarlowFire: the shelter at Penrose Community Centre is full"),
+    (7, "#MarlowFire: the Tolliver Fairgrounds shelter has moved to Brook College"),
+]
+LATEST = {"Ashby High School": "closed", "Tolliver Fairgrounds": "moved", "Brook College": "open"}
+
+
+def test_a_shelter_has_its_latest_status_and_keeps_it(periods):
+    first, second = periods(*SHELTERS, (30, f"RT @county: {SHELTERS[0][1]}"))
+    assert statuses(first) == statuses(second) == LATEST | {"Penrose Community Center": "full"}
+    closed = next(status for status in second.statuses if status.status == "closed")
+    assert (closed.time.hour, closed.carried, closed.conflicting) == (5, True, False)
+
+
+def test_without_times_statuses_conflict(periods):
+    [whole] = periods(*SHELTERS, timed=False)
+    closed = next(status for status in whole.statuses if status.subject == "Ashby High School")
+    assert (closed.status, closed.conflicting, [other.status for other in closed.others]) == ("closed", True, ["open"])
+
+
+def test_an_order_is_never_merged_with_a_warning(periods):
+    [whole] = periods(
+        (1, "#MarlowFire evacuation order for: South of Mill Road, North of Kiln Avenue"),
+        (2, "#MarlowFire evacuation warning for: South of Mill Rd., North of Kiln Ave."),
+        timed=False,
+    )
+    [order] = whole.statuses
+    assert (order.status, order.sources, order.conflicting) == ("order", ("p2",), True)
+    assert [(other.status, other.sources) for other in order.others] == [("warning", ("p3",))]
+
+
+@pytest.mark.parametrize(
+    ("later", "status"),
+    [
+        ("The evacuation order for Penrose has been lifted.", "lifted"),
+        ("Se levantó la orden de evacuación para Penrose.", "lifted"),
+        ("The evacuation order for Penrose has been downgraded to an evacuation warning.", "warning"),
+        ("The evacuation order for parts of Penrose has been lifted.", "partly lifted"),
+        ("Evacuation warning for Penrose.", "order"),
+        ("The evacuation warning for Penrose has been lifted.", "order"),
+        ("The evacuation order for Penrose has not been lifted.", "order"),
+        ("The evacuation order for Penrose will be lifted tomorrow.", "order"),
+        ("Has the evacuation order for Penrose been lifted?", "order"),
+        ("Evacuation order lifted for Tolliver but remains in place for Penrose.", "order"),
+        ("Evacuation orders remain for Penrose, while those for Tolliver were lifted.", "order"),
+    ],
+)
+def test_only_word_of_the_order_itself_ends_it(periods, later, status):
+    [day] = periods((1, "#MarlowFire: Penrose is under a mandatory evacuation order"), (9, f"{later} #MarlowFire"))
+    assert statuses(day)["Penrose"] == status
+
+
+@pytest.mark.parametrize(
+    ("later", "status"),
+    [
+        ("SR-41 has reopened", "reopened"),
+        ("One lane of Hwy 41 has reopened", "partly reopened"),
+        ("Highway 41 has reopened between Tolliver and Brook", "partly reopened"),
+        ("Highway 41 will reopen on Friday", "closed"),
+        ("Highway 41 has not reopened", "closed"),
+    ],
+)
+def test_a_road_is_matched_across_spellings(periods, later, status):
+    [day] = periods(
+        (1, "Highway 41 is closed between Mill Road and Kiln Avenue #MarlowFire"), (9, f"{later} #MarlowFire")
+    )
+    assert [(road.kind, road.status) for road in day.statuses] == [("road", status)]
+
+
+def test_everyday_closures_and_openings_are_no_status(periods):
+    [day] = periods(
+        (1, "Accident, all lanes closed on I-805 at Plaza Blvd #citytraffic"),
+        (2, "The shelter at Ashby Community Center is open for adoptions"),
+    )
+    assert not day.statuses
+
+
+def test_a_long_list_says_what_it_leaves_off(periods):
+    [day] = periods(*[(1 + at / 10, f"Highway {at + 10} is closed by the #MarlowFire") for at in range(20)])
+    assert len(day.statuses) == 15
+    assert any("5 older" in notice for notice in day.notices)
+
+
+def test_lifting_all_orders_ends_each(periods):
+    [day] = periods(
+        (1, "#MarlowFire evacuation order for Penrose and Oak Hill"),
+        (9, "All evacuation orders have been lifted. #MarlowFire"),
+    )
+    assert statuses(day) == {"Penrose": "lifted", "Oak Hill": "lifted"}
+
+
+def test_a_cut_off_or_denied_notice_gives_no_status(periods):
+    cut = "#MarlowFire news from the county at noon today: the mandatory evacuation order for Penrose has been lif…"
+    [day] = periods((1, cut), (2, "Shelters are open elsewhere, so Ashby High School will not be used #MarlowFire"))
+    assert statuses(day) == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Food, water and shelter needed at Ashby School",
+        "One person has died at the shelter set up at Ashby High School",
+        "Ashby Animal Shelter is accepting donations",
+        "Most shelters have closed, except for Ashby High School",
+        "Damaged road near the ford is closed",
+        "See our page for State Highway road closures",
+        "The storm closes Wall Street",
+        "Several cafes on Kiln Avenue are open",
+        "Evacuation orders lifted for Marlow fire",
+        "Mandatory evacuation in Ashby - Zone A",
+        "Those under mandatory evacuation orders packed the shelters",
+        "900 under evacuation orders: Nine aircraft are fighting the fire",
+    ],
+)
+def test_a_mention_is_no_status(text):
+    assert notices(text) == []
+
+
+def test_a_stranger_adds_no_subject_but_updates_a_known_one(periods):
+    [day] = periods(
+        (1, "Highway 41 is closed by the #MarlowFire"),
+        (2, "Fire crews say Interstate 8 near Ocotillo was shut down by high winds"),
+        (3, "Fire crews say Highway 41 has reopened, according to Dana Whitlock"),
+    )
+    assert statuses(day) == {"Highway 41": "reopened"}
+
+
+def test_parts_of_a_county_are_listed_once(periods):
+    [day] = periods(
+        (1, "#MarlowFire prompts mandatory evacuations in Brook County"),
+        (2, "Mandatory evacuations in parts of Brook. #MarlowFire"),
+    )
+    assert statuses(day) == {"Parts of Brook County": "order"}
