@@ -2,7 +2,8 @@
 
 import pytest
 
-from crisisbrief.situation.statuses.subjects import notices
+from crisisbrief.situation.statuses.reading import notices
+from crisisbrief.situation.statuses.spelling import same_subject, subject_key
 
 
 def statuses(period):
@@ -120,7 +121,16 @@ def test_a_cut_off_or_denied_notice_gives_no_status(periods):
         "The storm closes Wall Street",
         "Several cafes on Kiln Avenue are open",
         "Evacuation orders lifted for Marlow fire",
-        "Mandatory evacuation in Ashby - Zone A",
+        "Mandatory evacuation in Ashby (Zone A)",
+        "A hard closure of Highway 41 is being requested",
+        "Highway 41 was shut down for much of the day",
+        "Kiln Avenue Bakery is closed",
+        "Flood damage leaves a Houston road closed",
+        "Parts of the Ridgeline Trail are closed",
+        "Shelters have opened in Valley Center",
+        "Ashby Medical Centre at Brook Bay is near the evacuation centres",
+        "Not all roads have reopened",
+        "All evacuation orders have been lifted for the east side",
         "Those under mandatory evacuation orders packed the shelters",
         "900 under evacuation orders: Nine aircraft are fighting the fire",
     ],
@@ -144,3 +154,83 @@ def test_parts_of_a_county_are_listed_once(periods):
         (2, "Mandatory evacuations in parts of Brook. #MarlowFire"),
     )
     assert statuses(day) == {"Parts of Brook County": "order"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Mandatory evacuation for New Bern and Hampton Roads", "New Bern: order; Hampton Roads: order"),
+        ("Evacuations ordered for the Brook county area", "Brook County: order"),
+        ("Brook County orders mandatory evacuations", "Brook County: order"),
+        ("Evacuation order for Pender and Duplin counties", "Pender County: order; Duplin County: order"),
+        ("Mandatory evacuation in Ashby - Zone A", "Zone A: order"),
+        ("Mandatory evacuations for southwest Fallbrook Leave the area at once", "Fallbrook: order"),
+        ("Penrose and Oak Hill added to the evacuation order", "Penrose: order; Oak Hill: order"),
+        ("Pre-evacuation notice for the town of #Penrose", "Penrose: warning"),
+        ("Evacuation order for all areas south of SR-41", "South of SR-41: order"),
+        ("All evacuation orders were lifted in Brook County", "Brook County: lifted"),
+        ("The shelter will be at Ashby Middle School", "Ashby Middle School: opening"),
+        ("Ashby High School closed to evacuees", "Ashby High School: closed"),
+        ("Evacuation centre: Brook Park & Recreation Center", "Brook Park & Recreation Center: open"),
+        ("NC-210 NEAR W 4TH ST IMPASSABLE DUE TO FLOODING", "NC-210: closed"),
+        ("Closed due to flooding in #Ashby on Mill Rd between Kiln Ave and Hwy 9", "Mill Rd: closed"),
+        ("These freeways are open as of noon: I-7, 330 Freeway", "I-7: open; 330 Freeway: open"),
+        ("Highway 41 between Ashby and Mountain Center is closed", "Highway 41: closed"),
+        ("The Tolliver bridge connecting Mill Road and Kiln Avenue is closed", "Tolliver bridge: closed"),
+    ],
+)
+def test_subjects_are_read_whole(text, expected):
+    assert "; ".join(f"{notice.subject}: {notice.status}" for notice in notices(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("kind", "one", "other", "same"),
+    [
+        ("shelter", "Brook Rec Ctr", "Brook Park and Recreation Center", True),
+        ("shelter", "Brook shelter", "Brook Recreation Center", True),
+        ("shelter", "Tall Oak HS", "Tall Oaks High School", True),
+        ("shelter", "West Penn HS", "West Pennington High School", True),
+        ("shelter", "Brook High School", "Brook Middle School", False),
+        ("shelter", "Brook High School", "Brook West High School", False),
+        ("road", "Snow’s Ford Bridge", "Snows Ford bridge", True),
+        ("road", "I-330", "330 Freeway", True),
+        ("road", "Old Highway 41", "Highway 41", False),
+        ("road", "Mill Street", "Mill Avenue", False),
+        ("evacuation", "North of Mill Rd, south of Hwy 9 …", "North of Mill Road, south of SR 9, east of Elm St", True),
+        ("evacuation", "North of Mill Rd, south of Hwy 9", "South of Mill Rd, north of Hwy 9", False),
+    ],
+)
+def test_spellings_of_one_subject_meet(kind, one, other, same):
+    assert same_subject(subject_key(kind, one), subject_key(kind, other)) is same
+
+
+def test_word_that_all_are_over_reaches_each_shelter_and_road(periods):
+    [day] = periods(
+        (1, "#MarlowFire: a shelter is open at Ashby High School. Highway 41 is closed."),
+        (9, "#MarlowFire: all shelters are now closed. All roads have reopened."),
+    )
+    assert statuses(day) == {"Ashby High School": "closed", "Highway 41": "reopened"}
+
+
+def test_evacuations_without_an_order_are_not_called_one(periods):
+    first, second = periods(
+        (1, "The Marlow Fire forces the evacuation of Fallbrook"),
+        (30, "#MarlowFire: Fallbrook is under an evacuation warning"),
+        (31, "The Marlow Fire brings evacuations in Fallbrook"),
+    )
+    assert (statuses(first), statuses(second)) == ({"Fallbrook": "evacuations reported"}, {"Fallbrook": "warning"})
+
+
+def test_one_boundary_of_a_cut_list_is_no_area(periods):
+    cut = "#MarlowFire is 500 acres and growing, and these new evacuation orders are in effect: North of Mill Rd. Sou…"
+    [day] = periods((1, cut))
+    assert statuses(day) == {}
+
+
+def test_another_incidents_shelter_stays_out_though_its_post_names_neither(periods):
+    [day] = periods(
+        *[(1 + at, f"The Quince Fire is {at + 2} miles from Zandrow") for at in range(4)],
+        (6, "The Zandrow College evacuation center is full"),
+        (7, "The evacuation center at Ashby High School is full"),
+    )
+    assert statuses(day) == {"Ashby High School": "full"}

@@ -1,9 +1,18 @@
-"""What one text says of one subject, and how a subject's name is told from the words around it."""
+"""What one text says of one subject, and the reading of names and lists that all three kinds share."""
 
 import re
 from typing import Literal, NamedTuple
 
+from crisisbrief.situation.wording import clause_before, is_asserted
+from crisisbrief.tagging.places.features import FEATURES
+from crisisbrief.tagging.places.gazetteer import sites
+from crisisbrief.tagging.places.names import BEARINGS, dictionary, key, word_set
+
 Kind = Literal["evacuation", "shelter", "road"]
+Span = tuple[int, int]
+
+CITY = 50_000  # people
+EVERY = "*"  # the subject of "all shelters have closed"
 
 
 class Notice(NamedTuple):
@@ -11,34 +20,101 @@ class Notice(NamedTuple):
     subject: str
     status: str
     position: int
-    detail: str = ""  # the stretch of a road, or which of an order and a warning was lifted or replaced
+    ends: str = ""  # the status that it says is over, or "any"
+    part: bool = False  # it is for some of the area
+    stretch: str = ""  # of a road
 
 
-WORD = r"(?:(?:St|Mt|Ft|[NSEW])\.|[A-Z][\w'’-]*)"
-SPACED = rf"(?:{WORD} (?:(?:de|del|la|los|las) )?)"
-# Capitalised words that end or cannot begin a name, as in a headline.
-FILLER = re.compile(
-    r"(?i)(?:the|(?-i:a)|an|and|or|at|in|on|of|to|for|from|as|is|are|was|has|have|been|be|by|near|after|due|new|now|all|our"
-    r"|this|that|some|more|both|several|many|most|other|another|no|not|please|update[ds]?|breaking|alert|rt"
-    r"|\w+day|tonight|opens?|opened|opening|re-?open\w*|clos\w+|full|shelters?|evac\w*|temporary|emergency|locations?"
-    r"|red|cross|mandatory|voluntary|orders?|ordered|warnings?|lifted|issued|\w*fires?|hurricane|storm|flood\w*|typhoon"
-    r"|residents|people|officials|police|crews|traffic|(?:north|south|east|west)bound|[nsew]b|use|avoid|main|[ap]m"
-    r"|january|february|march|april|may|june|july|august|\w+ber|sept?|aug|oct|nov|dec|i|we|it|if|but|hard|major"
-    r"|additional|current|numerous|multiple|areas?|entire|place|keep|roads|clear|reception|effect|progress|zones|which"
-    r"|those|between|(?:hurricane|typhoon)\w+|\w*fire-\w+|@\w+):?"
+WORD = r"(?:(?:St[ao]?|Mt|Ft|[NSEW])\.|[A-Z][\w'’-]*)"
+SPACED = rf"(?:#?{WORD} (?:(?:de|del|la|los|las) )?)"
+NEVER_IN_A_NAME = re.compile(
+    r"(?i)(?:the|(?-i:a)|an|and|or|at|in|on|of|to|for|from|as|is|are|was|has|have|been|be|by|near|after|due|now|all|our"
+    r"|this|that|some|more|both|several|many|most|other|another|no|not|please|update[ds]?|breaking|alert|rt|i|we|it|if"
+    r"|but|which|those|between|\w+day|tonight|[ap]m|january|february|march|april|may|june|july|august|sept?|aug|oct|nov"
+    r"|dec|\w+[mo]ber|opens?|opened|opening|re-?open\w*|clos\w+|full|shelters?|evac\w*|temporary|emergency|locations?"
+    r"|mandatory|voluntary|orders?|ordered|warnings?|lifted|issued|\w*fires?|\w*fire-\w+|(?:hurricane|typhoon)\w*|storm"
+    r"|\w*flood\w*|residents|people|officials|police|crews|traffic|(?:north|south|east|west)bound|[nsew]b|use|avoid"
+    r"|additional|current|numerous|multiple|areas?|entire|reception|effect|progress|zones|redcross|cross|@\w+):?"
+)
+INFLECTED = re.compile(r"(?:ing|ed|[^s]s)$")
+IN_PLACE_NAMES = (
+    FEATURES
+    | BEARINGS
+    | word_set(
+        "springs falls oaks pines roads banks shore shores acres crossing landing estates lakes gardens downs "
+        "meadows woods city town point grove cove glen terrace"
+    )
+)
+# Before a status, and after it: it is only asked for or planned, or it is over.
+NOT_YET = re.compile(r"\b(?:to be|requests?\w*|recommend\w*|schedul\w+|slated|call\w* for|await\w*|avoid\w* an?)\b")
+NO_MORE = re.compile(r"\b(?:had been|briefly|at one point|initially|previously|earlier|originally|that w(?:as|ere))\b")
+NOT_NOW = re.compile(
+    r"(?i)[^.;]{0,50}\b(?:(?:is|are|being|been) (?:requested|planned|considered)|until (?:finally )?re-?open"
+    r"|for (?:days|weeks|hours|a time|a while|much of|most of|(?:\w+ ){1,3}(?:hours?|minutes))\b|briefly)"
 )
 
 
-def trim(name: str, *, keep: Literal["start", "end"]) -> str:
-    """The run of words at one end of a capitalised phrase that holds no ordinary word."""
-    words = name.replace("#", "").split()
-    words = words[::-1] if keep == "end" else words
-    first = 1 if keep == "end" else 0  # the word for a school or a road is ordinary
-    count = next((at for at, word in enumerate(words) if at >= first and FILLER.fullmatch(word)), len(words))
-    return " ".join(words[:count][::-1] if keep == "end" else words[:count])
+def holds_now(sentence: str, start: int, end: int) -> bool:
+    """Whether these words give the present state: not a forecast, a denial, a request or an episode that is over."""
+    before = clause_before(sentence, start)
+    elsewhen = NOT_YET.search(before) or NO_MORE.search(before) or NOT_NOW.match(sentence, end)
+    return not elsewhen and is_asserted(sentence, start, end)
 
 
-def is_name(name: str, position: int) -> bool:
-    """Whether a road or a venue has a name. The capital that opens a sentence, as in "Damaged road", makes none."""
-    _, *rest = name.split()
-    return bool(rest) and (position > 0 or any(word[0].isupper() for word in rest))
+def is_headline(sentence: str) -> bool:
+    """Whether nearly every word has a capital, which then marks no name."""
+    long = re.findall(r"(?<![#@])\b[^\W\d]{4,}", sentence)
+    return len(long) > 3 and sum(word[0].isupper() for word in long) > 0.85 * len(long)
+
+
+def _is_plain(word: str, *, doubtful: bool) -> bool:
+    """Whether a word is no part of a name. Where its capital is `doubtful`, no verb or plural is."""
+    lower = word.lstrip("#").lower()
+    if NEVER_IN_A_NAME.fullmatch(word.lstrip("#")):
+        return True
+    return doubtful and bool(INFLECTED.search(lower)) and lower not in IN_PLACE_NAMES and dictionary().get(lower, False)
+
+
+def name_before(sentence: str, span: Span, generic: int = 1) -> Span:
+    """The name that ends a run of capitalised words. Its last words, such as "Road", are `generic`."""
+    start, end = span
+    headline = is_headline(sentence)
+    for word in list(re.compile(r"\S+ ").finditer(sentence + " ", start, end + 1))[:-generic]:
+        if _is_plain(word[0].strip(), doubtful=headline or word.start() == 0):
+            start = word.end()
+    return start, end
+
+
+def name_after(phrase: str, *, headline: bool) -> str:
+    """The name that begins a run of capitalised words."""
+    words = phrase.split()
+    count = next((at for at, word in enumerate(words) if _is_plain(word, doubtful=headline)), len(words))
+    return " ".join(words[:count])
+
+
+def is_name(sentence: str, span: Span) -> bool:
+    """Whether a road or a venue has a name. The capital that opens a sentence, as in "Main road", makes none.
+
+    Nor does a city or a state that only says where it is, as in "a Houston road".
+    """
+    words = sentence[span[0] : span[1]].split()
+    if len(words) < 2 or words[-1][0].isupper():
+        return len(words) > 1
+    where = sites(key(" ".join(words[:-1])))
+    plain = span[0] == 0 and len(words) == 2 and words[0].lower() in dictionary()
+    return not (plain or any(site.well_known or site.population >= CITY for site in where))
+
+
+def lists(sentence: str, named: list[Span], joint: re.Pattern[str]) -> list[list[Span]]:
+    """The names, with those that only a `joint` parts kept together."""
+    found: list[list[Span]] = []
+    for span in named:
+        if found and joint.fullmatch(sentence, found[-1][-1][1], span[0]):
+            found[-1].append(span)
+        else:
+            found.append([span])
+    return found
+
+
+def written(sentence: str, span: Span) -> str:
+    return sentence[span[0] : span[1]].replace("#", "")

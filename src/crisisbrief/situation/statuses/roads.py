@@ -3,88 +3,117 @@
 import re
 from collections.abc import Iterator
 
-from crisisbrief.situation.statuses.notice import SPACED, Notice, is_name, trim
-from crisisbrief.situation.wording import clause_before, is_asserted
+from crisisbrief.situation.statuses.notice import SPACED, Notice, Span, holds_now, is_name, lists, name_before, written
+from crisisbrief.situation.wording import clause_before
 
 # For Polars, on text in lower case.
 OF_ROAD = (
-    r"(?:road|rd|hwy|highway|route|bridge|freeway|interstate|street|st|ave|avenue|blvd|boulevard|drive|dr|lane|ln|pkwy"
-    r"|parkway|causeway|tunnel|expressway)(?-u:\b)|(?-u:\b)(?:i|sr|us|sh)[- ]?[0-9]"
+    r"(?:roads?|rd|hwy|highways?|route|bridge|freeways?|fwy|interstate|street|st|ave|avenue|blvd|boulevard|drive|dr"
+    r"|lane|ln|pkwy|parkway|causeway|tunnel|expressway|trail|motorway)(?-u:\b)"
+    r"|(?-u:\b)(?:(?:i|sr|us|sh) ?|hwy|[a-z]{1,2}-)[0-9]"
 )
-ROAD_STATE = "clos[ei]|closure|shut|blocked|impassable|open|washed out"
+ROAD_STATE = "clos[ei]|closure|shut|blocked|impassable|open|washed (?:out|away)"
 
-NUMBERED = r"(?:(?i:Interstate|(?:State )?(?:Highway|Hwy|Route|Rte|Road))\.?|I|S\.?R\.?|U\.?S\.?|SH)[- ]?\d{1,3}\b"
-ROAD = re.compile(
-    rf"\b(?:(?:Old )?{NUMBERED}(?![:%/]|[.,]\d)|{SPACED}{{1,4}}(?:(?i:road|rd|bridge)|Highway|Hwy|Freeway|Street|St"
-    r"|Ave(?:nue)?|Blvd|Boulevard|Drive|Dr|Lane|Ln|Pkwy|Parkway|Causeway|Tunnel|Expressway)\b"
-    r"(?! Patrol| (?i:closures)))"
+STATE_CODES = "AL|AZ|CA|CO|FL|FM|GA|IA|KY|LA|MD|MO|MS|NC|NE|NJ|NM|NY|SC|TN|TX|VA|WA"
+NUMBERED = (
+    r"(?:Old )?(?:(?:U\.?S\.? |N\.C\. )?(?i:Interstate|(?:State |County )?(?:Highway|Hwy|Route|Rte|Road))\.?|I|S\.?R\.?"
+    rf"|U\.?S\.?|SH|N\.C\.|(?:{STATE_CODES})(?=-))[- ]?#?\d{{1,3}}[AE]?\b(?![:%/]|[.,]\d)"
+    r"|(?<![\d,.-])\d{1,3} (?i:freeway|fwy)\b"
 )
-NO_ROAD = re.compile(r"(?i)(?:(?:state|county|national|highway) )+\w+|wall st\w*")
+ORDINAL = r"(?:(?i:[nsew]\.?|north|south|east|west) )?\d{1,3}(?i:st|nd|rd|th) "
+# The second group are ordinary words unless they have a capital.
+WAY = (
+    r"(?i:road|rd|(?:draw)?bridge|street|ave(?:nue)?|blvd|trail|causeway|tunnel)"
+    r"|(?=[A-Z])(?i:highway|hwy|freeway|st|boulevard|drive|dr|lane|ln|pkwy|parkway|expressway|motorway)"
+)
+ROAD = re.compile(
+    rf"(?<![\w@-])(?:(?P<number>{NUMBERED})|(?:{ORDINAL}{SPACED}{{0,2}}|{SPACED}{{1,4}})(?:{WAY})\b"
+    r"(?: (?i:bridge|tunnel)\b)?(?!\.? \d{1,3}\b(?! ?[ap]\.?m)))"
+)
+NO_ROAD = re.compile(r"\b(?:(?:state|county|national|highway|new|major|one) \w+|wall st\w*|the (?:\w+ ){1,3}trail)$")
 LANDMARK = re.compile(
     r"(?i)(?:\b(?:at|between|btwn|from|to|through|near|past|via|use|take|off|by|(?:north|south|east|west) of|before"
-    r"|after|in|on|along|around|surrounding|\d{3,})|[@/]) ?(?:the )?#?$"
+    r"|after|in|on|onto|under|over|along|around|surrounding|connecting|alt:|\d{3,})|[@/(]) ?(?:the )?#?$"
 )
 PART_OF_ROAD = re.compile(r"(?i)(?:lanes?|traffic|closures?|closed|areas|ramps?|bound|directions) on (?:the )?#?$")
-ROAD_NEWS = re.compile(
-    r"(?i)\b(?:(?P<reopened>re-?open(?:ed|s)?|(?:back|now) open|(?:is )?open again|no longer closed"
-    r"|(?:is|are|remains?) open)"
-    r"|(?P<closed>closed|closes|closures?|shut(?: ?down)?|blocked|impassable|washed out))\b"
+NEWS = re.compile(
+    r"(?i)\b(?:(?P<reopened>re-?open(?:ed|s)?|(?:back|now|fully) open|(?:is )?open again|no longer closed|been opened)"
+    r"|(?P<open>(?:is|are|remains?) open(?! again))"
+    r"|(?P<closed>closed|closes|closures?|shut(?: ?down)?|blocked|impassable|washed (?:out|away)))\b"
+)
+JOINT = re.compile(r"\.?,? (?:(?:and|&) )?(?:[Tt]he )?#?")
+# Between a status and the roads that follow it: "closed all lanes of", "closed due to flooding in Ashby on".
+GOVERNS = re.compile(
+    r"(?i)(?: (?:due to|for) \w+[^;]{0,70} on| (?:as of|in the) [^:.]{1,30}:| includes?:?|:)?"
+    r" (?:(?:on|of|the|all|both|lanes|\w+bound|a|portion|section|stretch|parts?) )*#?"
+)
+# What may stand between a road and its status: a part of it, where, and auxiliaries, but no other subject.
+LEADS_ON = re.compile(
+    r"(?i)\.?(?: (?:[NSEW]{1,2}B?|N/S|(?:north|south|east|west)(?:bound)?|freeways?|exit|ramps?|lanes?|bridge|road"
+    r"|both|directions))*(?:\s*[,:(/—–-]| $| (?:at|in|near|between|from|of|to|over|into|through|by|and|is|are|was|were"
+    r"|has|have|remains?|still|now|also|\w+ly|connecting)\b)"
+)
+ANOTHER_SUBJECT = re.compile(
+    r"\b(?:roads|schools?|stores?|office|park|shelter|library|business\w*|but|while|where|because|when|they|we)\b|[;•|]"
 )
 PARTLY = re.compile(
     r"(?i)(?<!all )(?<!-)\b(?-i:lanes?|LANES)\b"
-    r"|\b(?:partial\w*|partly|parts? of|portions?|sections?|some|ramps?|most)\b"
+    r"|\b(?:partial\w*|partly|parts? of|portions?|sections?|some|ramps?|most|deck)\b"
 )
 ONE_WAY = re.compile(r"(?i)\b(?:(?:north|south|east|west)bound|[NSEW]B)\b")
+BOTH_WAYS = re.compile(r"(?i)\b(?:both|north and south|east and west)")
 STRETCH = re.compile(r"(?i)\b(?:between|from|at|near) [^,;]{3,60}")
-JOINED = re.compile(r"\.?,? (?:(?:and|&) (?:the )?)?")
-GOVERNS = re.compile(r"(?i):? (?:(?:on|of|the|all|lanes|\w+bound) )*")  # between "closed" and the road it closes
-OF_SOMETHING_ELSE = re.compile(r"(?i)\b(?:roads|schools?|store|office|park|shelter|library|cent(?:er|re))\b")
+REACH = 100  # characters from a road within which its status is sought
 
 
-def _named(sentence: str) -> list[tuple[int, int]]:
+def _named(sentence: str) -> list[Span]:
     """The roads that are spoken of, without those that only say where: "between Mill Road and Kiln Avenue"."""
     found, landmark = [], 0
     for match in ROAD.finditer(sentence):
-        numbered = match[0][-1].isdigit()
-        name = match[0] if numbered else trim(match[0], keep="end")
-        start = match.end() - len(name)
-        joined = landmark and re.fullmatch(r"\.? (?:and|&) (?:the )?", sentence[landmark:start])
-        before = sentence[max(0, start - 24) : start]
-        if joined or (LANDMARK.search(before) and not PART_OF_ROAD.search(before)):
-            landmark = match.end()
-        elif numbered or (is_name(name, start) and not NO_ROAD.fullmatch(name)):
-            found.append((start, match.end()))
+        start, end = span = match.span() if match["number"] else name_before(sentence, match.span())
+        joined = landmark and re.fullmatch(
+            r"(?i)\.?(?: [NSEW]{1,2})? (?:and|&) (?:the )?|, |/| ", sentence[landmark:start]
+        )
+        before = sentence[:start]
+        governed = any(GOVERNS.fullmatch(before, news.end()) for news in NEWS.finditer(before))
+        if joined or (LANDMARK.search(before[-24:]) and not PART_OF_ROAD.search(before[-24:]) and not governed):
+            landmark = end
+        elif match["number"] or (is_name(sentence, span) and not NO_ROAD.search(sentence[:end].lower())):
+            found.append(span)
     return found
 
 
-def _state(sentence: str, named: list[tuple[int, int]], at: int) -> re.Match[str] | None:
-    """The word on one road: straight before its list, or else after it."""
-    first = last = at
-    while first and JOINED.fullmatch(sentence, named[first - 1][1], named[first][0]):
-        first -= 1
-    while last + 1 < len(named) and JOINED.fullmatch(sentence, named[last][1], named[last + 1][0]):
-        last += 1
-    start, end = named[first][0], named[last][1]
-    stop = min(end + 100, named[last + 1][0] if last + 1 < len(named) else len(sentence))
-    after = list(ROAD_NEWS.finditer(sentence, end, stop))
-    before = list(ROAD_NEWS.finditer(sentence, named[first - 1][1] if first else 0, start))
-    if before and GOVERNS.fullmatch(sentence, before[-1].end(), start) and not (first and after):
-        return before[-1]
-    state = next((state for state in after if state.lastgroup == "reopened"), after[0] if after else None)
-    return None if state and OF_SOMETHING_ELSE.search(sentence, end, state.start()) else state
+def _news(sentence: str, since: int, listed: list[Span], stop: int) -> re.Match[str] | None:
+    """The word on a list of roads: straight before it, or else after it. A reopening outdates a closure."""
+    start, end = listed[0][0], listed[-1][1]
+    after = [
+        news
+        for news in NEWS.finditer(sentence, end, min(stop, end + REACH))
+        if LEADS_ON.match(sentence, end, news.start()) and news[0].lower() != "closures"
+    ]
+    reopened = [news for news in after if news.lastgroup == "reopened" and news is not after[0]]
+    own = [news for news in after[:1] if not ANOTHER_SUBJECT.search(sentence, end, news.start())]
+    before = [news for news in NEWS.finditer(sentence, since, start) if GOVERNS.fullmatch(sentence, news.end(), start)]
+    if re.match(r" [A-Z][a-z]", sentence[end:]) and not own:  # "closed the Mill Road Bakery"
+        return None
+    return next(iter((reopened if own else []) + own + before), None)
+
+
+def _is_partial(around: str) -> bool:
+    one_way = len({way.lower() for way in ONE_WAY.findall(around)}) == 1 and not BOTH_WAYS.search(around)
+    return one_way or bool(PARTLY.search(around))
 
 
 def roads(sentence: str) -> Iterator[Notice]:
-    named = _named(sentence) if ROAD_NEWS.search(sentence) else []
-    for at, (start, end) in enumerate(named):
-        state = _state(sentence, named, at)
-        if not state or not is_asserted(sentence, state.start(), state.end()):
+    found = lists(sentence, _named(sentence), JOINT) if NEWS.search(sentence) else []
+    for at, listed in enumerate(found):
+        since = found[at - 1][-1][1] if at else 0
+        stop = found[at + 1][0][0] if at + 1 < len(found) else len(sentence)
+        news = _news(sentence, since, listed, stop)
+        if not news or not holds_now(sentence, *news.span()):
             continue
-        stop = named[at + 1][0] if at + 1 < len(named) else len(sentence)
-        around = f"{clause_before(sentence, start)[-30:]} {sentence[end:stop]}"
-        partly = PARTLY.search(around) or len({way.lower() for way in ONE_WAY.findall(around)}) == 1
-        status = "open" if re.fullmatch(r"(?i)(?:is|are|remains?) open", state[0]) else str(state.lastgroup)
-        stretch = STRETCH.search(sentence, end, stop)
-        yield Notice(
-            "road", sentence[start:end], f"partly {status}" if partly else status, start, stretch[0] if stretch else ""
-        )
+        partly = _is_partial(f"{clause_before(sentence, listed[0][0])[-30:]} {sentence[listed[-1][1] : stop]}")
+        status = f"{'partly ' * partly}{news.lastgroup}"
+        stretch = STRETCH.search(sentence, listed[-1][1], stop)
+        for span in listed:
+            yield Notice("road", written(sentence, span), status, span[0], stretch=stretch[0] if stretch else "")

@@ -3,34 +3,56 @@
 import re
 from collections.abc import Iterator
 
-from crisisbrief.situation.statuses.notice import SPACED, Notice, is_name, trim
+from crisisbrief.situation.statuses.notice import (
+    SPACED,
+    WORD,
+    Notice,
+    Span,
+    holds_now,
+    is_name,
+    lists,
+    name_before,
+    written,
+)
+from crisisbrief.situation.statuses.spelling import subject_key
 from crisisbrief.situation.wording import is_asserted
+from crisisbrief.tagging.places.gazetteer import sites
+from crisisbrief.tagging.places.names import key
 
 # For Polars, on text in lower case.
 OF_SHELTER = (
-    "shelter|evac[a-z]* (?:cent|site|point)|evacuees (?:can|should) go|(?:reception|relief) cent|refugio|albergue"
+    "shelter|evac[a-z]* (?:cent|ctr|site|point|location)|evacuees (?:can|should) go"
+    "|(?:to|for|taking in|accepting) evacuees|(?:reception|relief) cent|refugio|albergue"
 )
 
+BUILDING = (
+    r"(?i:school|high|hs|elem(?:entary)?|cent(?:er|re)|ctr|church|casino|college|university|park|fairgrounds?|arena"
+    r"|gym(?:nasium)?|forum|hall|library|coliseum|stadium|complex|armory|ymca|academy|marae|mosque|temple|auditorium)\b"
+)
 VENUE = re.compile(
-    rf"(?<![\w@#]){SPACED}{{1,5}}?(?i:(?:high|middle|elementary|primary|secondary) school|school|high|hs|elementary"
-    r"|community (?:cent(?:er|re)|park|college)|cent(?:er|re)|church|casino|college|university|park|fairgrounds?|arena"
-    r"|gym(?:nasium)?|forum|hall|library|coliseum|stadium|complex|armory|ymca|academy|marae|mosque|temple|auditorium"
-    r"|shelter(?= (?:is|has|was|will)\b))"
-    r"\b(?! (?i:high|middle|elementary|school|community|cent(?:er|re)|church|gym|rd|road|ave|avenue|dr|drive|blvd)\b)"
+    rf"(?<![\w@#]){SPACED}{{1,5}}?(?:(?P<building>(?i:(?:middle|primary|secondary|community) )?{BUILDING}"
+    rf"(?:(?: (?:&|and) Rec\w*| (?i:rec|recreation|community|middle|family|civic))? {BUILDING})*)"
+    rf"(?:(?<=(?i:church|ersity|ollege)) (?:of|OF) (?:{WORD} ){{0,2}}{WORD})?"
+    r"|(?i:shelter(?= (?:is|has|was|will)\b)))"
+    r"(?! (?i:rd|road|ave|avenue|dr|drive|blvd|street|st|district|area|fire|county)\b)"
 )
-NAMELESS = re.compile(
-    r"(?i)(?:(?:high|middle|elementary|community|senior|recreation|evacuation|animal|small|large|storm|homeless) )*\w+"
-)
+JOINT = re.compile(r",? (?:and|&) (?:the )?|, ")
 CUE = re.compile(rf"(?i)(?:{OF_SHELTER})(?!(?:ing|ed)?[ -]in[ -]place)")
 LINKING = r"(?:is|are|an?|the|now|also|being|used|serving|providing|designated|official|available|located|for \w+)"
 OFFERED = re.compile(
-    rf"(?i)(?:shelters?|cent(?:er|re)s?|sites?|points?|locations?)(?:\s?[:–—-]| (?:{LINKING} )*(?:at|include)\b| open)"
+    rf"(?i)(?:shelters?|cent(?:er|re)s?|sites?|points?|locations?)(?:\s?[:–—-]| (?:{LINKING} )*(?:at|include)\b| open"
+    r"| (?:is|will be)(?: the)? (?-i:[A-Z]))|^#?(?:evac\w*|shelter|reception)\b"
+    r"|\b(?:staying|sheltered|sheltering) at|taking in"
     r"|\b(?:open(?:s|ed|ing)?|set up|established|activated|operating|abiert[oa]s?)\b|(?:refugio|albergue)s?(?::| en)"
-    rf"|\b(?:is|are|as) (?:{LINKING} )*(?:evacuation |emergency )?(?:shelter|cent(?:er|re)|site)"
+    rf"|\b(?:is|are|as|into) (?:{LINKING} )*(?:evacuation |emergency )?(?:shelter|cent(?:er|re)|site)"
 )
 # A sentence with one of these speaks of a shelter without offering it.
 NO_OFFER = re.compile(
-    r"(?i)\b(?:not|needed|needs?(?! (?:of )?(?:an? )?(?:shelter|place))|died|dead|donat\w+|volunteers?)\b"
+    r"(?i)\b(?:not|needed|needs?(?! (?:of )?(?:an? )?(?:shelter|place))|died|dead|donat\w+|volunteers?|transport\w*)\b"
+)
+PLANNED = re.compile(
+    r"(?i)\b(?:will (?:also )?(?:be |serve )?(?:open\w*|the|at|an?|used|as)|to (?:be )?open(?:ed)?(?! more)"
+    r"|(?:is|are) opening|open(?:s|ing)\b.{0,40}?(?:\d ?[ap]m?\b|\b(?:noon|today|tonight|tomorrow|\w+day)\b))"
 )
 STATE = re.compile(
     r"(?i)\b(?:(?P<reopened>re-?open(?:s|ed)|open again|no longer full|has (?:room|space))"
@@ -41,49 +63,60 @@ STATE = re.compile(
     r"|(?P<open>open(?:s|ed)?|accepting(?! donat)|abiert[oa]))\b"
 )
 SENT_THERE = re.compile(
-    r"(?i)\b(?:mov\w+|relocat\w+|go|head|directed|sent|taken|transferred)(?: \w+){0,2} to (?:the )?$"
+    r"(?i)\b(?:mov\w+|relocat\w+|go|head|directed|diverted|sent|taken|transferred)(?: \w+){0,2} to (?:the )?$"
 )
 UNUSED = re.compile(r"(?i) (?:\w+ ){0,2}(?:not|cannot|won['’]t|isn['’]t)\b")
-OF_OTHERS = re.compile(r"(?i)shelters|\b(?:others?|another|second|road|classes|schools)\b")
+OF_OTHERS = re.compile(r"(?i)shelters|\b(?:others?|another|second|road|classes|schools|one|I['’]m)\b")
 
 
-def _state(sentence: str, venues: list[tuple[int, int]], at: int) -> re.Match[str] | None:
-    """The word on one venue: what follows it (or the last of its list), or else what introduces the list."""
-    while at + 1 < len(venues) and re.fullmatch(
-        r",? (?:and|&) (?:the )?|, ", sentence[venues[at][1] : venues[at + 1][0]]
-    ):
-        at += 1
-    end, stop = venues[at][1], venues[at + 1][0] if at + 1 < len(venues) else len(sentence)
-    after = [
-        state for state in STATE.finditer(sentence, end, stop) if not OF_OTHERS.search(sentence, end, state.start())
-    ]
+def _venues(sentence: str) -> list[Span]:
+    """Buildings that have a name of their own. "Valley Center" is a town."""
+    found = []
+    for match in VENUE.finditer(sentence):
+        generic = len(sentence[match.start("building") : match.end()].split()) if match["building"] else 1
+        span = name_before(sentence, match.span(), generic)
+        name = written(sentence, span)
+        if is_name(sentence, span) and subject_key("shelter", name).words and not sites(key(name)):
+            found.append(span)
+    return found
+
+
+def _state(sentence: str, first: int, listed: list[Span], stop: int) -> re.Match[str] | None:
+    """The word on a list of venues: the last change that follows it, or else what comes before the `first` venue."""
+    end = listed[-1][1]
+    after = [s for s in STATE.finditer(sentence, end, stop) if not OF_OTHERS.search(sentence, end, s.start())]
     changes = [state for state in after if state.lastgroup != "open"]
-    destination = sentence.endswith(" to ", 0, venues[at][0])  # "moved from Ashby Hall to Brook College"
-    introduces = [] if destination else list(STATE.finditer(sentence, 0, venues[0][0]))[-1:]
+    destination = sentence.endswith(" to ", 0, listed[0][0])  # "moved from Ashby Hall to Brook College"
+    introduces = [] if destination else list(STATE.finditer(sentence, 0, first))[-1:]
     return next(iter(changes[-1:] + after + introduces), None)
 
 
-def shelters(sentence: str, text: str) -> Iterator[Notice]:
+def _status(sentence: str, span: Span, state: re.Match[str] | None) -> str | None:
     """Where only another sentence of the text speaks of shelters, a venue counts if it is said to be open or full."""
-    if not CUE.search(text):
-        return
-    names = ((match.end(), trim(match[0], keep="end")) for match in VENUE.finditer(sentence))
-    venues = [
-        (end - len(name), end) for end, name in names if is_name(name, end - len(name)) and not NAMELESS.fullmatch(name)
-    ]
-    for at, (start, end) in enumerate(venues):
-        name, state = sentence[start:end], _state(sentence, venues, at)
-        status = state.lastgroup if state else None
-        cued = CUE.search(sentence[:start].rpartition(";")[2] + sentence[start:].partition(";")[0])
-        if UNUSED.match(sentence, end):
-            continue
-        if SENT_THERE.search(sentence, 0, start) and (not state or state.start() < start):
-            yield Notice("shelter", name, "open", start)
-        elif state and (cued or status in ("open", "reopened", "full")):
-            if status == "closing" or is_asserted(sentence, state.start(), state.end()):
-                again = status == "reopened"
-                yield Notice("shelter", name, "open" if again else str(status), start, "again" if again else "")
-        elif (
-            cued and OFFERED.search(sentence) and not NO_OFFER.search(sentence) and is_asserted(sentence, start, start)
-        ):
-            yield Notice("shelter", name, "open", start)
+    start, end = span
+    status = state.lastgroup if state else None
+    clause = sentence[:start].rpartition(";")[2] + sentence[start:].partition(";")[0]
+    cued = CUE.search(clause)
+    if UNUSED.match(sentence, end):
+        return None
+    if SENT_THERE.search(sentence, 0, start) and (not state or state.start() < start):
+        return "open" if is_asserted(sentence, start, start) else None
+    if cued and status in (None, "open") and (planned := PLANNED.search(clause)):
+        return "opening" if is_asserted(clause, planned.start(), planned.start()) else None
+    if state and (cued or status in ("open", "reopened", "full")):
+        return status if status == "closing" or holds_now(sentence, *state.span()) else None
+    offered = cued and OFFERED.search(f"{sentence[:start]}X{sentence[end:]}") and not NO_OFFER.search(sentence)
+    return "open" if offered and holds_now(sentence, start, start) else None
+
+
+def shelters(sentence: str, text: str) -> Iterator[Notice]:
+    found = lists(sentence, _venues(sentence), JOINT) if CUE.search(text) else []
+    for at, listed in enumerate(found):
+        stop = found[at + 1][0][0] if at + 1 < len(found) else len(sentence)
+        state = _state(sentence, found[0][0][0], listed, stop)
+        for span in listed:
+            status = _status(sentence, span, state)
+            if status == "reopened":
+                yield Notice("shelter", written(sentence, span), "open", span[0], ends="any")
+            elif status:
+                yield Notice("shelter", written(sentence, span), status, span[0])
