@@ -117,7 +117,8 @@ def test_the_summary_gives_a_line_to_each_figure_and_the_age_of_old_statuses(ric
     old = tuple(replace(status, carried=True, time=before.start) for status in latest.statuses)
     text = everything(replace(rich, periods=(before, replace(latest, statuses=old))), "txt")
     summary = text.split("At a glance")[1].split("Life-safety leads\n")[0]
-    assert summary.count("\n- ") == len(latest.figures) + 5
+    assert summary.count("\n- ") == len(latest.figures) + 6
+    assert "- Injured, missing — no credible count found" in summary
     assert re.search(r"- Roads — .*; \d+ (hours|days) old", summary)
 
 

@@ -81,6 +81,20 @@ class Analysis:
             reference=reference,
         )
 
+    def scene(self) -> Scene:
+        """What the sections are built from."""
+        return Scene(
+            passages=self.passages,
+            posts=self.posts,
+            spans=self.spans,
+            incident=self.incident,
+            queries=self.queries,
+            atlas=Atlas(self.passages, self.posts, self.incident.title, self.memory),
+            tagger=self.tagger,
+            embed=self.embed,
+            memory=self.memory,
+        )
+
     def report(
         self,
         method: str | Callable[..., Summary] = "brief",
@@ -95,17 +109,7 @@ class Analysis:
             Period(**span._asdict(), facts=facts_of(summary), notices=summary.notices, graph=summary.graph)
             for span, summary in zip(self.spans, summaries, strict=True)
         ]
-        scene = Scene(
-            passages=self.passages,
-            posts=self.posts,
-            spans=self.spans,
-            incident=self.incident,
-            queries=self.queries,
-            atlas=Atlas(self.passages, self.posts, self.incident.title, self.memory),
-            tagger=self.tagger,
-            embed=self.embed,
-            memory=self.memory,
-        )
+        scene = self.scene()
         periods = add_sections(scene, ranked)
         counties, notices = None, self.notices
         try:

@@ -16,9 +16,10 @@ from crisisbrief.records.core import (
 )
 from crisisbrief.records.people import GroupReport, GroupSection, Language, Lead
 from crisisbrief.records.report import Fact, Period, Report
-from crisisbrief.records.state import LIFELINES, Claim, County, Figure, Gap, Status
+from crisisbrief.records.state import CASUALTIES, LIFELINES, Claim, County, Figure, Gap, Status
 
 __all__ = [
+    "CASUALTIES",
     "HAZARDS",
     "LIFELINES",
     "Candidate",

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from crisisbrief.records.core import Entry
 
+CASUALTIES = ("dead", "injured", "missing")  # kinds of figure
 LIFELINES = (
     "Safety and Security",
     "Food, Hydration, Shelter",
@@ -24,6 +25,7 @@ class Claim(Entry, frozen=True, kw_only=True):
 
     value: float
     display: str  # as people read it: "at least 4,100 acres"
+    unconfirmed: bool = False  # a rival that is higher or newer than the headline, and may yet prove right
 
 
 class Figure(Claim, frozen=True, kw_only=True):

@@ -141,7 +141,8 @@ class Liner:
         return self.line(fact, *["generated, not a quotation"] * fact.generated, groups=fact.groups)
 
     def rival(self, claim: Claim) -> Line:
-        return replace(self.line(claim, label="Also reported", value=claim.display), instead="")
+        label = "Unconfirmed" if claim.unconfirmed else "Also reported"
+        return replace(self.line(claim, label=label, value=claim.display), instead="")
 
     def figure(self, figure: Figure) -> Line:
         rivals = tuple(map(self.rival, figure.rivals))

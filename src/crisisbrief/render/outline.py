@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from crisisbrief.records import LIFELINES, County, Entry, GroupSection, Period, Report, Status
+from crisisbrief.records import CASUALTIES, LIFELINES, County, Entry, Figure, GroupSection, Period, Report, Status
 from crisisbrief.render import wording
 from crisisbrief.render.lines import Block, Line, Liner, Section, is_open, quote_once
 from crisisbrief.render.wording import Clock, count, nothing_found
@@ -155,6 +155,16 @@ def _groups_heard(groups: Sequence[GroupSection]) -> str:
     return ". ".join(filter(None, (now, before and f"Earlier reports only: {before}", rest)))
 
 
+def _figure_notes(figure: Figure, period: Period, clock: Clock) -> str:
+    unconfirmed = [f"unconfirmed: {rival.display}" for rival in figure.rivals if rival.unconfirmed]
+    notes = (
+        figure.trend if figure.trend != "steady" else "",
+        clock.age(figure.time, period) if figure.time and figure.carried else "",
+        *(unconfirmed or ["reports differ"] * bool(figure.rivals)),
+    )
+    return ", ".join(filter(None, notes))
+
+
 def _glance(period: Period, clock: Clock) -> Iterator[tuple[str, Line]]:
     if waiting := [lead for lead in period.leads if is_open(lead)]:
         text = ", ".join(filter(None, ("unverified", _staleness(waiting, period, clock))))
@@ -163,13 +173,10 @@ def _glance(period: Period, clock: Clock) -> Iterator[tuple[str, Line]]:
         value = "none left open" if period.leads else "none found"
         yield "leads", Line(label="Life-safety leads", value=value, text=f"among {count(period.posts, 'post')}")
     for figure in period.figures:
-        notes = (
-            figure.trend if figure.trend != "steady" else "",
-            "reports differ" if figure.rivals else "",
-            clock.age(figure.time, period) if figure.time and figure.carried else "",
-        )
-        text = ", ".join(filter(None, notes))
+        text = _figure_notes(figure, period, clock)
         yield "figures", Line(label=wording.capital(figure.label), value=figure.display, text=text)
+    if unknown := [kind for kind in CASUALTIES if all(figure.kind != kind for figure in period.figures)]:
+        yield "figures", Line(label=wording.capital(", ".join(unknown)), text="no credible count found")
     for kind, heading in STATUS_KINDS.items():
         statuses = [status for status in period.statuses if status.kind == kind]
         told = "; ".join(filter(None, (_count_states(statuses), _staleness(statuses, period, clock))))

@@ -105,7 +105,7 @@ def _most_telling(found: pl.DataFrame, gist: str, limit: int) -> pl.DataFrame:
 def survivors(found: pl.DataFrame, incident: Incident, gist: str, limit: int) -> list[Passage]:
     """Passages (with a `lower` column) as records, oldest first. Those with the same matches of `gist` are alike."""
     lower = pl.col("lower")
-    on_hazard = lower.str.contains(hazard_words(incident.hazard))
+    on_hazard = lower.str.contains(hazard_words(incident.hazard, incident.title))
     others = [lower.str.extract_all(pattern) for pattern in (*incident.others, incident.wider)]
     rows = _most_telling(found.filter(lower.str.len_chars() <= LONGEST), gist, limit).with_columns(
         on_hazard=on_hazard,

@@ -1,5 +1,6 @@
 """The words for kinds of disaster, and for the countries and states in which they happen."""
 
+import re
 from functools import cache
 from importlib.resources import files
 
@@ -24,6 +25,8 @@ DISASTERS = {
 }
 ANY_DISASTER = "|".join(words for _, words in DISASTERS.values()) + "|landslide|mudslide|tsunami|monsoon"
 
+WIDE = ("hurricane", "flood", "storm", "tornado")  # hazards that strike many places at once
+
 US_STATES = frozenset(
     "alabama,alaska,arizona,arkansas,california,colorado,connecticut,delaware,florida,georgia,hawaii,idaho,illinois,"
     "indiana,iowa,kansas,kentucky,louisiana,maine,maryland,massachusetts,michigan,minnesota,mississippi,missouri,"
@@ -41,8 +44,14 @@ def regions() -> frozenset[str]:
     return US_STATES | {name for name in names if name.replace(" ", "").isalpha()} - {"united states", "jersey"}
 
 
-def hazard_words(hazard: str) -> str:
-    """A pattern for what posts call a disaster of this hazard, its usual effects included."""
+def hazard_words(hazard: str, title: str = "") -> str:
+    """A pattern for what posts call a disaster of this hazard, its usual effects included.
+
+    Any disaster may be a general one, unless the title says which kind it is.
+    """
+    if hazard == "general" and any(re.search(words, title.lower()) for _, words in DISASTERS.values()):
+        man_made = (words for kind, words in DISASTERS.values() if kind in ("general", "accident"))
+        return "|".join([*man_made, "attack"])
     effects = {"wildfire": "|fire|blaze|incendio", "hurricane": "|storm|flood", "storm": "|tornado|flood"}
     effects |= {"tornado": "|storm", "flood": "|storm|rain|landslide|mudslide|monsoon", "accident": "|fire"}
     effects |= {"general": f"|{ANY_DISASTER}|attack"}

@@ -20,7 +20,7 @@ WORDS = "|".join(sorted(SMALL, key=len, reverse=True))
 _SCALE = "|".join(sorted(SCALES, key=len, reverse=True))
 _LARGE = "dozen|hundred|thousand|million|mill[oó]n"
 # A numeral that is not part of a time, date, price, road number or handle.
-_DIGITS = r"(?<![^\s(\[:;~\"“>*•+–—=|-])(?<!\d:)(?<![a-z]-)\d{1,9}(?:[.,]\d{1,3}){0,3}(?: 000)?(?![\d/]|[:.,]\d)"
+_DIGITS = r"(?<![^\s(\[:;~\"“>*•+–—=|-])(?<!\d:)(?<![a-z]-)\d{1,9}(?:[.,]\d{1,3}){0,3}(?:,? 000)?(?![\d/]|[:.,]\d)"
 NUMBER = re.compile(
     rf"{_DIGITS}(?:[ -]?(?:{_SCALE})\b)?"
     rf"|(?<![\w#@-])(?:(?:half an?|half|medio|(?:a )?quarter(?: of)?(?: a)?|a|un)[ -](?:{_LARGE})|(?:{WORDS}))"
@@ -48,6 +48,7 @@ class Amount(NamedTuple):
 
 def _numeral(digits: str) -> float | None:
     """Groups of three are thousands whichever mark sets them off; one or two digits after a mark are decimals."""
+    digits = digits.replace(", ", ",")
     if match := re.fullmatch(r"([1-9]\d{0,2}(?:([., ])\d{3})(?:\2\d{3})*|\d+)(?:[.,](?!00)(\d{1,2}))?", digits):
         return float(re.sub(r"\D", "", match[1]) + "." + (match[3] or "0"))
     return None

@@ -24,7 +24,6 @@ AREA = Measure("area", "Area burned")
 CONTAINED = Measure("containment", "Containment")
 OUTAGES = Measure("outages", "Without power", running=False)
 MEASURES = (DEAD, INJURED, MISSING, EVACUATED, ORDERED, DISPLACED, DESTROYED, DAMAGED, EITHER, AREA, CONTAINED, OUTAGES)
-CASUALTIES = ("dead", "injured", "missing")
 OF_ONE_FIRE = (AREA, CONTAINED)  # these do not add up over several fires
 ACRES = {"acres": 1.0, "hectares": 2.47105, "square miles": 640.0, "square km": 247.105}
 

@@ -8,24 +8,51 @@ from typing import NamedTuple
 from crisisbrief.situation.evidence import UNDATED, Passage, Tie
 from crisisbrief.situation.figures.claims import claims
 from crisisbrief.situation.figures.measures import ACRES, DEAD, OF_ONE_FIRE, Stated
-from crisisbrief.situation.hazards import ANY_DISASTER
-from crisisbrief.situation.incident import Incident
+from crisisbrief.situation.hazards import ANY_DISASTER, WIDE
+from crisisbrief.situation.incident import TITLE_FILLER, Incident
 from crisisbrief.situation.names import NOT_NAMES
 from crisisbrief.situation.scene import Scene
 
+SAY = {Tie.NAMED: 1.0, Tie.LOCAL: 0.8, Tie.PLAIN: 0.4, Tie.STRANGE: 0.1, Tie.OTHER: 0.0}  # how much one voice counts
 MISHAP = re.compile(r"(?i)[^.;]{0,25} (?:in|after) (?:[\w-]+ ){0,3}(?:accident|crash|collision|shooting|stabbing)")
 DISEASE = re.compile(r"(?i)covid|coronavirus|pandemic|\bdisease")
+DATED = re.compile(r"\b(?:[Ii]n|[Oo]n \w+\.? \d\d?,?) (1[89]\d\d|20\d\d)\b(?![,.]\d)")  # the text tells of that year
 ATTACKER = re.compile(r"(?i)\b(?:suspects?|gunman|shooter|bombers?|attackers?)\b")
-DISTRICT = re.compile(r"\b(?:city|county|province|district|village|town|island)\b")
+DISTRICT = re.compile("city|county|province|district|village|town|island")
 COUNTY_SAYS = re.compile(r"([A-Z][a-z]+) (?:County|Co\.)(?:, [A-Z][a-z]+,)? (?:says|said|officials|[Ss]heriff)")
-ANNOUNCED = re.compile(
-    r"(?i)toll|official|authorit|confirm|police|sheriff|coroner|governor|mayor|minist|government|agency|according"
-    r"|\b(?:says?|said|per|now|update[ds]?|latest|rises?|rose|total|oficial|sube|suman|asciende|balance)\b"
+ATTRIBUTED = re.compile(
+    r"(?i)official|authorit|confirm|police|sheriff|coroner|governor|mayor|minist|government|agency|according"
+    r"|\b(?:says?|said|per|via|oficial|seg[uú]n)\b"
+)
+UPDATE = re.compile(
+    r"(?i)toll|\b(?:now|update[ds]?|latest|rises?|risen|rose|climbs?|grow[ns]|grew|total|so far|breaking|sube|suman"
+    r"|asciende|balance)\b"
+)
+ONE_SITE = re.compile(
+    r"(?i)\b(?:shelters?|hospitals?|school|nursing home|camp(?:ground|s)|apartments?|street|church|collapsed?"
+    r"|helicopter"
+    r"|boat|ship|raft|famil(?:y|ies)|patients|critical|stayed|slept|help(?:ing|ed)|buried|village|suburb)\b"
 )
 BREAK = re.compile(
     r"[;!|]|(?<=[a-z]{3})\. | as | while |, with | who | when | including |\d"
 )  # a place beyond one belongs to other words
+HEADING = re.compile(r"^[\w ]{3,25}(?=: )")
+SPEAKS_FOR = re.compile(r"(?:[A-Z][\w.-]*,? ){1,3}(?=officials?|[Gg]ov(?:ernor|\.)|[Ss]heriff|[Mm]ayor|death toll)")
 IN = r"\b(?:in|for|across|en) (?:the |parts of |(?:the )?(?:village|town|city|island) of )?#?"
+
+
+class Cues(NamedTuple):
+    """What in one passage makes its claim more or less credible."""
+
+    say: float
+    on_hazard: float
+    off_hazard: float
+    attributed: float
+    update: float
+    one_site: float
+    one_kind: float  # of people
+    rough: float
+    at_least: float
 
 
 class Voice(NamedTuple):
@@ -36,29 +63,42 @@ class Voice(NamedTuple):
     tie: Tie
     part: bool  # it counts one place or one kind of people, perhaps not the whole
     fire: str  # under a loose title, the one fire whose area or containment it gives
+    cues: Cues
 
     @property
     def first(self) -> datetime:
         return self.passage.first or UNDATED
 
     @property
+    def moment(self) -> float:
+        """`first`, in seconds."""
+        return self.passage.first.timestamp() if self.passage.first else 0
+
+    @property
     def size(self) -> float:
         """The value, with areas in acres."""
         return self.stated.amount.value * ACRES.get(self.stated.unit, 1)
 
-    @property
-    def one_site(self) -> bool:
-        """Whether it is "at one building", "in a nursing home" or the like."""
-        return self.part and self.stated.scope.islower() and self.stated.scope[0].isalpha()
 
-    @property
-    def announced(self) -> bool:
-        """Whether it reads as a report of the latest count, not as a passing remark."""
-        return bool(ANNOUNCED.search(self.passage.text))
+def _cues(stated: Stated, passage: Passage, tie: Tie, incident: Incident) -> Cues:
+    sites = {site.lower() for site in ONE_SITE.findall(passage.text)} - set(incident.title.lower().split())
+    return Cues(
+        say=SAY[tie],
+        on_hazard=passage.on_hazard,
+        off_hazard=passage.off_hazard,
+        attributed=bool(ATTRIBUTED.search(passage.text)),
+        update=bool(UPDATE.search(passage.text)),
+        one_site=bool(sites) or stated.scope.islower(),  # "at one building"
+        one_kind=stated.partial,
+        rough=stated.amount.qualifier in ("about", "nearly", "up to"),
+        at_least=stated.amount.qualifier == "at least",
+    )
 
 
 def _is_past(stated: Stated, passage: Passage, incident: Incident) -> bool:
     posted = passage.first
+    if incident.year and any(int(year) < incident.year - 1 for year in DATED.findall(passage.text)):
+        return True
     if stated.remembered or set(stated.years) - {incident.year, posted and posted.year}:
         return True
     return bool(posted and any((posted.month - month) % 12 > 1 for month in stated.months))
@@ -73,10 +113,11 @@ def _is_beside_the_point(stated: Stated, passage: Passage, incident: Incident) -
     return stated.measure is DEAD and stated.amount.value == 1 and bool(ATTACKER.search(passage.text))
 
 
-def _is_whole_area(place: str, passage: Passage) -> bool:
-    return any(word.replace(" ", "") in place.lower().replace(" ", "") for word in passage.own) and not DISTRICT.search(
-        place.lower()
-    )
+def _is_whole_area(place: str, passage: Passage, incident: Incident) -> bool:
+    """Whether the place is the one that the incident is named for, in any spelling."""
+    stems = [word[:-1] for word in incident.title.lower().split() if len(word) > 4 and not TITLE_FILLER.fullmatch(word)]
+    squashed = place.lower().replace(" ", "")
+    return any(word.replace(" ", "") in squashed for word in (*passage.own, *stems)) and not DISTRICT.search(squashed)
 
 
 def voices(scene: Scene, passage: Passage) -> Iterator[Voice]:
@@ -86,31 +127,44 @@ def voices(scene: Scene, passage: Passage) -> Iterator[Voice]:
             continue
         if incident.hazard == "hurricane" and not stated.scope and (county := COUNTY_SAYS.search(passage.text)):
             stated = stated._replace(scope=f"{county[1]} County")  # a county counts only its own
-        part = stated.partial or bool(stated.scope and not _is_whole_area(stated.scope, passage))
+        part = stated.partial or bool(stated.scope and not _is_whole_area(stated.scope, passage, incident))
         fires = incident.fires if stated.measure in OF_ONE_FIRE else ()
         named = [title for title, word in fires if re.search(f"(?i){word} ?(?:wild)?fire", passage.text)]
         tie = Tie.OTHER if _is_past(stated, passage, incident) else passage.tie(stated.amount.start, incident)
-        yield Voice(stated, passage, tie, part, named[0] if len(named) == 1 else "")
+        yield Voice(
+            stated, passage, tie, part, named[0] if len(named) == 1 else "", _cues(stated, passage, tie, incident)
+        )
+
+
+def _where(voice: Voice, wide: bool) -> Iterator[tuple[str, str]]:
+    """Words that may say which place is counted, likeliest first, each with a pattern for what leads up to its name."""
+    text, amount = voice.passage.text, voice.stated.amount
+    before, after = BREAK.split(text[: amount.start])[-1], BREAK.split(text[amount.end :])[0]
+    dead = voice.stated.measure is DEAD
+    if voice.part:
+        yield f"in {voice.stated.scope}", IN
+    yield after, IN
+    if opening := re.fullmatch(r"\W*In ([^,]+), ", before):
+        yield f"in {opening[1]}", IN
+    elif not dead:  # "the quake in Ashby has killed 9" gives the whole toll
+        yield before, IN
+    if wide:  # each place gives its own count
+        yield from ((f"in {speaker}", IN) for speaker in SPEAKS_FOR.findall(text[: amount.start]))
+        if not dead:
+            yield from ((words, "") for words in (after, before, *HEADING.findall(text)))
 
 
 def place_of(scene: Scene, voice: Voice) -> str:
     """The town, county or country that the sentence puts the count in, unless that is the incident's whole area."""
     if voice.stated.measure in OF_ONE_FIRE:
         return ""
-    text, amount = voice.passage.text, voice.stated.amount
-    before, after = BREAK.split(text[: amount.start])[-1], BREAK.split(text[amount.end :])[0]
-    if opening := re.fullmatch(r"\W*In ([^,]+), ", before):
-        before = f"in {opening[1]}"
-    elif voice.stated.measure is DEAD:
-        before = ""  # "the quake in Ashby has killed 9" gives the whole toll
-    direct = f"in {voice.stated.scope}" if voice.part else ""
-    for words in (direct, after, before):
-        for place in scene.atlas.places(words) if re.search(f"{IN}[A-Z]", words) else ():
-            inside = re.search(rf"{IN}{re.escape(place.name)}(?!\w| ?(?i:(?:earth)?(?:{ANY_DISASTER})))", words)
-            if (
-                inside
-                and place.name.lower().rstrip("s") not in NOT_NAMES
-                and not _is_whole_area(place.name, voice.passage)
-            ):
-                return place.name
+    if voice.stated.scope[:1].isdigit():
+        return voice.stated.scope  # "3 states"
+    for words, lead in _where(voice, scene.incident.hazard in WIDE):
+        named = [place.name for place in scene.atlas.places(words)] if re.search(f"{lead}[A-Z]", words) else []
+        for name in named if lead or len(named) == 1 else ():
+            inside = re.search(rf"{lead}{re.escape(name)}(?!\w| ?(?i:(?:earth)?(?:{ANY_DISASTER})))", words)
+            ordinary = name.lower().rstrip("s") in NOT_NAMES
+            if inside and not (ordinary or _is_whole_area(name, voice.passage, scene.incident)):
+                return re.sub("(?<=[a-z]{4})(?=[A-Z])", " ", name)  # a hashtag's words
     return ""

@@ -1,0 +1,96 @@
+"""Gather the claims of each measure, period by period, and weigh them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from crisisbrief.situation.evidence import UNDATED, Tie, survivors
+from crisisbrief.situation.figures.credence import SURE
+from crisisbrief.situation.figures.measures import AREA, DEAD, MEASURES, OF_ONE_FIRE, Measure
+from crisisbrief.situation.figures.phrases import HAS_MEASURE, HAS_NUMBER
+from crisisbrief.situation.figures.trust import Setting, Signs, signs_of, trust
+from crisisbrief.situation.figures.values import Value
+from crisisbrief.situation.figures.voices import Voice, voices
+from crisisbrief.situation.hazards import WIDE
+from crisisbrief.situation.scene import Scene
+
+READ_A_PERIOD = 750  # passages
+FIRES = 3  # that get figures of their own under a loose title
+TELLING = (AREA, DEAD)  # weighed first: a post that has these wrong, or out of date, has its other figures so too
+
+
+@dataclass(eq=False)
+class Heard:
+    """All that has been claimed for one measure so far."""
+
+    measure: Measure
+    fire: str
+    by_size: dict[tuple[float, bool], Value] = field(default_factory=dict)
+    theirs: set[float] = field(default_factory=set)  # values claimed for other incidents
+    signs: Signs = field(default_factory=dict)  # of `values`, when they were last weighed
+
+    @property
+    def values(self) -> list[Value]:
+        return list(self.by_size.values())
+
+    def add(self, voice: Voice) -> None:
+        if voice.tie is Tie.OTHER:
+            self.theirs.add(voice.size)
+        else:
+            self.by_size.setdefault((voice.size, voice.first == UNDATED), Value(voice.size)).voices.append(voice)
+
+    def weigh(self, setting: Setting, weights: Mapping[str, float]) -> None:
+        self.signs = signs_of(self.values, setting)
+        for value, chance in zip(self.values, trust(self.signs, weights), strict=True):
+            value.trust = float(chance) if any(voice.tie > Tie.STRANGE for voice in value.voices) else 0
+
+    def outdated(self, heard: list[Voice]) -> set[str]:
+        """The texts that give a total which a trusted one had passed before they were posted."""
+        known = [(value.size, value.first) for value in self.values if value.trust >= SURE and not value.rounded]
+        return {
+            voice.passage.text
+            for voice in heard
+            if not voice.part and any(voice.size < size * 0.95 and first < voice.first for size, first in known)
+        }
+
+
+def _voices_by_period(scene: Scene, passages: pl.DataFrame) -> list[list[Voice]]:
+    lower = pl.col("lower")
+    found = passages.filter(lower.str.contains(HAS_MEASURE)).filter(lower.str.contains(HAS_NUMBER))
+    by_period: list[list[Voice]] = [[] for _ in scene.spans]
+    for passage in survivors(found, scene.incident, f"[0-9][0-9,.]*|{HAS_MEASURE}", READ_A_PERIOD):
+        by_period[passage.period] += voices(scene, passage)
+    return by_period
+
+
+def hearings(scene: Scene, passages: pl.DataFrame, weights: Mapping[str, float]) -> Iterator[list[Heard]]:
+    """At the end of each period, what has been heard of each measure. `passages` has a `lower` column."""
+    fires = [name for name, _ in scene.incident.fires[:FIRES]] or [""]
+    every = [Heard(measure, fire) for measure in MEASURES for fire in (fires if measure in OF_ONE_FIRE else [""])]
+    company: dict[str, float] = {}
+    read = claimed = strange = 0
+    for span, spoken in zip(scene.spans, _voices_by_period(scene, passages), strict=True):
+        read, claimed = read + span.posts, claimed + len(spoken)
+        strange += sum(voice.tie <= Tie.STRANGE for voice in spoken)
+        new: dict[tuple[Measure, str], list[Voice]] = defaultdict(list)
+        for voice in spoken:
+            new[voice.stated.measure, voice.fire].append(voice)
+        outdated: set[str] = set()
+        for heard in sorted(every, key=lambda heard: (heard.measure is not AREA, heard.measure is not DEAD)):
+            fresh = new[heard.measure, heard.fire]
+            for voice in fresh:
+                if heard.measure.running or voice.passage.text not in outdated:
+                    heard.add(voice)
+            if not (fresh and heard.by_size):
+                continue
+            wide = scene.incident.hazard in WIDE
+            heard.weigh(Setting(heard.measure, wide, read, strange / claimed, heard.theirs, company), weights)
+            if heard.measure in TELLING:
+                outdated |= heard.outdated(fresh)
+                for value in heard.values:
+                    for voice in value.voices:
+                        if voice.passage.period == fresh[0].passage.period:
+                            company[voice.passage.text] = min(value.trust, company.get(voice.passage.text, 1))
+        yield every
