@@ -4,6 +4,7 @@ import pytest
 
 from crisisbrief import CrisisbriefError, Extractor, Stream
 from crisisbrief.models import bert, embedder
+from crisisbrief.models.entailment import DEBERTA, deberta
 from crisisbrief.models.reranker import MINILM, load_reranker
 from crisisbrief.models.splade import splade_scores
 
@@ -117,3 +118,15 @@ def test_a_folder_without_a_model_is_named(tmp_path):
         load_reranker(str(tmp_path))
     with pytest.raises(CrisisbriefError, match="Cannot load the model"):
         splade_scores(str(tmp_path), QUESTIONS, TEXTS)
+
+
+def test_the_entailment_model_agrees_with_transformers():
+    far = " ".join(TEXTS * 6)  # tokens more than 128 apart share their distances' rows
+    pairs = [
+        (TEXTS[0], "A road is closed."),
+        (TEXTS[0], "Mill Road is open."),
+        (f"{far} Café 12 is shut.", "A café is shut."),
+        (f"Two people are missing. {far}", "People were hurt or are missing near the fire."),
+    ]
+    theirs = sentence_transformers.CrossEncoder(DEBERTA).predict(pairs, apply_softmax=True)[:, 1]
+    assert np.log(deberta()(pairs)) == pytest.approx(np.log(theirs), abs=0.02)

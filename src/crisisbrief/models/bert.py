@@ -17,7 +17,7 @@ from crisisbrief.files import cache_folder, write_whole
 from crisisbrief.models.hub import model_file
 from crisisbrief.tables import Array
 
-GRAPH_VERSION = 2  # raise it when `bert_graph` changes, so that stored graphs are built again
+GRAPH_VERSION = 2  # raise it when a graph changes, so that stored graphs are built again
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 CPU, GPU = "CPUExecutionProvider", "CUDAExecutionProvider"
 GPU_BATCH = 128
@@ -42,10 +42,12 @@ def _prepared(name: str, vocabulary: bool, *, int8: bool) -> Path:
     if not path.exists():
         from safetensors.numpy import load_file
 
-        from crisisbrief.models.bert_graph import build
+        from crisisbrief.models.bert_graph import Graph
+        from crisisbrief.models.deberta_graph import DebertaGraph
 
         config = json.loads(model_file(name, "config.json").read_bytes())
-        graph = build(config, load_file(model_file(name, "model.safetensors")), int8=int8)
+        kind = DebertaGraph if config["model_type"] == "deberta-v2" else Graph
+        graph = kind(config, load_file(model_file(name, "model.safetensors")), int8).model()
         folder.mkdir(parents=True, exist_ok=True)
         write_whole(folder / "tokenizer.json", _tokenizer(name, vocabulary))
         write_whole(path, graph.SerializeToString())
@@ -62,18 +64,19 @@ def _session(graph: Path, provider: str) -> onnxruntime.InferenceSession:
 
 
 class Bert:
-    """A BERT checkpoint, by Hub name or folder. A text's output does not depend on the texts that come with it.
+    """A BERT or DeBERTa checkpoint, by Hub name or folder. A text's output does not depend on the texts that come with it.
 
-    Set `vocabulary` for an older checkpoint, which has a vocab.txt in place of a tokenizer.json.
+    Set `vocabulary` for an older checkpoint, which has a vocab.txt in place of a tokenizer.json. Clear `int8`
+    for one that needs full precision on processors too.
     """
 
-    def __init__(self, name: str, max_tokens: int, *, vocabulary: bool = False) -> None:
+    def __init__(self, name: str, max_tokens: int, *, vocabulary: bool = False, int8: bool = True) -> None:
         self._on_gpu = GPU in onnxruntime.get_available_providers()
         if self._on_gpu:
             self._session = _session(graph := _prepared(name, vocabulary, int8=False), GPU)
             self._on_gpu = GPU in self._session.get_providers()  # a GPU build also installs where there is no GPU
         if not self._on_gpu:
-            self._session = _session(graph := _prepared(name, vocabulary, int8=True), CPU)
+            self._session = _session(graph := _prepared(name, vocabulary, int8=int8), CPU)
         self.tokenizer = Tokenizer.from_file(str(graph.with_name("tokenizer.json")))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(max_tokens)

@@ -17,13 +17,15 @@ WEIGHT_RANGE = 63
 FUSED = "com.microsoft"
 
 
-class _Graph:
-    """Nodes and constants under construction."""
+class Graph:
+    """A BERT's nodes and constants, under construction."""
 
-    def __init__(self, weights: Mapping[str, Array], epsilon: float, int8: bool) -> None:
-        self.weights = {name.removeprefix("bert."): value for name, value in weights.items()}
-        self.epsilon = epsilon
-        self.int8 = int8
+    PREFIX, POOLING = "bert.", ("Tanh", "")  # of the weights' names; the pooler's operator and its domain
+    PROJECTIONS = ("query", "key", "value")
+
+    def __init__(self, config: Mapping[str, Any], weights: Mapping[str, Array], int8: bool) -> None:
+        self.config, self.int8 = config, int8
+        self.weights = {name.removeprefix(self.PREFIX): value for name, value in weights.items()}
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -60,56 +62,56 @@ class _Graph:
         weight, bias = self.pair(*names)
         return self.node("Add", self.node("MatMul", x, weight.T), bias)
 
-    def add_and_norm(self, x: str, skip: str, name: str) -> str:
-        return self.node("LayerNormalization", self.node("Add", x, skip), *self.pair(name), epsilon=self.epsilon)
+    def norm(self, x: str, name: str) -> str:
+        return self.node("LayerNormalization", x, *self.pair(name), epsilon=self.config["layer_norm_eps"])
 
     def lookup(self, table: str, ids: str) -> str:
         rows = self.weights[f"embeddings.{table}_embeddings.weight"].astype(np.float16)
         return self.node("Cast", self.node("Gather", rows, ids), to=TensorProto.FLOAT)
 
-    def layer(self, x: str, name: str, heads: int, *, first_token_only: bool) -> str:
-        query, key, value = (f"{name}.attention.self.{part}" for part in ("query", "key", "value"))
+    def embed(self) -> str:
+        placed = self.node("Add", self.lookup("position", "positions"), self.lookup("token_type", "types"))
+        return self.node("Add", self.lookup("word", "ids"), placed)
+
+    def attend(self, layer: str, query: str, key: str, value: str) -> str:
+        heads = self.config["num_attention_heads"]
+        return self.node("MultiHeadAttention", query, key, value, domain=FUSED, num_heads=heads)
+
+    def layer(self, x: str, name: str, *, first_token_only: bool) -> str:
+        query, key, value = (f"{name}.attention.self.{part}" for part in self.PROJECTIONS)
         if first_token_only:
             every, x = x, self.node("Gather", x, np.array([0]), axis=1)
             parts = [self.dense(x, query), *self.split(self.dense(every, key, value), 2)]
         else:
             parts = self.split(self.dense(x, query, key, value), 3)
-        attended = self.node("MultiHeadAttention", *parts, domain=FUSED, num_heads=heads)
-        x = self.add_and_norm(
-            self.dense(attended, f"{name}.attention.output.dense"), x, f"{name}.attention.output.LayerNorm"
-        )
+        attended = self.dense(self.attend(name, *parts), f"{name}.attention.output.dense")
+        x = self.norm(self.node("Add", attended, x), f"{name}.attention.output.LayerNorm")
         inner = self.node("Gelu", self.dense(x, f"{name}.intermediate.dense"), domain=FUSED)
-        return self.add_and_norm(self.dense(inner, f"{name}.output.dense"), x, f"{name}.output.LayerNorm")
+        return self.norm(self.node("Add", self.dense(inner, f"{name}.output.dense"), x), f"{name}.output.LayerNorm")
 
+    def output(self) -> str:
+        """A text classifier's logits, a token classifier's for each token, or a bare encoder's mean token vector."""
+        x = self.norm(self.embed(), "embeddings.LayerNorm")
+        architecture, layers = self.config["architectures"][0], self.config["num_hidden_layers"]
+        classifies_text = architecture.endswith("SequenceClassification")
+        for depth in range(layers):  # a text classifier reads nothing but the last layer's first token
+            x = self.layer(x, f"encoder.layer.{depth}", first_token_only=classifies_text and depth == layers - 1)
+        if classifies_text:
+            first = self.exact_dense(self.node("Gather", x, np.array(0), axis=1), "pooler.dense")
+            return self.exact_dense(self.node(self.POOLING[0], first, domain=self.POOLING[1]), "classifier")
+        if architecture.endswith("TokenClassification"):
+            return self.exact_dense(x, "classifier")
+        return self.node("ReduceMean", x, axes=[1], keepdims=0)
 
-def build(config: Mapping[str, Any], weights: Mapping[str, Array], *, int8: bool) -> ModelProto:
-    """A graph from `ids`, `types` and `positions` to the checkpoint's own kind of output.
-
-    A sequence classifier gives its logits, a token classifier each token's logits, and a bare encoder
-    the mean of its token vectors.
-    """
-    graph = _Graph(weights, config["layer_norm_eps"], int8)
-    placed = graph.node("Add", graph.lookup("position", "positions"), graph.lookup("token_type", "types"))
-    x = graph.add_and_norm(graph.lookup("word", "ids"), placed, "embeddings.LayerNorm")
-    architecture, layers = config["architectures"][0], config["num_hidden_layers"]
-    classifies_text = architecture.endswith("SequenceClassification")
-    for depth in range(layers):
-        last = classifies_text and depth == layers - 1  # the classifier reads nothing but the first token
-        x = graph.layer(x, f"encoder.layer.{depth}", config["num_attention_heads"], first_token_only=last)
-    if classifies_text:
-        first = graph.node("Gather", x, np.array(0), axis=1)
-        x = graph.exact_dense(graph.node("Tanh", graph.exact_dense(first, "pooler.dense")), "classifier")
-    elif architecture.endswith("TokenClassification"):
-        x = graph.exact_dense(x, "classifier")
-    else:
-        x = graph.node("ReduceMean", x, axes=[1], keepdims=0)
-    inputs = [
-        helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "tokens"])
-        for name in ("ids", "types", "positions")
-    ]
-    output = helper.make_tensor_value_info(x, TensorProto.FLOAT, None)
-    return helper.make_model(
-        helper.make_graph(graph.nodes, "bert", inputs, [output], graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
-        ir_version=8,
-    )
+    def model(self) -> ModelProto:
+        """The whole graph, from `ids`, `types` and `positions` to the checkpoint's own kind of output."""
+        inputs = [
+            helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "tokens"])
+            for name in ("ids", "types", "positions")
+        ]
+        output = helper.make_tensor_value_info(self.output(), TensorProto.FLOAT, None)
+        return helper.make_model(
+            helper.make_graph(self.nodes, "bert", inputs, [output], self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
+            ir_version=8,
+        )
