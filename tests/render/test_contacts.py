@@ -31,6 +31,10 @@ from crisisbrief.render.contacts import hide_contacts, is_organisation
         ("Free room near the hospital {}", "760-555-0119"),
         ("For information contact Jo Marsh at {}", "760-555-0119"),
         ("The hotline is busy, so text me at {}", "760-555-0119"),
+        ("rele nan nimewo sa yo: {} mesi", "37550142/36OO0151"),
+        ("Lea {} 3 kids", "O917 555 O123"),
+        ("call {} today", "76O-555-Ol19"),
+        ("Jean {}", "375501OO"),
         ("Sam {}", "760\u2011555\u20110119"),
     ],
 )

@@ -15,7 +15,10 @@ UNIT = (
     r"injured|missing|evacu\w+|displaced|affected|without)\b))"
 )
 END = rf"(?!\d|[,:]\d{{2,3}}\b(?![/\-])){UNIT}"
-ENOUGH_DIGITS = re.compile(r"\d(?:[^\w,:]{0,3}\d){5}|\d{4},\d{4}")
+# Among digits, people type O for 0 and l or I for 1.
+MISTYPED = re.compile(r"\b(?=[OoIl]{0,3}\d)[\dOoIl]{3,}\b")
+AS_DIGITS = str.maketrans("OoIl", "0011")
+ENOUGH_DIGITS = re.compile(r"\d(?:[^\w,:]{0,3}[\dOoIl]){5}|\d{4},\d{4}")
 OTHER_NUMBERS = re.compile(
     r"https?://\S+|@[^\W\d]\w*|\[\d{1,7}\]"
     r"|\b(?i:text|txt) \D{1,30} to \d{5,6}\b(?![\-.]\d| \d{3})"  # short codes
@@ -119,7 +122,7 @@ def find_phones(text: str, *, lead: bool) -> list[tuple[int, int]]:
         spans.append(match.span())
         return _blank(match)
 
-    rest = OTHER_NUMBERS.sub(_blank, text)
+    rest = MISTYPED.sub(lambda group: group[0].translate(AS_DIGITS), OTHER_NUMBERS.sub(_blank, text))
     for shape in SHAPES:
         rest = shape.sub(take, rest)
     for run in ANY_RUN.finditer(rest):
