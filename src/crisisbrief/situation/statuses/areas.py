@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from crisisbrief.situation.statuses.notice import IN_PLACE_NAMES, SPACED, WORD, is_headline, name_after
 from crisisbrief.tagging.places.area import TOWN
+from crisisbrief.tagging.places.features import GENERIC
 from crisisbrief.tagging.places.gazetteer import sites
 from crisisbrief.tagging.places.names import BEARINGS, dictionary, key
 
@@ -17,16 +18,17 @@ LANDMARK = rf"(?:the |state )?#?(?:{WORD}|\d+)(?: (?!{SIDE})(?:& )?(?:{WORD}|\d+
 LIMIT = re.compile(rf"{SIDE} {LANDMARK}(?: (?:to|from|between) {LANDMARK}(?: (?:to|and) (?!{SIDE}){LANDMARK})?)?")
 BOUNDS = re.compile(rf"{LIMIT.pattern}(?:[.,;]*(?: and| &)? [-–—]* ?{LIMIT.pattern})*")
 SOME_OF = (
-    r"parts?|portions?|sections?|some|most|low-lying|coastal|flood[- ]prone|downtown|neighbou?rhoods|including"
+    r"parts?|portions?|sections?|some|most|low-lying|coastal|flood[- ]prone|downtown|neighbou?rhoods"
+    r"|zones? \w(?:(?:,| and| &) \w)* (?:for|in|of)"
     r"|(?:north|south|east|west)side|(?-i:(?:north|south|east|west)+(?:ern)?)(?! of)"
 )
 LEADS_TO_AREA = re.compile(
     r"(?i)(?: for residents(?: and visitors)?(?= (?:is|was|has)))?"
     r"(?:[ ,]+(?:is|are|was|were|has|have|been|now|also|still|remains?|issued|ordered|lifted|declared|announced|just"
     r"|in (?:effect|place)|no longer|upgraded to (?:an order|mandatory)|expanded|given|underway|begins?|overnight"
-    r"|\w+day|siguen?|vigentes?))*(?::|[ ,]+(?:for|(?P<within>in)|of|on|to include|para|en)\b:?)"
-    rf"(?: (?:(?P<part>{SOME_OF})|the|following|areas?|locations|communit\w+|residents|people|those|homes|everyone"
-    r"|everything|living|all|entire|city|towns?|of|in|neighbou?rhood|evacuation(?= zone))\b:?)* [-–—]* ?"
+    r"|\w+day|siguen?|vigentes?)\b)*+(?::|[ ,]+(?:for|(?P<within>in)|of|on|to include|para|en)\b:?)"
+    rf"(?: (?:(?P<part>{SOME_OF})|the|including|following|areas?|locations|communit\w+|residents|people|those"
+    r"|homes|everyone|everything|living|all|entire|city|towns?|of|in|neighbou?rhood|evacuation(?= zone))\b:?)* [-–—]* ?"
 )
 AREA = rf"(?:(?i:zone) [A-Z\d]\b|#?(?:(?!#){SPACED}){{0,3}}{WORD}(?: \d\b| county| parish)?)"
 COMMA = r",? and (?:the )?|, (?:the )?| & | - "
@@ -39,9 +41,13 @@ AREAS_BEFORE = re.compile(
 WIDE = re.compile(r"(?i)\b(?:county|counties|parish|province|district)\b")
 NARROWED = re.compile(rf"(?: residents)?,? (?:living|who|outside|along|{SIDE})\b")
 ONLY_WHERE = re.compile(r"(?i)(?:\d|\b(?:in|(?<!all )of|at|near|around)) (?:the )?$")  # "a school near Ashby"
+PEOPLE_IN = re.compile(r"(?i)\b(?:people|residents|owners|families|homes|everyone)(?: living)? (?:in|of) (?:the )?$")
 IN_ZONE = re.compile(r"\W+(?:in |for )?(?i:zones?) [A-Z\d]")  # the zone is the subject, and the city only says where
 # The last name is cut short, or belongs to a fire, a building or a person.
-NOT_AN_AREA = re.compile(r" …|\.\.\.| (?:wild)?fire\b| (?:hospital|school|airport|zoo|said|says|reports?)\b")
+NOT_AN_AREA = re.compile(
+    r" …|\.\.\.|(?<=District) of| (?:(?:wild)?fire|hospital|school|airport|zoo|said|says|reports?|students"
+    r"|citizens|nationals|tourists|troops|personnel|staff|patients|inmates)\b"
+)
 VAGUE = re.compile(r"(?i)(?:whole )?state|united states|carolinas|dakotas|.{0,2}|.*['’]s")
 BUILDING = re.compile(r"(?i) (?:school|hs|cent(?:er|re)|airport|hospital|zoo|casino|university|college)$")
 
@@ -62,9 +68,14 @@ def _is_wide(name: str) -> bool:
 
 
 def _is_area(name: str) -> bool:
-    """One ordinary word, such as "Downtown" or "Nine", names an area only if a sizeable town is called so."""
-    ordinary = dictionary().get(name.lower()) and not any(site.population >= TOWN for site in sites(key(name)))
-    building = BUILDING.search(name) and not sites(key(name))
+    """Ordinary words name an area only if they sound like one, as "Oak Hill" does, or a town is called so."""
+    words, towns = name.lower().split(), sites(key(name))
+    plain = all(map(dictionary().get, words))
+    marked = bool(words) and not IN_PLACE_NAMES.isdisjoint(words) and not GENERIC.issuperset(words)
+    if name.lower().startswith("zone "):
+        return True
+    ordinary = plain and not marked and not any(town.population >= TOWN or len(words) > 1 for town in towns)
+    building = BUILDING.search(name) and not towns
     return not (ordinary or building or name.lower() in BEARINGS or VAGUE.fullmatch(name))
 
 
@@ -83,7 +94,7 @@ def _names(sentence: str, start: int, end: int) -> list[str]:
     names, headline = [], is_headline(sentence)
     listed = re.split(COMMA, sentence[start:end])
     for name in listed[:-1] if NOT_AN_AREA.match(sentence, end) else listed:
-        name = re.sub(r"^(?:All|The) |#|[ -](?:[Aa]rea|Community)$", "", name)
+        name = re.sub(r"^(?:All|The|\w+['’]s(?= \w+ \w+)) |#|[ -](?:[Aa]rea|Community)$", "", name)
         kept = name_after(name, headline=headline)
         if _is_area(kept) and not re.match(r"(?i) (?:wild)?fire", name[len(kept) :]):
             names.append(_tidy(kept))
@@ -135,9 +146,12 @@ def areas_after(sentence: str, start: int, stop: int) -> Areas:
 def areas_before(sentence: str, end: int, *, linked: bool) -> Areas:
     """They need a word such as "under" after them, unless what follows is a verb and so `linked` to them already."""
     found = AREAS_BEFORE.search(sentence, max(0, end - 200), end)
-    if not found or not (linked or found["link"]) or ONLY_WHERE.search(sentence, 0, found.start()):
+    if not found or not (linked or found["link"]):
         return Areas([])
-    areas = _listed(sentence, *found.span("areas"), part=bool(found["part"]), within=False)
+    people = PEOPLE_IN.search(sentence, 0, found.start())
+    if ONLY_WHERE.search(sentence, 0, found.start()) and not people:
+        return Areas([])
+    areas = _listed(sentence, *found.span("areas"), part=bool(found["part"]), within=bool(people))
     if found["issuer"]:  # a county gives an order for its own ground, and need not mean all of it
         return Areas([name for name in areas.names if WIDE.search(name)], wide=True)
     return areas

@@ -25,7 +25,9 @@ EVERYDAY = {
     ),
     "shelter": re.compile(r"(?i)\badopt|\bhomeless shelter|\bhumane shelter"),
 }
-BLAMED = re.compile(r"(?i)\b(?:due to|for|by|because of) (?:\w+ )?(?:flood|high water|(?:wild)?fire|storm|\w+slide)")
+BLAMED = re.compile(
+    r"(?i)(?:^|\b(?:due to|for|by|because of) (?:\w+ )?)(?:flood|high water|(?:wild)?fire|storm|\w+slide)"
+)
 ANOTHER = re.compile(r"(?i)\b(?:another|second|separate|unrelated) (?:\w+ )?(?:(?:wild)?fire|blaze|explosion|incident)")
 STRIKE_WIDELY = (*WIDE, "earthquake")  # these reach places that few posts name
 MIXED = 0.03  # the share of passages about other incidents from which one that names none may well be theirs
@@ -83,11 +85,19 @@ class Belonging:
         everyday = routine and EVERYDAY[notice.kind].search(passage.text)
         return passage.topical < ON_TOPIC or bool(everyday or ANOTHER.search(passage.text))
 
+    def _is_anchored(self, notice: Notice, passage: Passage) -> bool:
+        """Whether the passage has a name, a hashtag or a place that ties it to the incident."""
+        marks = (notice.subject.lower(), *re.findall(r"#\w+", passage.text.lower()))
+        known = passage.own or self.incident.local & _names(passage.text) or any(mark in self.ours for mark in marks)
+        return bool(known) or self.scene.atlas.is_local(passage.text)
+
     def _is_firm(self, notice: Notice, passage: Passage, tie: Tie) -> bool:
         if self.mixed and not self.theirs.isdisjoint(_names(notice.subject)):
             return False
-        if tie is Tie.NAMED or self.incident.hazard in STRIKE_WIDELY:
+        if tie is Tie.NAMED or self.incident.hazard == "hurricane":  # its posts are gathered by its name
             return True
+        if self.incident.hazard in STRIKE_WIDELY:  # these are gathered by a word, and it is always flooding somewhere
+            return self._is_anchored(notice, passage)
         if self.incident.named and notice.subject.lower() in self.ours:
             return True
         # Roads close every day, but a list of shelters or areas is rightly full of new names.

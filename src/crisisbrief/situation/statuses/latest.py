@@ -49,9 +49,15 @@ class Subject:
 
     @property
     def name(self) -> str:
-        """The commonest spelling that is whole."""
+        """The commonest spelling that is whole. Each also counts the shorter ones that it holds."""
         uses = Counter(word.notice.subject for word in self.words)
-        return max(uses, key=lambda name: (not name.endswith("…"), "…" in name and len(name), uses[name], len(name)))
+        spelt = {name: " ".join(plain_words(name)) for name in uses}
+
+        def merit(name: str) -> tuple[bool, int, bool, int]:
+            held = sum(count for other, count in uses.items() if spelt[other] in spelt[name])
+            return not name.endswith("…"), held, not name.isupper(), len(name)
+
+        return max(uses, key=merit)
 
     def _spells(self) -> list[Spell]:
         """In order. A repost counts from when it was first posted."""

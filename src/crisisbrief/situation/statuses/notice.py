@@ -12,6 +12,7 @@ Kind = Literal["evacuation", "shelter", "road"]
 Span = tuple[int, int]
 
 CITY = 50_000  # people
+LONGEST_NAME = 3  # words; a longer run of capitals may begin with something else
 EVERY = "*"  # the subject of "all shelters have closed"
 
 
@@ -34,7 +35,8 @@ NEVER_IN_A_NAME = re.compile(
     r"|dec|\w+[mo]ber|opens?|opened|opening|re-?open\w*|clos\w+|full|shelters?|evac\w*|temporary|emergency|locations?"
     r"|mandatory|voluntary|orders?|ordered|warnings?|lifted|issued|\w*fires?|\w*fire-\w+|(?:hurricane|typhoon)\w*|storm"
     r"|\w*flood\w*|residents|people|officials|police|crews|traffic|(?:north|south|east|west)bound|[nsew]b|use|avoid"
-    r"|additional|current|numerous|multiple|areas?|entire|reception|effect|progress|zones|redcross|cross|@\w+):?"
+    r"|additional|current|numerous|multiple|areas?|entire|reception|effect|progress|zones|redcross|cross|@\w+"
+    r"|(?-i:[A-Z]{4,}[a-z]{2,})):?"
 )
 INFLECTED = re.compile(r"(?:ing|ed|[^s]s)$")
 IN_PLACE_NAMES = (
@@ -78,10 +80,12 @@ def _is_plain(word: str, *, doubtful: bool) -> bool:
 def name_before(sentence: str, span: Span, generic: int = 1) -> Span:
     """The name that ends a run of capitalised words. Its last words, such as "Road", are `generic`."""
     start, end = span
-    headline = is_headline(sentence)
-    for word in list(re.compile(r"\S+ ").finditer(sentence + " ", start, end + 1))[:-generic]:
-        if _is_plain(word[0].strip(), doubtful=headline or word.start() == 0):
-            start = word.end()
+    words = list(re.compile(r"\S+ ").finditer(sentence + " ", start, end + 1))[:-generic]
+    doubtful = len(words) > LONGEST_NAME or is_headline(sentence)
+    for left, word in enumerate(reversed(words)):
+        only_where = left > 1 and word[0].lower() in ("county ", "parish ")  # "Brook County Mill Creek Bridge"
+        if only_where or _is_plain(word[0].strip(), doubtful=doubtful or word.start() == 0):
+            return word.end(), end
     return start, end
 
 

@@ -27,8 +27,8 @@ WAY = (
     r"|(?=[A-Z])(?i:highway|hwy|freeway|st|boulevard|drive|dr|lane|ln|pkwy|parkway|expressway|motorway)"
 )
 ROAD = re.compile(
-    rf"(?<![\w@-])(?:(?P<number>{NUMBERED})|(?:{ORDINAL}{SPACED}{{0,2}}|{SPACED}{{1,4}})(?:{WAY})\b"
-    r"(?: (?i:bridge|tunnel)\b)?(?!\.? \d{1,3}\b(?! ?[ap]\.?m)))"
+    rf"(?<![\w@-])(?:(?P<number>{NUMBERED})|(?:{ORDINAL}{SPACED}{{0,2}}|{SPACED}{{1,6}}?)(?:{WAY})\b"
+    rf"(?: (?:{WAY})\b)*(?:(?<=St)\. Bridge)?(?!\.? \d{{1,3}}\b(?! ?[ap]\.?m)))"
 )
 NO_ROAD = re.compile(r"\b(?:(?:state|county|national|highway|new|major|one) \w+|wall st\w*|the (?:\w+ ){1,3}trail)$")
 LANDMARK = re.compile(
@@ -36,22 +36,24 @@ LANDMARK = re.compile(
     r"|after|in|on|onto|under|over|along|around|surrounding|connecting|alt:|\d{3,})|[@/(]) ?(?:the )?#?$"
 )
 PART_OF_ROAD = re.compile(r"(?i)(?:lanes?|traffic|closures?|closed|areas|ramps?|bound|directions) on (?:the )?#?$")
+PREMISES = re.compile(r"(?i)\b(?:locations|stores|shops|branches|offices|schools) (?:at|on)\b")  # roads are addresses
 NEWS = re.compile(
-    r"(?i)\b(?:(?P<reopened>re-?open(?:ed|s)?|(?:back|now|fully) open|(?:is )?open again|no longer closed|been opened)"
+    r"(?i)(?<!#)\b(?:(?P<reopened>re-?open(?:ed|s)?|(?:back|now|fully) open|(?:is )?open again|no longer closed"
+    r"|been opened)"
     r"|(?P<open>(?:is|are|remains?) open(?! again))"
     r"|(?P<closed>closed|closes|closures?|shut(?: ?down)?|blocked|impassable|washed (?:out|away)))\b"
 )
 JOINT = re.compile(r"\.?,? (?:(?:and|&) )?(?:[Tt]he )?#?")
 # Between a status and the roads that follow it: "closed all lanes of", "closed due to flooding in Ashby on".
 GOVERNS = re.compile(
-    r"(?i)(?: (?:due to|for) \w+[^;]{0,70} on| (?:as of|in the) [^:.]{1,30}:| includes?:?|:)?"
+    r"(?i)(?: (?:due to|for|in) [^;]{1,70} on| (?:as of|in the) [^:.]{1,30}:| includes?:?|:)?"
     r" (?:(?:on|of|the|all|both|lanes|\w+bound|a|portion|section|stretch|parts?) )*#?"
 )
 # What may stand between a road and its status: a part of it, where, and auxiliaries, but no other subject.
 LEADS_ON = re.compile(
-    r"(?i)\.?(?: (?:[NSEW]{1,2}B?|N/S|(?:north|south|east|west)(?:bound)?|freeways?|exit|ramps?|lanes?|bridge|road"
-    r"|both|directions))*(?:\s*[,:(/—–-]| $| (?:at|in|near|between|from|of|to|over|into|through|by|and|is|are|was|were"
-    r"|has|have|remains?|still|now|also|\w+ly|connecting)\b)"
+    r"(?i)\.?(?: (?:[NSEW]{1,2}B?|N/S|(?:north|south|east|west)(?:bound)?|freeways?|exit|ramps?|lanes?|bridges?|road"
+    r"|tunnels?|both|directions))*(?:\s*[,:(/—–-]| $| (?:at|in|near|between|from|of|to|over|into|through|by|and"
+    r"|is|are|was|were|has|have|remains?|still|now|also|\w+(?:ly|ed)|connecting)\b)"
 )
 ANOTHER_SUBJECT = re.compile(
     r"\b(?:roads|schools?|stores?|office|park|shelter|library|business\w*|but|while|where|because|when|they|we)\b|[;•|]"
@@ -105,7 +107,7 @@ def _is_partial(around: str) -> bool:
 
 
 def roads(sentence: str) -> Iterator[Notice]:
-    found = lists(sentence, _named(sentence), JOINT) if NEWS.search(sentence) else []
+    found = lists(sentence, _named(sentence), JOINT) if NEWS.search(sentence) and not PREMISES.search(sentence) else []
     for at, listed in enumerate(found):
         since = found[at - 1][-1][1] if at else 0
         stop = found[at + 1][0][0] if at + 1 < len(found) else len(sentence)

@@ -48,7 +48,8 @@ OFFERED = re.compile(
 )
 # A sentence with one of these speaks of a shelter without offering it.
 NO_OFFER = re.compile(
-    r"(?i)\b(?:not|needed|needs?(?! (?:of )?(?:an? )?(?:shelter|place))|died|dead|donat\w+|volunteers?|transport\w*)\b"
+    r"(?i)\b(?:not|needed|needs?(?! (?:of )?(?:an? )?(?:shelter|place))|died|dead|donat\w+|volunteers?|transport\w*"
+    r"|w(?:as|ere) used|served)\b"
 )
 PLANNED = re.compile(
     r"(?i)\b(?:will (?:also )?(?:be |serve )?(?:open\w*|the|at|an?|used|as)|to (?:be )?open(?:ed)?(?! more)"

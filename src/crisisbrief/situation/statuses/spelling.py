@@ -13,6 +13,7 @@ SHORT = {
     "fairground": "fairgrounds", "co": "county", "drawbridge": "bridge",
 }  # fmt: skip
 UNSAID = word_set("the of and community area")
+OF_AN_AREA = word_set("canyon island estates street")  # often left off; the last is what "St." is read as
 STREETS = word_set("road street avenue boulevard drive lane parkway highway freeway route state interstate i sr us")
 # One town's high school and its church are two shelters, but its park and its recreation centre are one.
 SORTS = {sort: sort for sort in "high middle elementary church casino fairgrounds library college university".split()}
@@ -47,7 +48,8 @@ def subject_key(kind: Kind, subject: str) -> Key:
         sides = zip(limits[1::2], limits[2::2], strict=True)
         found = (f"{side} {word}" for side, road in sides for word in set(road.split()) - STREETS - UNSAID)
         return Key(limits=frozenset(found), cut=subject.endswith("…"))
-    return Key(("".join(word for word in words if word not in UNSAID),))
+    unsaid = UNSAID | OF_AN_AREA if kind == "evacuation" else UNSAID | {"new"}
+    return Key(("".join(word.removesuffix("s") for word in words if word not in unsaid),))
 
 
 def _as_heard(word: str) -> str:

@@ -51,6 +51,13 @@ class Atlas:
             found.setdefault((span.key or name, site), place)
         return tuple(found.values())
 
+    def is_local(self, text: str) -> bool:
+        """Whether the text names a town, county or state in the incident's area."""
+        regions = (site for span in self._spans(text) for site in sites(span.key) if site.well_known)
+        return any(map(self._pin, self._spans(text))) or any(
+            (s.country, s.region) in self.area.regions for s in regions
+        )
+
     def resolve(self, key: str, within: str = "") -> Site | None:
         """The town or county near the incident that a name surely means, perhaps within a named state or country."""
         if (key, within) not in self._resolved:
