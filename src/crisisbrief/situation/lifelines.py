@@ -1,62 +1,66 @@
-"""Which of FEMA's lifelines, or the weather, a fact is about."""
+"""Which of FEMA's lifelines, or the weather, a fact is about: a linear head on its vector and its telling words."""
 
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
 import polars as pl
 
+from crisisbrief.models.embedder import Embedder, minilm
 from crisisbrief.records import LIFELINES
-from crisisbrief.situation.figures.claims import ANIMALS
 from crisisbrief.situation.hazards import EDGE
+from crisisbrief.tables import Array
 
-# For each of `LIFELINES`, the whole words that settle it. Any may end in -s, -ed or -ing; "*" is any other ending.
+HEAD = Path(__file__).with_name("lifelines.npy")  # `training/lifelines.py` makes it
+HEADINGS = (*LIFELINES, None)
+# A vector says mostly which disaster a text is about, so words must tell what it did. Each row is one feature.
+# A word may end in -s, -ed or -ing; "*" is any other ending.
 CUES = (
-    "evacu*|rescu*|trapped|stranded|missing|curfew|loot|looter|arrest|suspect|police|firefighter|national guard|"
-    "state of (?:emergency|calamity)|destroy|collaps*|contained|containment|acre|school.{0,20}clos*|classes|lockdown",
-    "shelter|evac* (?:cent*|site|point)|food|meal|(?:bottled|drinking|clean) water|relief (?:goods|supplies|pack*)|"
-    "hungry|tent|blankets|grocer*|albergue|refugio|comida|alimento|livestock|crops",
-    "hospital|hospitali[sz]*|injur*|wounded|medic|medical|medicine|medication|clinic|ambulance|patients|dialysis|"
-    "nursing home|disease|cholera|blood|air quality|herid*|dead|death|died|kill|fatalit*|muert*|fallec*",
-    "outage|electricity|blackout|(?:without|no|los[et]|losing|out|off|restor*|w/o) power|gasoline|diesel|gas station|"
-    "power (?:line|out|is|was|has|cut|shut*|restor*|plant|grid|pole)|fuel (?:short*|suppl*)|generator|substation|"
-    "sin luz",
-    "(?:cell|phone|mobile|internet|wireless) (?:phone )?(?:service|tower|network|line|coverage|signal|site|outage)|"
-    "telecom*|communications|wi-?fi|911 (?:is|system|service|line|outage)",
-    "(?:road|rd|highway|hwy|freeway|bridge|lane|street|route|interstate|i-[0-9]+)s? (?:.{0,50} )?(?:clos[eu]*|reopen|"
-    "block|shut*|impassable|washed)|flights|airport.{0,30}(?:clos*|reopen|shut*)|railway|(?:rail|train|bus) service|"
-    "subway|transit|ferry|ferries|detour",
+    "evacuat*|rescu*|trapped|stranded|missing|curfew|loot*|arrest|suspect|police|firefighter|national guard|"
+    "states? of (?:local )?(?:emergency|calamity)|destroy|collaps*|contained|containment|acre|school.{0,20}clos*|"
+    "classes|lockdown",
+    "shelter|evac* (?:cent*|site|point|location)|food|meal|(?:bottled|drinking|clean) water|housing|hungry|tent|"
+    "relief (?:goods|supplies|pack*)|blankets|grocer*|albergue|refugio|comida|alimento|livestock|crop",
+    "hospital*|injur*|wounded|hurt|medic|medical|medication|clinic|ambulance|patients|dialysis|nursing home|disease|"
+    "cholera|blood|air quality|unhealthy|herid*",
+    "dead|death|died|kill|fatalit*|bodies|drown|muert*|fallec*|mort[io]*",
+    "outage|electric*|blackout|(?:without|no|los[et]|losing|out|off|cut|restor*|w/o) (?:the )?power|gasoline|diesel|"
+    "gas station|power (?:line|out|is|was|has|cut|shut*|restor*|plant|grid|pole|trans*)|fuel (?:short*|suppl*)|"
+    "generator|substation|transformer|refiner*|sin luz",
+    "(?:cell|phone|mobile|internet|wireless) (?:phones? )?(?:service|tower|network|line|coverage|signal|site|outage)|"
+    "telecom*|communications|landline|wi-?fi|911 (?:is|system|service|line|outage)",
+    "road|rd|highway|hwy|freeway|bridge|interstate|i-[0-9]+|traffic|(?:im)?passable|detour",
+    "flight|airport.{0,30}(?:clos*|reopen|shut*)|railway|(?:rail|train|bus) service|subway|transit|ferry|ferries",
     "toxic|chemical|hazmat|hazardous (?:material|waste)|(?:gas|oil|fuel) (?:leak|spill)|radiation|ammoni*|asbestos|"
     "coal ash",
-    "boil[ -](?:water|order|notice|advis*)|(?:tap|running|potable) water|sewage|sewer|wastewater|agua potable|"
-    "water (?:main|suppl*|treatment|system|service|plant|pressure|shortage|restrict*)|(?:without|no) water|"
-    "(?:dam|levee)s? (?:.{0,20} )?(?:breach|fail*|br[eo]a?k*|burst)",
-    "forecast|gust|[0-9]{0,3}(?:mph|kph|km/h)|landfall|rainfall|inches|storm surge|category [0-9]|humidity|red flag|"
-    "crest|(?:flood|tornado|storm|hurricane|wind|thunderstorm) (?:warning|watch|advisory)|weather service",
+    "boil[ -](?:water|order|notice|advis*)|(?:tap|running|potable|drinking) water|sewage|sewer|wastewater|potab*|"
+    "water (?:main|suppl*|treatment|system|service|plant|pressure|shortage|restrict*|quality|is safe)|"
+    "(?:without|no) water",
+    "forecast|gust|[0-9]{0,3}(?:mph|kph|km/h)|landfall|rainfall|inches|storm surge|cat(?:egory)? [0-9]|humidity|"
+    "red flag|crest|(?:flood|tornado|storm|hurricane|wind|thunderstorm) (?:warning|watch|advisory)|weather service|"
+    "ef-?[0-5]|touch(?:ed)? down",
+    "wind|rain|storm|hurricane|typhoon|tornado|weather|snow|hail|temperature|heat|river",
+    "donat*|volunteer|funds?|funding|million|billion|insurance|victims",
 )
-# Two of these place a fact that nothing settles under one of the two broadest headings.
-HINTS = {
-    LIFELINES[0]: "*fire|blaze|flame|damag*|crew|sheriff|emergency|declar*|investigat*|explo[ds]*|blast|bomb|shoot|"
-    "gunman|*quake|magnitude|aftershock|tsunami|landslide|mudslide|flood|homes|building|burn|terremoto|incendio",
-    LIFELINES[-1]: "wind|rain|storm|hurricane|typhoon|tornado|weather|snow|hail|temperature|river",
-}
-STAY_INDOORS = "shelter[a-z]*[ -]in[ -]place"
-HARM = "dead|death|died|kill|injur"  # no matter of health and medical care when it is done to animals
+CUE_WEIGHT = 0.5  # beside a vector of unit length
+STAY_INDOORS = "shelter[a-z]*[ -]in[ -]place"  # no matter of shelters
 
 
-def _count(text: pl.Expr, cues: str) -> pl.Expr:
-    words = cues.replace("*", "[a-z]*")
-    return text.str.count_matches(f"{EDGE}(?:{words})(?:e?s|ed|ing)?{EDGE}")
+def features(texts: Sequence[str], embed: Embedder) -> Array:
+    """A row for each text, with a 1 last for the intercept."""
+    lower = pl.Series(texts, dtype=pl.String).str.to_lowercase().str.replace_all(STAY_INDOORS, "lockdown")
+    patterns = (f"{EDGE}(?:{cues.replace('*', '[a-z]*')})(?:e?s|ed|ing)?{EDGE}" for cues in CUES)
+    said = [CUE_WEIGHT * lower.str.contains(pattern).to_numpy() for pattern in patterns]
+    return np.column_stack([embed(texts), *said, np.ones(len(texts))])
 
 
-def lifelines(texts: pl.Series) -> list[str | None]:
-    """Each text's lifeline. A tie goes to the narrower one, and one hint alone gives none."""
-    text = pl.col("text")
-    of_animals = text.str.contains(ANIMALS.pattern.replace(r"\b", EDGE)) & ~text.str.contains("people|person")
-    lower = texts.str.to_lowercase().str.replace_all(STAY_INDOORS, "lockdown").to_frame("text")
-    lower = lower.select(pl.when(of_animals).then(text.str.replace_all(HARM, "_")).otherwise(text))
-    scores = lower.select(
-        (3 * _count(text, cues) + (_count(text, HINTS[name]).clip(0, 2) if name in HINTS else 0)).alias(name)
-        for name, cues in zip(LIFELINES, CUES, strict=True)
-    )
-    narrowest_first = (*LIFELINES[-2::-1], LIFELINES[-1])
-    return [
-        max(narrowest_first, key=row.__getitem__) if max(row.values()) > 1 else None
-        for row in scores.iter_rows(named=True)
-    ]
+@cache
+def _head() -> Array:
+    return np.load(HEAD)
+
+
+def lifelines(texts: Sequence[str], embed: Embedder | None = None) -> list[str | None]:
+    """Each text's lifeline, or None if it is about none of them."""
+    scores = np.einsum("ij,kj->ik", features(list(texts), embed or minilm()), _head())
+    return [HEADINGS[best] for best in scores.argmax(axis=1)]
