@@ -1,16 +1,30 @@
 """The sections about people: who is in danger, which groups are affected, and in which languages they write."""
 
+from typing import Literal, get_args
+
 from msgspec import Struct
 
 from crisisbrief.records.core import Entry
+
+# "possibly resolved": later word may mean other people. The other two name the same person or address.
+Outcome = Literal["possibly resolved", "reported safe", "reported dead"]
 
 
 class Lead(Entry, frozen=True, kw_only=True):
     """An unverified report of someone trapped, missing or in urgent need."""
 
-    need: str
+    need: str  # such as "trapped", or with an outcome, "trapped, reported safe"
     urgency: float
     groups: tuple[str, ...] = ()
+    update: Entry | None = None  # the later post that gives the outcome
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return next((outcome for outcome in get_args(Outcome) if self.need.endswith(outcome)), None)
+
+    @property
+    def is_open(self) -> bool:
+        return self.mark != "handled" and self.outcome in (None, "possibly resolved")
 
 
 class GroupReport(Entry, frozen=True, kw_only=True):

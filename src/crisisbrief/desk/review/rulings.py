@@ -17,7 +17,6 @@ Lookup = Callable[[Collection[str]], Mapping[str, Post]]
 WITHHELD = "The quotation is withheld: it also makes a claim that a reviewer struck or corrected."
 PRECEDENCE = (None, "pinned", "corrected", "handled")  # a line shows one mark
 OVERRULING = ("strike", "correct")
-RESOLVED = ("reported safe", "possibly resolved")
 
 
 class Ruling(NamedTuple):
@@ -118,7 +117,7 @@ class Rulings:
         """Whether someone has written anew about a lead since it was closed."""
         if line.kind != "lead" or ruling.decision.action not in ("handle", "strike"):
             return False
-        if isinstance(line.entry, Lead) and line.entry.need.endswith(RESOLVED):  # the new post is the good news
+        if isinstance(line.entry, Lead) and line.entry.outcome:  # the new post says how it ended
             return False
         return self._written_anew(ruling, line)
 
