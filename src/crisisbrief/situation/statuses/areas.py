@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from crisisbrief.situation.statuses.notice import IN_PLACE_NAMES, SPACED, WORD, is_headline, name_after
+from crisisbrief.situation.statuses.notice import IN_PLACE_NAMES, SPACED, WORD, is_headline, lists, name_after, written
 from crisisbrief.tagging.places.area import TOWN
 from crisisbrief.tagging.places.features import GENERIC
 from crisisbrief.tagging.places.gazetteer import sites
@@ -12,11 +12,12 @@ from crisisbrief.tagging.places.names import BEARINGS, dictionary, key
 LARGE = 250_000  # people; an order "in" so large a place is for some of it
 NEAR = 60  # characters from an order within which its boundaries begin
 
+CUT_WITHIN = 20  # characters after them within which a post that breaks off had more to list
 
 SIDE = r"\b(?:(?i:north|south|east|west)|[NSEW]) (?i:of)"
 LANDMARK = rf"(?:the |state )?#?(?:{WORD}|\d+)(?: (?!{SIDE})(?:& )?(?:{WORD}|\d+))*"
 LIMIT = re.compile(rf"{SIDE} {LANDMARK}(?: (?:to|from|between) {LANDMARK}(?: (?:to|and) (?!{SIDE}){LANDMARK})?)?")
-BOUNDS = re.compile(rf"{LIMIT.pattern}(?:[.,;]*(?: and| &)? [-–—]* ?{LIMIT.pattern})*")
+BETWEEN_LIMITS = re.compile(r"[.,;]*(?: and| &)? [-–—]* ?")
 SOME_OF = (
     r"parts?|portions?|sections?|some|most|low-lying|coastal|flood[- ]prone|downtown|neighbou?rhoods"
     r"|zones? \w(?:(?:,| and| &) \w)* (?:for|in|of)"
@@ -118,17 +119,19 @@ def _listed(sentence: str, start: int, end: int, *, part: bool, within: bool) ->
 
 
 def _bounded(sentence: str, start: int, stop: int) -> Areas:
-    bounds = BOUNDS.search(sentence, start, stop)
-    gap = sentence[start : bounds.start()] if bounds else ""
+    bounds, *_ = lists(sentence, [limit.span() for limit in LIMIT.finditer(sentence, start, stop)], BETWEEN_LIMITS) or [
+        []
+    ]
+    gap = sentence[start : bounds[0][0]] if bounds else ""
     if not bounds or len(gap) > NEAR or re.search(r"\b(?:fire|blaze|burn\w*|flood\w*) (?:\w+ )?$", gap):
         return Areas([])
-    limits = [limit[0].replace("#", "").rstrip(".") for limit in LIMIT.finditer(bounds[0])]
+    limits = [written(sentence, span).rstrip(".") for span in bounds]
     whole = [
         re.sub(r"^\w\w+ \w+", lambda side: side[0].lower(), limit)
         for limit in limits
         if not re.search(r" [A-Z]$", limit)
     ]
-    cut = len(whole) < len(limits) or "…" in sentence[bounds.end() : bounds.end() + 20]
+    cut = len(whole) < len(limits) or "…" in sentence[bounds[-1][1] :][:CUT_WITHIN]
     name = ", ".join(whole) + " …" * cut
     return Areas([name[0].upper() + name[1:]] if whole else [])
 

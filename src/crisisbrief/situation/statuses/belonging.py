@@ -48,10 +48,8 @@ class Belonging:
 
     @cached_property
     def ours(self) -> str:
-        """In lower case, all that is said by passages that name this incident and no other."""
-        lower = pl.col("lower")
-        others = (~lower.str.contains(pattern) for pattern in self.incident.others)
-        return "\n".join(self.sample.filter(lower.str.contains(self.incident.own), *others)["lower"])
+        """In lower case, all that is said by passages that name this incident."""
+        return "\n".join(self.sample.filter(pl.col("lower").str.contains(self.incident.own))["lower"])
 
     @cached_property
     def theirs(self) -> set[str]:

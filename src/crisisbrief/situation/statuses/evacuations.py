@@ -6,7 +6,12 @@ from collections.abc import Iterator
 from crisisbrief.situation.statuses.areas import Areas, areas_after, areas_before
 from crisisbrief.situation.statuses.notice import Notice, holds_now
 
-OF_EVACUATION = "evac"  # for Polars, on text in lower case
+# For Polars, on text in lower case.
+OF_EVACUATION = (
+    "evac[a-zó]* (?:order|warn|advis|alert|in |of |underway)|ordered to evac|rden(?:es)? de evacuaci|"
+    "(?:mandatory|voluntary|pre-?|lifte?[ds]|order[a-z]*|being|been) ?(?:the |all |an )?evac|"
+    "evacuations? .{0,30}(?:lifted|ordered)"
+)
 REPORTED = "evacuations reported"  # people are leaving, and the post does not say on what footing
 
 EVACUATION = re.compile(

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from crisisbrief.situation.statuses.evacuations import departures, evacuations
+from crisisbrief.situation.statuses.evacuations import LEAVING, OF_EVACUATION, departures, evacuations
 from crisisbrief.situation.statuses.notice import EVERY, Kind, Notice, holds_now
-from crisisbrief.situation.statuses.roads import roads
-from crisisbrief.situation.statuses.shelters import shelters
+from crisisbrief.situation.statuses.roads import ROAD_STATE, roads
+from crisisbrief.situation.statuses.shelters import OF_SHELTER, shelters
 from crisisbrief.situation.wording import LONG_AGO, statements
 
+# Each reads the sentences of a text that has its words.
+READERS = [
+    (re.compile(cue), read) for cue, read in ((OF_EVACUATION, evacuations), (OF_SHELTER, shelters), (ROAD_STATE, roads))
+]
 EXCEPTION = re.compile(r"(?i)\b(?:except|apart from|other than)\b")  # the status is not that of what follows
 SINCE_ENDED = re.compile(r"(?i)\b(?:is|are|was|were|has|have)(?: been| now| since)* (?:lifted|rescinded|re-?opened)")
 OTHER_SUBJECT = re.compile(r"(?i)\b(?:those|others?|some|elsewhere|schools?|airport)\b")
@@ -55,14 +59,20 @@ def _may_have_ended(notice: Notice, found: list[Notice], text: str) -> bool:
 def notices(text: str) -> list[Notice]:
     """The statuses that the text asserts."""
 
-    def read(sentence: str) -> Iterable[Notice]:
-        told = EXCEPTION.split(sentence)[0]
-        return (*evacuations(told), *shelters(told, text), *roads(told), *_all_over(sentence))
+    lower = text.lower()
+    readers = [reader for cue, reader in READERS if cue.search(lower)]
 
-    found = _read(text, read)
+    def read(sentence: str) -> Iterator[Notice]:
+        told = EXCEPTION.split(sentence)[0]
+        for reader in readers:
+            yield from reader(told)
+        if "all " in lower:
+            yield from _all_over(sentence)
+
+    found = _read(text, read) if readers else []
     return [notice for notice in found if not _may_have_ended(notice, found, text)]
 
 
 def departure_notices(text: str) -> list[Notice]:
     """The areas that the text says people are leaving, without a word of an order or a warning."""
-    return _read(text, departures)
+    return _read(text, departures) if LEAVING.search(text) else []

@@ -110,8 +110,9 @@ def _status(sentence: str, span: Span, state: re.Match[str] | None) -> str | Non
     return "open" if offered and holds_now(sentence, start, start) else None
 
 
-def shelters(sentence: str, text: str) -> Iterator[Notice]:
-    found = lists(sentence, _venues(sentence), JOINT) if CUE.search(text) else []
+def shelters(sentence: str) -> Iterator[Notice]:
+    """For a sentence of a text that speaks of shelters."""
+    found = lists(sentence, _venues(sentence), JOINT)
     for at, listed in enumerate(found):
         stop = found[at + 1][0][0] if at + 1 < len(found) else len(sentence)
         state = _state(sentence, found[0][0][0], listed, stop)
