@@ -1,19 +1,28 @@
 """The questions that no post of a period answered, and no section of its report."""
 
+import csv
 import re
 from collections.abc import Sequence
+from functools import cache, reduce
+from pathlib import Path
 
 import polars as pl
 from Stemmer import Stemmer
 
-from crisisbrief.records import Gap, Period
+from crisisbrief.records import Gap, Period, Query
+from crisisbrief.situation.hazards import EDGE
 from crisisbrief.situation.novelty import shown_entries
 from crisisbrief.situation.scene import Scene
 from crisisbrief.tables import ON_TOPIC
 
 LIKELIEST = 600  # passages a period that are searched first; the rest, only for what these leave open
+USEFUL = 0.25  # below this, a passage that has the words of an answer seldom is one
 WORD = "[a-z0-9à-ÿ]{3,}"
-ENOUGH = 2  # the weight of one telling word, or of two loose ones
+COUNT = (
+    "[0-9]+|no|none|nobody|an? (?:[a-z]+ )?(?:man|woman|child|person|firefighter)|one|two|three|four|five|six|seven|"
+    "eight|nine|ten|eleven|twelve|[a-z]+teen|twenty|thirty|forty|fifty|several|dozens?|scores|hundreds|thousands"
+)
+FORESEEN = "will|could|may|might|if|expect*|possib*|potential*|ahead of|in advance|prepar*"  # a forecast is no fact
 ASKING = (
     "the and are was were has have had been being how many much what which where when who why there any anything not "
     "for with from that this did does can could will must still out down under into its their next far bad high strong "
@@ -22,14 +31,13 @@ ASKING = (
 )
 # A post with one of these words may be about anything; it takes two of them to answer a question.
 LOOSE = (
-    "search swept stuck residents center open capacity sick children kids homes houses buildings threatened closed "
-    "blocked traffic port cancelled suspended disrupted lost restored supplies gas phone internet service cell network "
-    "signal water safe drink goods public health waste schools offices state governor emergency disaster guard "
-    "teams issued watch effect alert expected tonight tomorrow conditions weather help red cross million cost damage "
-    "cause started fire size percent burned moving rate spread fighting engines air quality ash storm make track "
-    "waves coastal coast feet fallen level record creek risen failed struck buried touch path miles rated survey lines "
-    "ice threat warning plant stay wear protection active power customers hazardous evacuees police vulnerable "
-    "volunteers materials"
+    "search residents center open capacity sick children kids homes houses buildings threatened closed blocked traffic "
+    "port cancelled suspended disrupted lost restored supplies gas phone internet service cell network signal water "
+    "drink goods public health waste schools offices state governor emergency disaster guard teams issued watch effect "
+    "alert expected tonight tomorrow conditions weather help red cross million cost damage cause started fire size "
+    "percent burned moving rate spread fighting air quality storm make track coast feet fallen level record failed "
+    "path miles lines threat warning plant stay protection active power customers hazardous evacuees police "
+    "vulnerable volunteers materials"
 )
 # A section that holds something answers the questions that have these words.
 SECTION_WORDS = {
@@ -50,30 +58,33 @@ SECTION_WORDS = {
 }
 
 
-def _stems(words: list[str]) -> list[str]:
-    return Stemmer("english", 0).stemWords(words)
+@cache
+def _answers() -> dict[str, dict[str, str]]:
+    """For each of our own questions, how posts word an `answer`, and whether it `needs` a count or a fact."""
+    with Path(__file__).with_name("answers.csv").open(encoding="utf-8") as file:
+        return {row["query"]: row for row in csv.DictReader(file)}
 
 
-def _wanted(scene: Scene) -> pl.DataFrame:
-    """For each query, its stems, and how far each goes towards answering it."""
-    asking, loose = set(_stems(ASKING.split())), set(_stems(LOOSE.split()))
-    rows = []
-    for query in scene.queries:
-        stems = set(_stems(re.findall(WORD, f"{query.text} {query.terms}".lower())))
-        stems = stems - asking or stems
-        rows += [(query.id, stem, 1 if stem in loose and len(stems) > 1 else ENOUGH) for stem in stems]
-    return pl.DataFrame(rows, schema={"query": pl.String, "stem": pl.String, "weight": pl.Int8}, orient="row")
+def _says(words: str) -> pl.Expr:
+    """Whether the `lower` text has these whole words. After a letter, "*" is any ending."""
+    pattern = re.sub(r"(?<=[a-z])\*", "[a-zà-ÿ]*", words).replace(r"\S", "[!-~]")
+    return pl.col("lower").str.contains(f"{EDGE}(?:{pattern}){EDGE}")
 
 
-def _answered(passages: pl.DataFrame, wanted: pl.DataFrame) -> set[tuple[int, str]]:
-    """The pairs of a period and a query that one of the passages answers."""
-    tokens = passages.select("period", word=pl.col("lower").str.extract_all(WORD))
-    tokens = tokens.with_row_index().explode("word").drop_nulls()
-    words = tokens.select("word").unique()
-    known = words.with_columns(stem=pl.Series(_stems(words["word"].to_list()), dtype=pl.String)).join(wanted, on="stem")
-    hits = tokens.join(known, on="word").unique(["index", "query", "stem"])
-    weights = hits.group_by("period", "index", "query").agg(pl.sum("weight"))
-    return set(weights.filter(pl.col("weight") >= ENOUGH).select("period", "query").unique().iter_rows())
+def _stems(text: str) -> set[str]:
+    return set(Stemmer("english", 0).stemWords(re.findall(WORD, text.lower())))
+
+
+def _answering(query: Query) -> list[pl.Expr]:
+    """The tests that an answer passes. To a user's question, it has one of the telling words or two loose ones."""
+    if query.label and (ours := _answers().get(query.id)):  # only our own questions have a label
+        needs = {"count": [_says(COUNT)], "fact": [~_says(FORESEEN)], "": []}
+        return [_says(ours["answer"]), *needs[ours["needs"]]]
+    said = _stems(f"{query.text} {query.terms}")
+    stems = said - _stems(ASKING) or said
+    loose = stems & _stems(LOOSE) if len(stems) > 1 else set()
+    weights = (_says(re.sub("i$", "[iy]", stem) + "[a-z]{0,5}") * (1 if stem in loose else 2) for stem in stems)
+    return [pl.sum_horizontal(pl.lit(0), *weights) >= 2]
 
 
 def _covered(period: Period) -> re.Pattern[str]:
@@ -85,34 +96,27 @@ def _covered(period: Period) -> re.Pattern[str]:
 
 
 def gaps(scene: Scene, passages: pl.DataFrame, periods: Sequence[Period]) -> list[tuple[Gap, ...]]:
-    """For periods whose other sections are filled. `passages` has a `lower` column.
-
-    A post answers a question if it is a statement about the incident and shares the question's telling words.
-    """
-    if not scene.queries:
-        return [() for _ in periods]
-    wanted = _wanted(scene)
-    statement = (
-        (pl.col("topical") >= ON_TOPIC)
-        & (pl.col("useful") >= 0.15)
-        & ~pl.col("foreign")
-        & ~pl.col("lower").str.ends_with("?")
+    """For periods whose other sections are filled. `passages` has a `lower` column."""
+    statements = passages.select("period", "lower", "useful", "topical", "foreign").filter(
+        pl.col("topical") >= ON_TOPIC,
+        pl.col("useful") >= USEFUL,
+        ~pl.col("foreign"),
+        ~pl.col("lower").str.contains(r"\?"),
     )
-    ranked = passages.select("period", "lower", "useful", statement=statement).filter("statement")
     likely = pl.col("useful").rank("ordinal", descending=True).over("period") <= LIKELIEST
-    shown = [(at, entry.text.lower()) for at, period in enumerate(periods) for entry in shown_entries(period)]
+    shown = [(at, e.text.lower()) for at, period in enumerate(periods) for e in shown_entries(period) if not e.carried]
     lines = pl.DataFrame(shown, schema={"period": pl.Int32, "lower": pl.String}, orient="row")
-    answered = _answered(pl.concat([lines, ranked.filter(likely).select("period", "lower")]), wanted)
-    for (at,), rest in ranked.filter(~likely).partition_by("period", as_dict=True).items():
-        still_open = wanted.filter(~pl.col("query").is_in([query for period, query in answered if period == at]))
-        beginnings = still_open["stem"].str.strip_suffix("i").to_list()
-        if beginnings:
-            answered |= _answered(rest.filter(pl.col("lower").str.contains_any(beginnings)), still_open)
+    unanswered: dict[Query, set[int]] = {query: set() for query in scene.queries}
+    for at, covered in enumerate(map(_covered, periods)):
+        for query in scene.queries:
+            if not covered.search(query.text):
+                unanswered[query].add(at)
+    for rows in (pl.concat([lines, statements.filter(likely).select(lines.columns)]), statements.filter(~likely)):
+        for query, open_in in unanswered.items():
+            if open_in and len(rows):
+                searched = rows.filter(pl.col("period").is_in(open_in))
+                open_in -= set(reduce(pl.DataFrame.filter, _answering(query), searched)["period"])
     return [
-        tuple(
-            Gap(text=query.text, query=query.id)
-            for query in scene.queries
-            if (at, query.id) not in answered and not covered.search(query.text)
-        )
-        for at, covered in enumerate(map(_covered, periods))
+        tuple(Gap(text=query.text, query=query.id) for query, open_in in unanswered.items() if at in open_in)
+        for at in range(len(periods))
     ]
