@@ -130,6 +130,10 @@ def alert(identifier, action="Alert", status="Actual", replaces="", words="Leave
     )
 
 
+def test_a_list_of_alerts_needs_no_extension_or_declaration(load):
+    assert load(f"<alerts>{alert('a')}{alert('b')}</alerts>").posts["id"].to_list() == ["a", "b"]
+
+
 def test_updates_and_cancellations_replace_alerts_and_exercises_do_nothing(load):
     alerts = [
         alert("b", "Update", replaces="a", words="Leave all of Millford"),

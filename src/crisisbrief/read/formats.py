@@ -12,7 +12,7 @@ from crisisbrief.read.json_files import open_json
 
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 JSON = re.compile(rb'\[\s*(?:[{\]]|\[\s*[{\[]|"[^\n]*"\s*[,\]])|\{\s*["}]')
-XML = re.compile(rb"<(?:\?xml|!--|!doctype|html|rss|feed|(?:\w+:)?(?:alert|rdf)\b)", re.IGNORECASE)
+XML = re.compile(rb"<(?:\?xml|!--|!doctype|html|rss|feed|(?:\w+:)?(?:alerts?|rdf|edxldistribution)\b)", re.IGNORECASE)
 NOT_POSTS = set(".pdf .png .jpg .jpeg .gif .svg .mp4 .doc .docx .pptx .rtf .md .py .tar .tgz .7z .rar".split())
 BINARY = re.compile(rb"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
 

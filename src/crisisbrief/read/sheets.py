@@ -64,13 +64,17 @@ def _dig(record: Any, steps: list[str]) -> Any:
 
 
 def pick(records: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> pl.DataFrame:
-    def values(column: str) -> list[Any]:
-        if "." not in column:
-            return [record.get(column) for record in records]
-        steps = column.split(".")
-        return [record.get(column) or _dig(record, steps) for record in records]
+    keys = set().union(*records)
 
-    return pl.DataFrame([strings(column, values(column)) for column in columns])
+    def series(column: str) -> pl.Series:
+        steps = column.split(".")
+        if len(steps) > 1 and steps[0] in keys:
+            return strings(column, [record.get(column) or _dig(record, steps) for record in records])
+        if column in keys:
+            return strings(column, [record.get(column) for record in records])
+        return pl.Series(column, dtype=pl.String).extend_constant(None, len(records))
+
+    return pl.DataFrame(list(map(series, columns)))
 
 
 def of_records(name: str, records: Sequence[Mapping[str, Any]], broken: Sequence[int] = ()) -> Sheet:

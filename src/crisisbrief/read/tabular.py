@@ -117,7 +117,8 @@ def _delimited(name: str, data: bytes, delimiter: str, header: list[str], positi
     width = len(header)
     limits.check(name, width, limits.MOST_COLUMNS, "columns", TRIM)
     limits.check(name, width * data.count(b"\n") - len(data), limits.MOST_PADDING, "missing cells", TRIM)
-    table = _regular(data, delimiter) if position == 0 else None
+    titles = sum(map(len, data[:HEAD].splitlines(keepends=True)[:position]))
+    table = _regular(data[titles:], delimiter)
     if table is not None and table.width == width:
         spaced = [column.name for column in table if (column[0] or "").startswith(" ")]  # as in "id, text"
         table = table.with_columns(pl.col(column).str.strip_chars_start(" ") for column in spaced)
