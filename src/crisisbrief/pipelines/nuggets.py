@@ -82,10 +82,20 @@ class Fusion:
         return Facts(fused, posts, notices + tuple(f"In fusion: {n}" for n in writer.notices if n not in notices))
 
 
+@dataclass(frozen=True)
+class Rescoring:
+    """Each group's facts as nuggets, scored against every query. Call it through `task.shared`."""
+
+    extractor: Extractor
+    facts: Extraction | Fusion
+
+    def __call__(self, task: Task) -> list[Candidate]:
+        return self.extractor.rescore(task, concatenate(task.shared(self.facts).groups))
+
+
 def _nuggets(task: Task, extractor: Extractor, stage: Extraction | Fusion, qilp: Qilp | None = None) -> Summary:
-    facts = task.shared(stage)
-    nuggets = extractor.rescore(task, concatenate(facts.groups))
-    return Summary(qilp(nuggets, task.count) if qilp else nuggets, facts.notices)
+    nuggets = task.shared(Rescoring(extractor, stage))
+    return Summary(qilp(nuggets, task.count) if qilp else nuggets, task.shared(stage).notices)
 
 
 def nuggets_concat(task: Task, extractor: Extractor, context: Context, writing: Writing) -> Summary:
