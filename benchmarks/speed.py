@@ -1,94 +1,86 @@
-"""Time whole processes beside the recipe: python benchmarks/speed.py SHARED --recipe-python PYTHON
+"""Time every job through the command, the library and the desk: python benchmarks/speed.py SHARED FOLDER
 
-SHARED holds `data/` and `yardstick/`. PYTHON is the interpreter of the recipe's own environment; without it only
-crisisbrief is timed. Models must be on disk. Prints a Markdown table; needs Linux or macOS.
+SHARED holds `data/` and `yardstick/`. FOLDER keeps the generated inputs, and each timing as soon as it is made. A run
+makes only the timings that FOLDER lacks, and then prints them all as a Markdown table. Models must be on disk. Needs
+Linux or macOS.
 """
 
 import argparse
 import os
-import statistics
-import subprocess
 import sys
-import tempfile
-import time
+import traceback
+from fnmatch import fnmatch
 from pathlib import Path
 
-SIZES = {"lilac": None, "day": (30_000, 1), "event": (550_000, 7), "tenfold": (5_500_000, 7)}
+from timing.doors import DOORS
+from timing.inputs import FILES, Inputs
+from timing.processes import HAZARD, measure
+from timing.results import JOBS, METHODS, SIZES, Results, Timing
+from timing.table import shown, table
+
+ALONE = ("brief", "qilp")
 
 
-def measure(command: list[str | Path], runs: int = 1) -> tuple[float, float]:
-    """The median seconds and the peak megabytes of a command."""
-    seconds, peak = [], 0
-    for _ in range(runs):
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=os.environ | {"TZ": "UTC"}
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds.append(time.perf_counter() - start)
-        if status:
-            sys.exit(f"Failed: {' '.join(map(str, command))}")
-        peak = max(peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-    return statistics.median(seconds), peak / 1e6
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--sizes", nargs="*", type=int, default=SIZES, help="posts; with none, only print the table")
+    parser.add_argument("--doors", nargs="+", choices=DOORS, default=list(DOORS))
+    parser.add_argument(
+        "--jobs",
+        nargs="+",
+        metavar="PATTERN",
+        help=f"rows, such as tag or 'read *'. By default all, but a method other than {' and '.join(ALONE)} gets a "
+        "process of its own only by the command at the smallest size; elsewhere `compare` times it",
+    )
+    parser.add_argument(
+        "--recipe-python", type=Path, help="the interpreter of the recipe's environment, to time it too"
+    )
+    parser.add_argument("--again", action="store_true", help="also repeat the timings that FOLDER has")
+    parser.add_argument("--prepare", action="store_true", help="only make the input files")
+    return parser.parse_args()
 
 
-def stream(shared: Path, size: str, folder: Path) -> Path:
-    if SIZES[size] is None:
-        return shared / "data/streams/lilac.jsonl"
-    if not (path := folder / f"{size}.jsonl").exists():
-        subprocess.run([sys.executable, shared / "yardstick/make_large.py", *map(str, SIZES[size]), path], check=True)
-    return path
+def is_wanted(job: str, door: str, size: int, patterns: list[str] | None) -> bool:
+    if patterns:
+        return any(fnmatch(job, pattern) for pattern in patterns)
+    return job not in METHODS or job in ALONE or (door, size) == ("command", SIZES[0])
 
 
-def job(name: str, posts: Path, out: Path) -> list[str | Path]:
-    """A job is `tag`, `library`, a file extension such as `.html`, or a method."""
-    crisisbrief: list[str | Path] = [sys.executable, "-m", "crisisbrief"]
-    if name == "tag":
-        return [*crisisbrief, "tag", posts, "--out", out / "tags.jsonl"]
-    if name == "library":
-        return [
-            sys.executable,
-            "-c",
-            "import sys, crisisbrief; crisisbrief.report(sys.argv[1], hazard='wildfire')",
-            posts,
-        ]
-    method, extension = ("brief", name) if name.startswith(".") else (name, ".json")
-    return [
-        *crisisbrief,
-        "report",
-        posts,
-        "--hazard",
-        "wildfire",
-        "--method",
-        method,
-        "--out",
-        out / f"report{extension}",
-    ]
+def time_size(inputs: Inputs, results: Results, options: argparse.Namespace) -> None:
+    def is_due(door: str, job: str) -> bool:
+        earlier = results.get(door, inputs.size, job)
+        return is_wanted(job, door, inputs.size, options.jobs) and (options.again or not (earlier and earlier.seconds))
+
+    def keep(door: str, timing: Timing) -> None:
+        results.add(door, inputs.size, timing)
+        print(f"{inputs.size:,} posts, {door}, {timing.job}: {shown(timing)}", file=sys.stderr)
+
+    if options.recipe_python and is_due("command", "recipe"):
+        recipe = [options.recipe_python, inputs.shared / "yardstick/recipe.py", "report", inputs.stream]
+        keep("command", measure("recipe", [*recipe, "--hazard", HAZARD, "--out", os.devnull]))
+    for door in options.doors:
+        jobs = [job for job in JOBS if job in DOORS[door].offers and is_due(door, job)]
+        try:
+            for timing in DOORS[door].time(inputs, jobs):
+                keep(door, timing)
+        except Exception:  # the cells that are left stay empty, and the other doors still get their turn
+            traceback.print_exc()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("shared", type=Path)
-    parser.add_argument("--recipe-python", type=Path)
-    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=["lilac", "day", "event"])
-    parser.add_argument("--jobs", nargs="+", default=["brief"], help=job.__doc__)
-    parser.add_argument("--runs", type=int, default=3, help="of each job; the recipe runs once")
-    parser.add_argument("--streams", type=Path, help="a folder in which generated streams are kept")
-    options = parser.parse_args()
-    print(f"`--help`: {measure([sys.executable, '-m', 'crisisbrief', '--help'], 5)[0]:.2f} s\n")
-    print("| Stream | Job | Seconds | Peak MB | Times the recipe |\n|---|---|--:|--:|--:|")
-    with tempfile.TemporaryDirectory() as scratch:
-        out = Path(scratch)
-        for size in options.sizes:
-            posts, baseline = stream(options.shared, size, options.streams or out), None
-            if options.recipe_python:
-                recipe = [options.recipe_python, options.shared / "yardstick/recipe.py", "report", posts]
-                baseline, peak = measure([*recipe, "--hazard", "wildfire", "--out", out / "recipe.json"])
-                print(f"| {size} | recipe | {baseline:.1f} | {peak:,.0f} | 1 |", flush=True)
-            for name in options.jobs:
-                seconds, peak = measure(job(name, posts, out), options.runs)
-                ratio = f"{baseline / seconds:.1f}" if baseline else ""
-                print(f"| {size} | {name} | {seconds:.2f} | {peak:,.0f} | {ratio} |", flush=True)
+    options = parse()
+    os.environ["TZ"] = "UTC"
+    options.folder.mkdir(parents=True, exist_ok=True)
+    results = Results(options.folder / "timings.jsonl")
+    for size in options.sizes:
+        inputs = Inputs(options.shared, options.folder, size)
+        if options.prepare:
+            print(*map(inputs.file, FILES), sep="\n", file=sys.stderr)
+        else:
+            time_size(inputs, results, options)
+    print(table(results))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,4 @@
-"""Time each format on one report, and check the hiding of contact details on real streams.
-
-    python benchmarks/outputs.py speed event.jsonl
-    python benchmarks/outputs.py privacy DATA_FOLDER
+"""Check the hiding of contact details on real streams: python benchmarks/privacy.py DATA
 
 In the benchmark data, most phone numbers were replaced with ones that hold 555-01xx, and e-mail addresses with ones at
 example.org. Those stand-ins are the answers here.
@@ -9,30 +6,15 @@ example.org. Those stand-ins are the answers here.
 
 import argparse
 import re
-import time
 from collections import Counter
 from pathlib import Path
 
 import polars as pl
 
-import crisisbrief
-from crisisbrief.render import FORMATS
 from crisisbrief.render.contacts import hide_contacts
 from crisisbrief.render.phones import find_phones, is_help_line
 
 STAND_IN = re.compile(r"555\W{0,2}01\d\d")
-
-
-def speed(path: Path) -> None:
-    report = crisisbrief.report(path)
-    for name in FORMATS:
-        if not name.startswith("run"):
-            seconds = []
-            for _ in range(3):
-                start = time.perf_counter()
-                size = len(report.render(name))
-                seconds.append(time.perf_counter() - start)
-            print(f"{name:12} first {seconds[0]:.2f} s, best {min(seconds):.2f} s, {size / 1000:,.0f} kB")
 
 
 def privacy(folder: Path) -> None:
@@ -52,7 +34,5 @@ def privacy(folder: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measure", choices=["speed", "privacy"])
-    parser.add_argument("path", type=Path)
-    options = parser.parse_args()
-    {"speed": speed, "privacy": privacy}[options.measure](options.path)
+    parser.add_argument("data", type=Path)
+    privacy(parser.parse_args().data)
