@@ -2,24 +2,41 @@
 
     python benchmarks/figures.py DATA --streams raw|pool [--show]
 
+Each stream is reported with weights trained without its event.
 A headline figure is one that a day's report shows for the first time; the days that carry it are not drawn again.
 It is right if it counts what its label says, in this incident and in any place given with it, and is within a tenth of
 the latest credible count that the stream held by the end of that day, or shows that count beside it as unconfirmed.
 `figures.json` holds the judgments, which are model-labelled. A figure with none is printed with its context.
 """
 
+import runpy
+import tempfile
 from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 
 from judged import main
 
 from crisisbrief.records import Period
+from crisisbrief.situation.figures import trust
 
-# Events that `training/figures.py` has no labels for.
-STREAMS = {
-    "raw": "streams/florence hurricane_florence hurricane_matthew midwestern pakistan colorado guatemala venezuela "
-    "la_airport manila_floods ny_train spain_train west_texas streams/lilac hagupit sandyhook",
-    "pool": "CrisisFACTS-001 CrisisFACTS-003 CrisisFACTS-004 CrisisFACTS-007",
-}
+TRAINING = runpy.run_path(str(Path(__file__).parents[1] / "training/figures.py"))
+STREAMS = {"raw": "streams/", "pool": "pool/"}
+TWINS = ("lilac 001", "florence 004", "maryland 005", "alberta", "boston", "west_texas")  # names of one event's streams
+
+
+def event(stream: str) -> str:
+    return next((twins for twins in TWINS if any(name in stream for name in twins.split())), stream)
+
+
+examples = cache(TRAINING["examples"])
+
+
+def leave_out(data: Path, case: dict) -> None:
+    """Put weights in place that were trained without the case's event."""
+    own = event(Path(case["file"]).stem)
+    TRAINING["save"](TRAINING["fit"]([row for row in examples(data) if event(row.key[0]) != own]))
+    trust.trained.cache_clear()
 
 
 def headlines(period: Period) -> Iterator[tuple[str, str]]:
@@ -31,4 +48,6 @@ def headlines(period: Period) -> Iterator[tuple[str, str]]:
 
 
 if __name__ == "__main__":
-    main(__file__, __doc__, STREAMS, headlines)
+    with tempfile.TemporaryDirectory() as folder:
+        trust.WEIGHTS = Path(folder, "trust.json")
+        main(__file__, __doc__, STREAMS, headlines, leave_out)

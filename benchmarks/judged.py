@@ -12,6 +12,7 @@ from crisisbrief.records import Period
 DRAWN = 100
 
 Lines = Callable[[Period], Iterable[tuple[str, str]]]  # each line's key, and what a judge needs to see
+Prepare = Callable[[Path, dict], None]  # is given the data and a case before its report is made
 
 
 def _found(data: Path, case: dict, lines: Lines) -> dict[str, str]:
@@ -24,7 +25,9 @@ def _found(data: Path, case: dict, lines: Lines) -> dict[str, str]:
     return found
 
 
-def main(script: str, description: str, streams: Mapping[str, str], lines: Lines) -> None:
+def main(
+    script: str, description: str, streams: Mapping[str, str], lines: Lines, prepare: Prepare | None = None
+) -> None:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--streams", choices=streams, help="one set, not all")
@@ -33,7 +36,11 @@ def main(script: str, description: str, streams: Mapping[str, str], lines: Lines
     cases = json.loads((options.data / "cases.json").read_text(encoding="utf-8"))
     names = streams.get(options.streams, " ".join(streams.values())).split()
     chosen = [case for case in cases if any(name in case["file"] for name in names)]
-    found = {key: context for case in chosen for key, context in _found(options.data, case, lines).items()}
+    found: dict[str, str] = {}
+    for case in chosen:
+        if prepare:
+            prepare(options.data, case)
+        found |= _found(options.data, case, lines)
     sample = sorted(random.Random(0).sample(sorted(found), min(DRAWN, len(found))))
     judged = json.loads(Path(script).with_suffix(".json").read_text(encoding="utf-8"))
     for key in sample:

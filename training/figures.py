@@ -3,9 +3,7 @@
 DATA is the folder with cases.json. figures.csv, beside this file, says of each value that the training streams claim
 whether it is a true count of their incident. It is not if it is misread, another incident's, one site's, or a guess
 above the count of its time. These labels are model-labelled. The posts come from CrisisLex (Olteanu et al. 2014, 2015),
-IDRISI (Suwaileh et al.) and the TREC CrisisFACTS pool. The events of `benchmarks/figures.py` have no labels.
-
-Prints how many headlines are right in cross-validation by event.
+IDRISI (Suwaileh et al.) and the TREC CrisisFACTS pool.
 """
 
 import argparse
@@ -22,15 +20,11 @@ from sklearn.linear_model import LogisticRegression
 from crisisbrief import Stream
 from crisisbrief.situation.figures import trust
 from crisisbrief.situation.figures.hearing import hearings
-from crisisbrief.situation.figures.measures import ACRES
-from crisisbrief.situation.figures.series import figures
 from crisisbrief.situation.scene import Scene
 
 LABELS = {row[:3]: bool(row[3]) for row in pl.read_csv(Path(__file__).with_name("figures.csv")).iter_rows()}
 THINNED = (1, 2, 4)  # each stream is also read with one passage in two and in four, as a smaller one would be
 POOL = 0.5  # the weight of the pool, where many wrong values are a language model's inventions
-FOLDS = 8
-TWINS = ("maryland", "alberta", "boston")  # events with two streams
 
 
 class Row(NamedTuple):
@@ -50,15 +44,12 @@ def load(data: Path) -> Iterator[tuple[str, Scene]]:
             yield name, stream.analyse(title=case["title"], hazard=case["hazard"]).scene()
 
 
-def lowered(scene: Scene) -> pl.DataFrame:
-    return scene.passages.with_columns(lower=pl.col("text").str.to_lowercase())
-
-
 def contenders(name: str, scene: Scene, weights: dict[str, float]) -> Iterator[Row]:
     """Each labelled value, whenever it is weighed and could be the headline."""
+    passages = scene.passages.with_columns(lower=pl.col("text").str.to_lowercase())
     for step in THINNED:
         weighed = {}
-        for every in hearings(scene, lowered(scene).gather_every(step), weights):
+        for every in hearings(scene, passages.gather_every(step), weights):
             for heard in (heard for heard in every if heard.signs and heard.signs is not weighed.get(heard)):
                 weighed[heard] = heard.signs
                 keys = [(name, heard.measure.label, round(value.size)) for value in heard.values]
@@ -78,36 +69,19 @@ def fit(rows: list[Row]) -> dict[str, float]:
     return {name: round(float(weight), 3) for name, weight in zip(names, model.coef_[0], strict=True)}
 
 
-def verdicts(name: str, scene: Scene, weights: dict[str, float]) -> list[bool]:
-    shown = {
-        (name, figure.label.split(" (")[0], round(figure.value * ACRES.get(figure.unit, 1)))
-        for period in figures(scene, lowered(scene), weights)
-        for figure in period
-    }
-    return [LABELS[key] for key in shown if key in LABELS]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    scenes = dict(load(parser.parse_args().data))
-    weights: dict[str, float] = {}
+def examples(data: Path) -> list[Row]:
+    scenes, weights = dict(load(data)), {}
     for _ in range(2):  # one sign is the trust in a post's other figures
         rows = [row for name, scene in scenes.items() for row in contenders(name, scene, weights)]
         weights = fit(rows)
+    return rows
+
+
+def save(weights: dict[str, float]) -> None:
     trust.WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
-    found: dict[str, list[bool]] = {"raw posts": [], "the pool": []}
-    events = {
-        name: next((twin for twin in TWINS if twin in scenes[name].incident.title.lower()), name) for name in scenes
-    }
-    for fold in range(FOLDS):
-        left_out = [name for name in scenes if sorted(set(events.values())).index(events[name]) % FOLDS == fold]
-        others = fit([row for row in rows if row.key[0] not in left_out])
-        for name in left_out:
-            found["the pool" if is_pool(name) else "raw posts"] += verdicts(name, scenes[name], others)
-    for kind, right in found.items():
-        print(f"{kind}: {sum(right)} of {len(right)} headlines are true counts")
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    save(fit(examples(parser.parse_args().data)))

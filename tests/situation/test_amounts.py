@@ -20,7 +20,7 @@ def spell(number):
 
 
 def read(text):
-    return [(stated.measure.label, stated.amount.value) for stated in claims(text)]
+    return [(stated.measure.label, stated.amount.value) for stated in claims(text) if not stated.hedged]
 
 
 @pytest.mark.parametrize(

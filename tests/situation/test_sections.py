@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+import crisisbrief
+
 VOICES = ["Officials:", "Update:", "Just in:", "Sheriff says", "Radio reports", "News at six:", "So sad,", "Wow,"]
 
 
@@ -136,15 +138,58 @@ def test_a_lower_toll_is_no_fall_unless_it_is_a_revision(periods):
     assert (dead.value, dead.trend, [rival.value for rival in dead.rivals]) == (39, None, [70])
 
 
-def test_a_part_that_outnumbers_the_total_replaces_it(periods):
+def test_a_part_that_outnumbers_the_total_stands_beside_it(periods):
     [day] = periods(
         (1, "2 people injured in the Marlow Fire"),
         (5, "Three civilians trying to flee were injured in the Marlow Fire"),
     )
-    assert shown(day) == {"Injured": "3 civilians"}
+    [figure] = day.figures
+    assert (figure.display, [(rival.display, rival.unconfirmed) for rival in figure.rivals]) == (
+        "2",
+        [("3 civilians", True)],
+    )
 
 
 def test_a_whole_countrys_old_toll_is_not_shown_as_news(periods):
     old = "Radio is reporting at least 10 fire-related deaths in the US from the Marlow Fire"
     [day] = periods(*many(9, "39 dead in the Marlow Fire"), (10, old))
     assert [fact.section for fact in day.facts if fact.text == old] == [None]
+
+
+def test_a_first_guess_gives_way_when_posts_go_over_to_a_real_count(periods):
+    [day] = periods(*many(1, "60 dead in the Marlow Fire"), *many(9, "12 confirmed dead in the Marlow Fire"))
+    assert shown(day) == {"Dead": "12"}
+    assert not any(rival.unconfirmed for rival in figures(day)["Dead"].rivals)
+
+
+def test_a_round_number_does_not_replace_the_exact_count_that_posts_still_give(periods):
+    [day] = periods(*many(1, "Marlow Fire death toll at 246"), (1.2, "Marlow Fire death toll now at least 250"))
+    assert shown(day) == {"Dead": "246"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "As many as 70 people may have died in the Marlow Fire, the Ashby ambulance director says",
+        "Some 70 people, including 10 firefighters, died in the Marlow Fire, the mayor of Ashby told reporters",
+    ],
+)
+def test_a_fact_does_not_bring_back_a_doubted_toll(periods, text):
+    [day] = periods(*many(1, "14 dead in the Marlow Fire"), (9, text))
+    assert shown(day) == {"Dead": "14"}
+    assert not any("70" in fact.text for fact in day.shown_facts())
+
+
+def test_the_toll_does_not_crowd_out_the_other_news(posts):
+    tolls = [
+        f"{voice} {count} people killed, dozens injured as train derails near Ashby station{tail}"
+        for voice in VOICES
+        for count in ("4", "four")
+        for tail in ("", " on Sunday morning", ", police say", " in the county's worst rail crash")
+    ]
+    cause = "Investigators say the Ashby train was going 82 mph in a 30 mph curve before it derailed"
+    service = "Rail service between Ashby and Penrose is suspended until Friday after the derailment"
+    [whole] = crisisbrief.report(posts(*tolls, cause, service), title="Ashby train crash", facts=4).periods
+    assert len(whole.facts) == 4
+    assert {cause, service} <= {fact.text for fact in whole.shown_facts()}
+    assert all(fact.section for fact in whole.further)

@@ -13,7 +13,7 @@ from crisisbrief.models.embedder import Embedder
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.pipelines.table import Method, resolve
 from crisisbrief.pipelines.task import Task
-from crisisbrief.records import Fact, Period, Post, Query, Span, Summary, Tally
+from crisisbrief.records import Candidate, Fact, Period, Post, Query, Span, Summary, Tally
 from crisisbrief.situation.assemble import add_sections
 from crisisbrief.situation.counties import UnknownAreaError, quiet_counties
 from crisisbrief.situation.incident import Incident
@@ -33,20 +33,32 @@ def _answered(relevance: Mapping[str, float]) -> tuple[str, ...]:
     )
 
 
+def _fact(candidate: Candidate, importance: float) -> Fact:
+    return Fact(
+        text=quote(candidate.text),
+        sources=candidate.sources,
+        time=candidate.time,
+        importance=round(importance, 6),
+        queries=_answered(candidate.relevance),
+        generated=candidate.generated,
+        section=None if candidate.doubtful else "lifelines",
+    )
+
+
 def facts_of(summary: Summary) -> tuple[Fact, ...]:
     """A method's ranking as facts, with importances that fall from 1 in its order."""
     scores = list(accumulate((max(candidate.score, 0.0) for candidate in summary.candidates), min))
     return tuple(
-        Fact(
-            text=quote(candidate.text),
-            sources=candidate.sources,
-            time=candidate.time,
-            importance=round(score / scores[0] if scores[0] else 1 - rank / len(scores), 6),
-            queries=_answered(candidate.relevance),
-            generated=candidate.generated,
-            section=None if candidate.doubtful else "lifelines",
-        )
+        _fact(candidate, score / scores[0] if scores[0] else 1 - rank / len(scores))
         for rank, (candidate, score) in enumerate(zip(summary.candidates, scores, strict=True))
+    )
+
+
+def _period(span: Span, summary: Summary) -> Period:
+    """With only what the method gives."""
+    further = tuple(_fact(each, each.score / (summary.candidates[0].score or 1)) for each in summary.further)
+    return Period(
+        **span._asdict(), facts=facts_of(summary), further=further, notices=summary.notices, graph=summary.graph
     )
 
 
@@ -104,11 +116,7 @@ class Analysis:
     ) -> SituationReport:
         """The method's facts for each period, with every section beside them."""
         chosen = resolve(method)
-        summaries = (self._summary(chosen, period, llm) for period in range(len(self.spans)))
-        ranked = [
-            Period(**span._asdict(), facts=facts_of(summary), notices=summary.notices, graph=summary.graph)
-            for span, summary in zip(self.spans, summaries, strict=True)
-        ]
+        ranked = [_period(span, self._summary(chosen, at, llm)) for at, span in enumerate(self.spans)]
         scene = self.scene()
         periods = add_sections(scene, ranked)
         counties, notices = None, self.notices

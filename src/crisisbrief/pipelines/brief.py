@@ -1,7 +1,7 @@
 """The default method: a word model reads every post, the encoder reads a shortlist, and coverage picks the facts."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -11,6 +11,7 @@ from crisisbrief.records import Candidate, Summary
 from crisisbrief.retrieve.index import Index
 from crisisbrief.select.diverse import Pick, pick
 from crisisbrief.select.phrases import Coverage, most_covering
+from crisisbrief.select.reading import reading_order
 from crisisbrief.signals import reread
 from crisisbrief.signals.noise import is_noise
 from crisisbrief.signals.weights import sigmoid, stock_phrases
@@ -22,7 +23,10 @@ COVERED = 1500  # passages that compete for the shortlist on coverage
 FOR_A_QUERY = 2
 FOR_A_GROUP = 4
 FEW = 6  # passages for each fact
-WELL_ATTESTED = 8  # sources, beyond which more add nothing to a fact's importance
+WELL_ATTESTED = 12  # sources, beyond which more add nothing to a fact's merit
+ECHOED = 0.8  # the cosine from which two passages tell the same news
+RECENCY = 0.25  # the share of its merit that a period's oldest passage loses
+LEAST_MERIT = 0.6  # of a fact that people are shown
 ANSWERS = 0.45  # the cosine from which a passage counts as answering a query
 
 # The chance that a passage states something useful about this incident.
@@ -35,7 +39,9 @@ GRADE = pl.col("usable") + pl.col("important")  # expected, from 0 for junk to 2
 # A plain notice ("do not drink the tap water") need not mention the hazard, so a good grade makes up for little merit.
 NOTICE = (GRADE >= 1.1) & (pl.col("topical") >= 0.35) & OF_SOME_WORTH & ~is_noise(pl.col("text"))
 DOUBTFUL = ((pl.col("worth") * pl.col("valued") ** 0.3 < 0.27) & ~NOTICE) | (GRADE < 0.85)
-IMPORTANCE = pl.col("worth") * GRADE
+# The figures section tells the toll, so the facts should tell something else.
+TOLL = r"(?i)(?:\d|one|two|three|four|five) (?:\w+ ){0,2}(?:dead|die|killed|injured|acres)|toll|kill\w* (?:\w+ ){0,2}\d"
+MERIT = pl.col("worth").sqrt() * GRADE**2 * pl.when(pl.col("text").str.contains(TOLL)).then(0.5).otherwise(1)
 
 
 @dataclass(frozen=True)
@@ -72,8 +78,7 @@ def brief(task: Task, cascade: Cascade) -> Summary:
         topics=relevance.argmax(axis=1),
         count=task.count,
     )
-    found = _candidates(task, passages, picks, relevance)
-    return Summary(sorted(found, key=lambda candidate: -candidate.score))
+    return _summary(task, passages, vectors, picks, relevance)
 
 
 def _coverage(texts: list[str], weights: Array) -> Coverage:
@@ -97,19 +102,35 @@ def _shortlist(task: Task, size: int) -> pl.DataFrame:
     return ranked[sorted(set(rows))]
 
 
-def _candidates(task: Task, passages: pl.DataFrame, picks: list[Pick], relevance: Array) -> Iterator[Candidate]:
-    """Each pick with the sources of its near copies, dated by the first of them and scored by importance."""
-    passages = passages.with_columns(doubtful=DOUBTFUL, importance=IMPORTANCE)
-    for chosen in picks:
-        copies = passages[[chosen.row, *chosen.copies]]
+def _merit(passages: pl.DataFrame, vectors: Array) -> Array:
+    """What each passage is worth to a reader: more if many posts say the like, and if it is recent."""
+    echo = (vectors @ vectors.T >= ECHOED) @ passages["sources"].list.len().to_numpy()
+    recent = (pl.col("first").rank() / pl.len()).fill_null(1)
+    merit = passages.select(MERIT * (1 - RECENCY + RECENCY * recent)).to_series().to_numpy()
+    return merit * np.minimum(echo, WELL_ATTESTED) ** 0.2
+
+
+def _summary(task: Task, passages: pl.DataFrame, vectors: Array, picks: list[Pick], relevance: Array) -> Summary:
+    """The picks by their merit to a reader, and beside them what else a reader should see."""
+    texts, sources, first = (passages[name].to_list() for name in ("text", "sources", "first"))
+    merit = _merit(passages, vectors)
+    order = reading_order(texts, vectors, merit * ~passages.select(DOUBTFUL).to_series().to_numpy(), LEAST_MERIT)
+    read = {chosen.row: (chosen, left) for chosen, left in islice(order, 2 * task.count)}
+
+    def candidate(chosen: Pick) -> Candidate:
+        """With the sources of its near copies, and dated by the first of them."""
+        rows = [chosen.row, *chosen.copies]
         scores = zip(task.queries, relevance[chosen.row].tolist(), strict=True)
-        sources = tuple(copies["sources"].explode().unique(maintain_order=True))
-        doubtful = chosen.repeats or copies["doubtful"][0]
-        yield Candidate(
-            text=copies["text"][0],
-            sources=sources,
-            time=copies.select(pl.min("first")).item(),
-            score=copies["importance"][0] * min(len(sources), WELL_ATTESTED) ** 0.15 * (0.5 if doubtful else 1),
+        unread = LEAST_MERIT * merit[chosen.row] / (1 + merit[chosen.row])  # below every one that is read
+        return Candidate(
+            text=texts[chosen.row],
+            sources=tuple(dict.fromkeys(source for row in rows for source in sources[row])),
+            time=min(filter(None, (first[row] for row in rows)), default=None),
+            score=read[chosen.row][1] if chosen.row in read else float(unread),
             relevance={query.id: score for query, score in scores if score >= ANSWERS},
-            doubtful=doubtful,
+            doubtful=chosen.row not in read,
         )
+
+    ranking = sorted(map(candidate, picks), key=lambda found: -found.score)
+    picked = {chosen.row for chosen in picks}
+    return Summary(ranking, further=tuple(candidate(chosen) for chosen, _ in read.values() if chosen.row not in picked))

@@ -85,6 +85,7 @@ class Summary(Struct, frozen=True):
     candidates: list[Candidate]
     notices: tuple[str, ...] = ()  # what the reader must know is missing: failed calls, sentences left out
     graph: Graph | None = None
+    further: tuple[Candidate, ...] = ()  # worth reading, though not in the ranking; scored on its scale
 
 
 class Place(Struct, frozen=True, kw_only=True):

@@ -28,7 +28,9 @@ class Period(Struct, frozen=True, kw_only=True):
     posts: int
     request: str | None = None  # the CrisisFACTS request, where the periods are the track's days
     facts: tuple[Fact, ...]
+    further: tuple[Fact, ...] = ()  # facts that people read, beyond the ranking; their importance is on its scale
     leads: tuple[Lead, ...] = ()
+    earlier_leads: int = 0  # open leads that only earlier periods list
     figures: tuple[Figure, ...] = ()
     statuses: tuple[Status, ...] = ()
     groups: tuple[GroupSection, ...] = ()
@@ -37,10 +39,16 @@ class Period(Struct, frozen=True, kw_only=True):
     notices: tuple[str, ...] = ()
     graph: Graph | None = None
 
+    def shown_facts(self) -> list[Fact]:
+        """The facts that people read, most important first."""
+        shown = (fact for fact in (*self.facts, *self.further) if fact.section)
+        return sorted(shown, key=lambda fact: -fact.importance)
+
     def entries(self) -> Iterator[Entry]:
         """Every cited line, nested ones included."""
-        yield from self.facts
-        yield from self.leads
+        yield from (*self.facts, *self.further)
+        for lead in self.leads:
+            yield from (lead, *filter(None, [lead.update]))
         for figure in self.figures:
             yield from (figure, *figure.rivals, *figure.history)
         for status in self.statuses:

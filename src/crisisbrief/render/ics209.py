@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from crisisbrief.records import Fact, Figure, Report
 from crisisbrief.render.flow import Item
-from crisisbrief.render.lines import Line, Section, is_open
+from crisisbrief.render.lines import Line, Section
 from crisisbrief.render.outline import Outline, latest_first, outline
 from crisisbrief.render.wording import Clock, capital, count
 
@@ -128,7 +128,7 @@ def _heading_blocks(report: Report, whole: Outline, index: int) -> Iterator[tupl
         yield "9", Line(text=capital(report.hazard))
     if period.start and period.end:
         yield "11", Line(text=f"{clock.dated(period.start)} to {clock.dated(period.end)} ({report.timezone})")
-    if trapped := sum(is_open(lead) and lead.need.startswith("trapped") for lead in period.leads):
+    if trapped := sum(lead.is_open and lead.need.startswith("trapped") for lead in period.leads):
         yield "31F", Line(text=f"Number unknown. Block 33 has {count(trapped, 'unverified lead')}.")
 
 

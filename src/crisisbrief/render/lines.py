@@ -93,10 +93,6 @@ def quote_once(sections: Iterable[Section]) -> tuple[Section, ...]:
     return tuple(replace(each, blocks=tuple(in_block(block, each) for block in each.blocks)) for each in sections)
 
 
-def is_open(lead: Lead) -> bool:
-    return lead.mark != "handled" and not lead.need.endswith("reported safe")
-
-
 class Liner:
     """Makes the lines of one period."""
 
@@ -134,8 +130,9 @@ class Liner:
         )
 
     def lead(self, lead: Lead) -> Line:
-        tone: Tone = "" if not is_open(lead) else "caution" if lead.need.endswith("resolved") else "alert"
-        return self.line(lead, "unverified", value=capital(lead.need), tone=tone, groups=lead.groups)
+        tone: Tone = "" if not lead.is_open else "caution" if lead.outcome else "alert"
+        later = (self.line(lead.update, label="Later word"),) if lead.update else ()
+        return self.line(lead, "unverified", value=capital(lead.need), tone=tone, groups=lead.groups, under=later)
 
     def fact(self, fact: Fact) -> Line:
         return self.line(fact, *["generated, not a quotation"] * fact.generated, groups=fact.groups)

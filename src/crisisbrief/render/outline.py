@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from crisisbrief.records import CASUALTIES, LIFELINES, County, Entry, Figure, GroupSection, Period, Report, Status
 from crisisbrief.render import wording
-from crisisbrief.render.lines import Block, Line, Liner, Section, is_open, quote_once
+from crisisbrief.render.lines import Block, Line, Liner, Section, quote_once
 from crisisbrief.render.wording import Clock, count, nothing_found
 
 STATUS_KINDS = {"evacuation": "Evacuations", "shelter": "Shelters", "road": "Roads"}
@@ -76,7 +76,7 @@ def _group_blocks(period: Period, liner: Liner) -> Iterator[Block]:
 
 
 def _lifeline_blocks(period: Period, liner: Liner) -> Iterator[Block]:
-    facts = [fact for fact in period.facts if fact.section not in (None, "new")]
+    facts = [fact for fact in period.shown_facts() if fact.section != "new"]
     lines = {name: _reviewed(liner.fact(fact) for fact in facts if fact.lifeline == name) for name in LIFELINES}
     yield from (Block(heading=name, lines=found) for name, found in lines.items() if found)
     if others := _reviewed(liner.fact(fact) for fact in facts if fact.lifeline not in LIFELINES):
@@ -110,7 +110,9 @@ def _sections(period: Period, clock: Clock, counties: tuple[County, ...] | None)
     leads = _block(
         map(liner.lead, period.leads), "reports of people trapped, missing or in urgent need", period, fold=3
     )
-    new = _block((liner.fact(fact) for fact in period.facts if fact.section == "new"), "new developments", period)
+    new = _block(
+        (liner.fact(fact) for fact in period.shown_facts() if fact.section == "new"), "new developments", period
+    )
     figures = _block(map(liner.figure, period.figures), "figures for this incident", period, fold=12)
     unanswered = f"Questions with no answer found among {count(period.posts, 'post')}"
     return (
@@ -166,9 +168,10 @@ def _figure_notes(figure: Figure, period: Period, clock: Clock) -> str:
 
 
 def _glance(period: Period, clock: Clock) -> Iterator[tuple[str, Line]]:
-    if waiting := [lead for lead in period.leads if is_open(lead)]:
+    waiting = [lead for lead in period.leads if lead.is_open]
+    if still_open := len(waiting) + period.earlier_leads:
         text = ", ".join(filter(None, ("unverified", _staleness(waiting, period, clock))))
-        yield "leads", Line(label="Life-safety leads", value=f"{len(waiting):,} open", text=text, tone="alert")
+        yield "leads", Line(label="Life-safety leads", value=f"{still_open:,} open", text=text, tone="alert")
     else:
         value = "none left open" if period.leads else "none found"
         yield "leads", Line(label="Life-safety leads", value=value, text=f"among {count(period.posts, 'post')}")

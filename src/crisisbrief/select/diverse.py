@@ -11,7 +11,6 @@ from crisisbrief.select.phrases import Coverage
 from crisisbrief.tables import Array
 
 COPY = 0.87  # cosine of a near copy
-ALIKE = 0.72  # cosine from which a passage without a new number, name or decisive word repeats another
 ECHO = 0.1  # what is left of a passage's quality once a near copy has been picked
 SAME_TOPIC = 0.95  # and once another answer to its query has been
 GROUP_SHARE = 4  # at most one fact in this many is there only to cover a group
@@ -20,7 +19,6 @@ GROUP_SHARE = 4  # at most one fact in this many is there only to cover a group
 class Pick(NamedTuple):
     row: int
     copies: list[int]  # near copies that support it
-    repeats: bool  # an earlier pick says as much
 
 
 def pick(
@@ -54,6 +52,5 @@ def pick(
         copies = [other for other in near if claim(other).supports(claim(row)) and uncovered.isdisjoint(groups[other])]
         free[copies] = False
         quality[[other for other in near if claim(other).decisive == claim(row).decisive]] *= ECHO
-        repeats = any(likeness[told.row] >= ALIKE and claim(told.row).supports(claim(row)) for told in picks)
-        picks.append(Pick(row, copies, repeats))
+        picks.append(Pick(row, copies))
     return picks

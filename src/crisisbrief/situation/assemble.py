@@ -1,14 +1,13 @@
 """Put each period's sections beside its facts."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
 from typing import TypeVar
 
 import polars as pl
 from msgspec.structs import replace
 
 from crisisbrief.records import Entry, Fact, Period
-from crisisbrief.situation.figures.series import figures
+from crisisbrief.situation.figures.series import Counts, figures
 from crisisbrief.situation.gaps import gaps
 from crisisbrief.situation.lifelines import lifelines
 from crisisbrief.situation.novelty import sections
@@ -37,36 +36,52 @@ def _groups(scene: Scene, facts: Sequence[Fact]) -> list[tuple[str, ...]]:
     return [of_generated[fact.text] if fact.generated else tuple(quoted(fact)) for fact in facts]
 
 
-def _with_facts_described(scene: Scene, periods: Sequence[Period]) -> list[Period]:
-    """The same facts in the same order, each with its section, lifeline, groups and places."""
-    facts = [fact for period in periods for fact in period.facts]
-    texts = pl.Series([fact.text for fact in facts], dtype=pl.String)
-    where = chain.from_iterable(sections(scene, periods, set(texts.filter(scene.incident.foreign(texts)))))
-    described = (
-        replace(fact, section=section, lifeline=lifeline, groups=groups)
-        for fact, section, lifeline, groups in zip(facts, where, lifelines(texts), _groups(scene, facts), strict=True)
+def _with_facts_described(scene: Scene, periods: Sequence[Period], counted: Sequence[Counts]) -> list[Period]:
+    """The same ranking and the further facts that are shown, each with its section, lifeline, groups and places."""
+    where = list(sections(scene, periods, counted))
+    periods = [
+        replace(period, further=tuple(fact for fact in period.further if fact in shown))
+        for period, shown in zip(periods, where, strict=True)
+    ]
+    facts = [fact for period in periods for fact in (*period.facts, *period.further)]
+    about = dict(
+        zip(
+            facts,
+            zip(lifelines([fact.text for fact in facts], scene.embed), _groups(scene, facts), strict=True),
+            strict=True,
+        )
     )
-    return [replace(period, facts=_placed(scene, list(islice(described, len(period.facts))))) for period in periods]
+
+    def described(facts: Sequence[Fact], shown: dict[Fact, str]) -> tuple[Fact, ...]:
+        return _placed(
+            scene, [replace(f, section=shown.get(f), lifeline=about[f][0], groups=about[f][1]) for f in facts]
+        )
+
+    return [
+        replace(period, facts=described(period.facts, shown), further=described(period.further, shown))
+        for period, shown in zip(periods, where, strict=True)
+    ]
 
 
 def add_sections(scene: Scene, periods: Sequence[Period]) -> tuple[Period, ...]:
     """The periods, which hold only their method's facts, notices and graph, with every section filled in."""
     passages = scene.passages.with_columns(lower=pl.col("text").str.to_lowercase())
-    parts = zip(periods, people(scene), figures(scene, passages), statuses(scene, passages), strict=True)
+    counted = figures(scene, passages)
+    parts = zip(periods, people(scene), counted, statuses(scene, passages), strict=True)
     filled = [
         replace(
             period,
             leads=found.leads,
-            figures=_placed(scene, counted),
+            figures=_placed(scene, counts.figures),
             statuses=_placed(scene, listed),
             groups=found.groups,
             languages=found.languages,
             graph=period.graph or found.graph,
             notices=period.notices + found.notices + left_off,
         )
-        for period, found, counted, (listed, left_off) in parts
+        for period, found, counts, (listed, left_off) in parts
     ]
-    filled = _with_facts_described(scene, filled)
+    filled = _with_facts_described(scene, filled, counted)
     return tuple(
         replace(period, gaps=unanswered)
         for period, unanswered in zip(filled, gaps(scene, passages, filled), strict=True)

@@ -61,6 +61,7 @@ class Review:
         return replace(
             period,
             facts=self._each("fact", "", period.facts),
+            further=self._each("fact", "", period.further),
             leads=self._each("lead", "", period.leads),
             figures=tuple(filter(None, map(self._figure, period.figures))),
             statuses=tuple(filter(None, map(self._status, period.statuses))),
@@ -93,9 +94,12 @@ class Review:
         sources = tuple(id for id in pinned.entry.sources if id in present)
         entry = replace(pinned.entry, sources=sources, carried=pinned.entry.carried or pinned.period != period.start)
         if isinstance(entry, Fact):
-            same = [fact for fact in period.facts if pinned.is_still(Line("fact", "", None, fact))]
+            facts, further = (
+                [fact for fact in each if not pinned.is_still(Line("fact", "", None, fact))]
+                for each in (period.facts, period.further)
+            )
             entry = replace(entry, section="lifelines" if entry.carried else entry.section)
-            return replace(period, facts=(entry, *(fact for fact in period.facts if fact not in same)))
+            return replace(period, facts=(entry, *facts), further=tuple(further))
         if isinstance(entry, Lead):
             return replace(period, leads=(entry, *period.leads))
         if isinstance(entry, Figure):

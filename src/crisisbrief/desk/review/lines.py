@@ -107,7 +107,7 @@ def period_lines(period: Period, *, nested: bool = True) -> Iterator[Line]:
         yield from (Line("figure", figure.label, start, claim) for claim in (figure, *figure.rivals * nested))
     for status in period.statuses:
         yield from (Line("status", status.subject, start, word) for word in (status, *status.others * nested))
-    yield from (Line("fact", "", start, fact) for fact in period.facts if fact.section)
+    yield from (Line("fact", "", start, fact) for fact in period.shown_facts())
     for group in period.groups:
         yield from (Line("group", group.label, start, report) for report in group.reports)
         if group.follow_up:

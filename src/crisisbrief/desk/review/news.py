@@ -93,6 +93,9 @@ def with_news(report: Report, previous: Report, publication: Publication, change
             return fact
         return replace(fact, section="lifelines" if told.holds(Line("fact", "", None, fact)) else "new")
 
-    periods = tuple(replace(period, facts=tuple(map(placed, period.facts))) for period in report.periods)
+    periods = tuple(
+        replace(period, facts=tuple(map(placed, period.facts)), further=tuple(map(placed, period.further)))
+        for period in report.periods
+    )
     notice = f"Since report no. {publication.number} ({clock.dated(publication.time)}): "
     return replace(report, periods=periods, notices=(f"{notice}{'; '.join(changed) or 'no change'}.", *report.notices))

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from crisisbrief.records import Lead, Post
-from crisisbrief.render.lines import is_open
 from crisisbrief.render.outline import Chapter
 from crisisbrief.render.page.basemap import HEIGHT, WIDTH, View, wrap
 from crisisbrief.tagging.places import towns_in
@@ -48,7 +47,7 @@ def _mentions(
 ) -> Iterator[tuple[str, float | None, float | None, str, bool]]:
     for section in chapter.sections:
         for entry in filter(None, (line.entry for line in section.lines())):
-            lead = isinstance(entry, Lead) and is_open(entry)
+            lead = isinstance(entry, Lead) and entry.is_open
             yield from ((place.name, place.lat, place.lon, entry.text, lead) for place in entry.places)
             located = (post for post in map(posts.get, entry.sources[:1]) if post and post.lat is not None)
             yield from (("", post.lat, post.lon, entry.text, lead) for post in located)

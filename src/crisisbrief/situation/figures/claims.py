@@ -116,33 +116,38 @@ def _in_words(sentence: str, lower: str) -> list[Stated]:
     return found
 
 
+def _is_count(stated: Stated, before: str, after: str, length: int) -> bool:
+    """Whether the number is a whole count, given the text around it and the length of its words after it."""
+    amount = stated.amount
+    if stated.measure not in OF_ONE_FIRE and (amount.value % 1 or not amount.value):
+        return False
+    if length and re.match(r": ?\d", after[length:]) and re.search(r"[a-z]: ?(?:\d|$)", before):
+        return False  # "Crews: 90 Evacuated: 2,000": the label is the next number's
+    if amount.value == 2 and after.startswith(" mortos"):
+        return False  # in Portuguese, "dos" is "of the"
+    lesser = phrases.NOT_A_COUNT.search(before[-16:]) or phrases.NOT_THE_COUNT.search(before[-50:])
+    return not (lesser or amount.qualifier == "under" or phrases.NOT_WHOLE.match(after))
+
+
 def _in_sentence(sentence: str) -> list[Stated]:
     lower = "".join(letter.lower()[0] for letter in sentence) if "İ" in sentence else sentence.lower()
     found = _in_words(sentence, lower)
     for amount in amounts(sentence):
         before, after = lower[max(0, amount.start - 100) : amount.start], lower[amount.end : amount.end + 80]
         counted = _of_fire(amount, before, after) or _counted(amount, before, after, found[-1] if found else None)
-        if not counted or amount.qualifier == "under" or phrases.NOT_WHOLE.match(after):
+        if not (counted and _is_count(counted[0], before, after, counted[1])):
             continue
-        stated, length = counted
-        if length and re.match(r": ?\d", after[length:]) and re.search(r"[a-z]: ?[\d,]", before + "0"):
-            continue  # "Crews: 90 Evacuated: 2,000": the label is the next number's
-        end = amount.end + length
-        if phrases.NOT_A_COUNT.search(before[-16:]) or not is_asserted(sentence, amount.start, end):
-            continue
-        if phrases.NOT_THE_COUNT.search(before[-50:]) or lower.startswith(
-            "dos mort", amount.start
-        ):  # Portuguese "of the"
-            continue
-        if stated.measure.kind in CASUALTIES and amount.qualifier == "up to":
-            continue
-        if stated.measure not in OF_ONE_FIRE and (amount.value % 1 or not amount.value):
-            continue
+        stated, end = counted[0], amount.end + counted[1]
         rest = lower[: amount.start] + " " + lower[amount.end :]
-        years = tuple(int(year[0]) for year in YEAR.finditer(rest) if not phrases.NOUN.match(rest, year.end()))
-        revised = bool(phrases.REVISED.search(clause_before(sentence, amount.start)))
-        scope = _scope(sentence, amount.start, end) if stated.measure not in OF_ONE_FIRE else ""
-        found.append(stated._replace(scope=scope, revised=revised, years=years))
+        ceiling = stated.measure.kind in CASUALTIES and amount.qualifier == "up to"
+        found.append(
+            stated._replace(
+                scope=_scope(sentence, amount.start, end) if stated.measure not in OF_ONE_FIRE else "",
+                revised=bool(phrases.REVISED.search(clause_before(sentence, amount.start))),
+                hedged=ceiling or not is_asserted(sentence, amount.start, end),
+                years=tuple(int(year[0]) for year in YEAR.finditer(rest) if not phrases.NOUN.match(rest, year.end())),
+            )
+        )
     if not found:
         return []
     months = tuple(MONTHS.index(month) + 1 for month in IN_MONTH.findall(lower))
@@ -150,7 +155,7 @@ def _in_sentence(sentence: str) -> list[Stated]:
 
 
 def claims(text: str) -> list[Stated]:
-    """What the text asserts, with each amount's offsets in the whole text."""
+    """What the text asserts or guesses, with each amount's offsets in the whole text."""
     return [
         stated._replace(amount=stated.amount._replace(start=stated.amount.start + at, end=stated.amount.end + at))
         for at, sentence in statements(text)

@@ -2,11 +2,13 @@
 
 from datetime import timedelta
 
-from crisisbrief.situation.figures.measures import Measure
+from crisisbrief.situation.figures.measures import DEAD, INJURED, Measure
 from crisisbrief.situation.figures.values import Value
 
-SURE = 0.8  # the trust that makes a headline
+SURE = 0.85  # the trust that makes a headline
+LIKELY = 0.75  # that does so where nothing is sure, if a post names the incident
 POSSIBLE = 0.5  # that keeps one, and that puts an unconfirmed value beside it
+DOUBTED = 0.3  # under which a fact that gives the value is not shown
 WELL_KNOWN = 8  # voices
 SAME_NEWS = timedelta(hours=12)  # a count that can fall is compared with those first given this recently
 
@@ -19,11 +21,20 @@ def stands_for(rough: Value, exact: Value) -> bool:
     return rough.size < exact.size or exact.first >= rough.first or still_given
 
 
-def is_lone_leap(value: Value, others: list[Value]) -> bool:
-    """Whether one voice gives several times the highest count that others do, where many give one."""
-    told = [other for other in others if len(other.voices) > 1 and other.trust >= SURE]
+def _is_lone_leap(value: Value, others: list[Value]) -> bool:
+    """Whether one voice gives twice the highest count that others do, where many give one."""
+    told = [other for other in others if len(other.voices) > 1]
     well_known = any(len(other.voices) >= WELL_KNOWN for other in told)
-    return len(value.voices) == 1 and well_known and value.size > 3 * max(other.size for other in told) + 2
+    return len(value.voices) == 1 and well_known and value.size > 2 * max(other.size for other in told) + 2
+
+
+def _is_abandoned(value: Value, others: list[Value]) -> bool:
+    """Whether posts have gone over to a later count that is far lower, as when a first guess meets a real count."""
+    return any(
+        len(other.voices) >= max(WELL_KNOWN / 2, sum(voice.first > other.first for voice in value.voices))
+        for other in others
+        if other.whole and other.size < 0.6 * value.size and other.first - value.first > SAME_NEWS / 12
+    )
 
 
 def is_corrected(value: Value, others: list[Value]) -> bool:
@@ -49,6 +60,21 @@ def _latest(values: list[Value]) -> Value:
         if value.size > current.size or (value.first > current.first and (value.whole or same_place)):
             current = value
     return current
+
+
+def contenders(values: list[Value], measure: Measure, wide: bool) -> list[Value]:
+    """The values that may be true. In a `wide` area, a lower count is one district's and refutes nothing."""
+    possible = [value for value in values if value.trust >= POSSIBLE]
+    if wide or measure not in (DEAD, INJURED):
+        return possible
+    return [value for value in possible if not _is_abandoned(value, possible)]
+
+
+def trusted(possible: list[Value], measure: Measure, headlines: list[Value]) -> list[Value]:
+    """The contenders that are fit for a headline. One that has been a headline stays fit."""
+    sure = [value for value in possible if value.trust >= SURE or value in headlines]
+    sure = sure or [value for value in possible if value.trust >= LIKELY and value.named]
+    return [value for value in sure if not (measure is DEAD and _is_lone_leap(value, sure))]
 
 
 def standing(values: list[Value], measure: Measure) -> Value:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from crisisbrief.situation.evidence import UNDATED, Tie, survivors
-from crisisbrief.situation.figures.credence import SURE
+from crisisbrief.situation.figures.credence import DOUBTED, SURE
 from crisisbrief.situation.figures.measures import AREA, DEAD, MEASURES, OF_ONE_FIRE, Measure
 from crisisbrief.situation.figures.phrases import HAS_MEASURE, HAS_NUMBER
 from crisisbrief.situation.figures.trust import Setting, Signs, signs_of, trust
@@ -45,6 +45,12 @@ class Heard:
         self.signs = signs_of(self.values, setting)
         for value, chance in zip(self.values, trust(self.signs, weights), strict=True):
             value.trust = float(chance) if any(voice.tie > Tie.STRANGE for voice in value.voices) else 0
+
+    def doubted(self) -> set[float]:
+        """The values that are not to be shown. One site's count is no total, but it may well be true."""
+        of_part = {v.size for v in self.values if any(voice.part or voice.cues.one_site for voice in v.voices)}
+        likely = {value.size for value in self.values if value.trust >= DOUBTED}
+        return (self.theirs | {value.size for value in self.values}) - likely - of_part
 
     def outdated(self, heard: list[Voice]) -> set[str]:
         """The texts that give a total which a trusted one had passed before they were posted."""

@@ -28,6 +28,11 @@ OF_ONE_FIRE = (AREA, CONTAINED)  # these do not add up over several fires
 ACRES = {"acres": 1.0, "hectares": 2.47105, "square miles": 640.0, "square km": 247.105}
 
 
+def in_acres(value: float, unit: str) -> float:
+    """An area in acres, and any other value as it is."""
+    return value * ACRES.get(unit, 1)
+
+
 class Stated(NamedTuple):
     measure: Measure
     amount: Amount
@@ -35,6 +40,7 @@ class Stated(NamedTuple):
     partial: bool = False  # it counts only that part
     scope: str = ""  # the place that it is said to be "in"
     revised: bool = False  # it is said to correct an earlier figure
+    hedged: bool = False  # it is feared, forecast or denied, not asserted
     years: tuple[int, ...] = ()  # named in the same sentence
     months: tuple[int, ...] = ()
     remembered: bool = False  # the sentence looks back a year or more

@@ -23,9 +23,9 @@ from crisisbrief.text.amounts import WORDS
 # For Polars, on text in lower case: every text that states a figure matches both.
 HAS_NUMBER = rf"[0-9]|{EDGE}(?:{WORDS}|dozen|hundred|thousand|million|mill[oó]n){EDGE}|contain|accounted for|missing"
 HAS_MEASURE = (
-    "dead|death|die[ds ]|die$|kill|toll|fatalit|lives|perish|drown|deceased|muer|fallec|mort[ios]|injur|hurt|wound|"
-    "[hf]erid|ferit|bless[ée]s|lesionad|missing|dispers[io]|disparus|"
-    "unaccounted|desaparec|evac|évac|flee|fled|displac|sfollat|force[ds]|leave|destr|damag|dañad|burn|lost|level|raze|acre|hect|"
+    "dead|death|bodies|die[ds ]|die$|kill|toll|fatalit|lives|perish|drown|deceased|muer|fallec|mort[ios]|"
+    "injur|hurt|wound|[hf]erid|ferit|bless[ée]s|lesionad|missing|dispers[io]|disparus|unaccounted|desaparec|"
+    "evac|évac|flee|fled|displac|sfollat|force[ds]|leave|destr|damag|dañad|burn|lost|level|raze|acre|hect|"
     r"sq(?:uare|\.)? ?[mk]|km2|km²|[0-9] ?ha\b|contain|conten|controlad|power|electric|outage|sin luz|dark"
 )
 
@@ -44,8 +44,10 @@ BUILDINGS = "structures?|homes?|houses?|buildings?|residences|properties|dwellin
 CUSTOMERS = "(?:electric |utility |power )?customers|homes(?: (?:and|&) businesses)?|households|houses|clientes|hogares"
 NOUN = re.compile(rf"[ -]?(?:(?P<everyone>{EVERYONE})|(?P<some>{SOME})|(?P<things>{CUSTOMERS}|{BUILDINGS}))\b")
 FILLER = re.compile(
+    r"(?:,? including [^,.;]{3,40}?(?:,|(?= (?:killed|dead|died))))?"
     r"(?:[ ]?\b(?:are|were|was|is|have|has|had|been|being|now|still|already|also|so far|remain\w*|reported(?:ly)?"
-    r"|confirmed|believed|total|officially|known to|said to|found|left|listed as|declared|pronounced|currently"
+    r"|confirmed|believed|feared|possibly|may|might|could|be|total|officially|known to|said to|found|left|listed as"
+    r"|declared|pronounced|currently"
     r"|completely|totally"
     r"|\w+[ -]related|(?:trying|attempting) to \w+"
     r"|la cifra de|el n[uú]mero de|han|sido|fueron|siguen|resultaron)\b)* ?"
@@ -59,6 +61,7 @@ RUINED = r"destroyed(?! or\b)|burn(?:ed|t)(?! acre)|lost(?! power| electr)|level
 OF_PEOPLE = {
     DEAD: r"dead(?!(?: or | and | & |/)(?:missing|injured|wounded)| bod)|deaths?|died|dies?"
     r"|killed(?! (?:or|and) (?:inj|wou|miss))"
+    r"|bodies (?:have been |were )?(?:recovered|found)"
     r"|fatalit(?:y|ies)|perished|deceased|drowned|shot (?:dead|and killed)|lives (?:\w+ ){0,2}lost|(?:lost"
     r"|lose) their lives"
     r"|(?:muert[oae]s?|fallecid[oa]s?|murieron)(?! y (?:desap|herid))|v[ií]ctimas (?:mortales|fatales)|mort(?:i|os|es"
@@ -85,7 +88,8 @@ RISES = (
 CONTAINED_AT = re.compile(rf"\b(?:contain(?:ment|ed)|contenido)\b[a-z ]{{0,32}}(?:from \d+%? to |{RISES}| )$")
 # What comes straight before the number.
 DONE_TO_PEOPLE = {
-    DEAD: rf"\b(?:kill(?:s|ed|ing)?|mat[aó]) |(?:(?<!injury )(?<!a )(?<!its )\btoll(?! on| free)|death count"
+    DEAD: rf"\b(?:kill(?:s|ed|ing)?|mat[aó]) |(?:(?<!injury )(?<!structure )(?<!damage )(?<!a )(?<!its )\btoll(?! on"
+    rf"| free)|death count"
     r"|(?:number of|total) (?:dead|deaths|fatalities)"
     rf"|(?:cifra|n[uú]mero) de (?:muertos|fallecidos))\b(?P<gap>(?:(?!injur|missing|wound| while "
     rf"| as the )[^;:!]){{0,70}}?){RISES}"
@@ -135,7 +139,7 @@ NOT_A_COUNT = re.compile(  # the number before "dead" or "acres" is an increase,
     r"|first|last|other|least of|category|cat|magnitude|mag|day|no\.?|top|age[ds]?|highway|hwy|route|channel|station"
     r"|terminal|gate|zone|floor|level|ward|block|unit|district|sector|phase|platform|line|flight|exit|grade"
     r"|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july|august|\w+ber"
-    r"|dad of|father of|mother of|mom of|since|grew|added|gained|otros|otras|entre ellos|out of)\.?|\d ?(?:in|of"
+    r"|dad of|father of|mother of|mom of|every|since|grew|added|gained|otros|otras|entre ellos|out of)\.?|\d ?(?:in|of"
     r"|out of)|\d,?) $"
 )
 # The number is the whole that a part is taken from, or counts those whom a charity served.

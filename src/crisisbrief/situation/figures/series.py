@@ -1,25 +1,32 @@
 """Key figures: for each period, the latest credible value of each measure, with its history and rivals."""
 
-from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import polars as pl
 from msgspec.structs import asdict, replace
 
 from crisisbrief.records import Claim, Figure
 from crisisbrief.situation.evidence import UNDATED
-from crisisbrief.situation.figures.credence import POSSIBLE, SURE, is_corrected, is_lone_leap, standing, stands_for
+from crisisbrief.situation.figures.credence import contenders, is_corrected, standing, stands_for, trusted
 from crisisbrief.situation.figures.hearing import Heard, hearings
-from crisisbrief.situation.figures.measures import ACRES, DEAD, DESTROYED, EITHER, Measure, Stated
+from crisisbrief.situation.figures.measures import DEAD, DESTROYED, EITHER, Measure, Stated, in_acres
 from crisisbrief.situation.figures.trust import trained
 from crisisbrief.situation.figures.values import Value
 from crisisbrief.situation.figures.voices import place_of
+from crisisbrief.situation.hazards import WIDE
 from crisisbrief.situation.scene import Scene
 from crisisbrief.text import quote
 
 RIVALS = 4
 HISTORY = 40
 LEAST_SHARE = {"evacuated": 0.1, "structures": 0.01}  # of the largest count of a kind; less is one street's, or stale
+
+
+class Counts(NamedTuple):
+    """What is known of the figures at the end of a period."""
+
+    figures: tuple[Figure, ...]
+    doubted: set[tuple[Measure, float]]  # values that are claimed, and likely wrong or another incident's
 
 
 def _number(value: float) -> str:
@@ -32,7 +39,7 @@ def _with_unit(number: str, unit: str) -> str:
 
 def _in_unit(stated: Stated, unit: str) -> float:
     """The value in the headline's unit of area, so that a figure's history can be plotted."""
-    return round(stated.amount.value * ACRES.get(stated.unit, 1) / ACRES.get(unit, 1), 2)
+    return round(in_acres(stated.amount.value, stated.unit) / in_acres(1, unit), 2)
 
 
 def _history(values: list[Value], head: Value, measure: Measure, headlines: list[Value]) -> list[Value]:
@@ -98,15 +105,16 @@ class Series:
 
     def _is_ahead(self, value: Value, head: Value) -> bool:
         """Whether the value would be the headline if it were trusted."""
-        if value.trust < POSSIBLE or stands_for(value, head) or value.size == head.size:
+        if stands_for(value, head) or value.size == head.size:
             return False
         if self.measure.running:
             return value.size > head.size and not is_corrected(value, self.heard.values)
         return value.first > head.first and value.whole
 
-    def _figure(self, head: Value, history: list[Value], rivals: list[Value], period: int) -> Figure:
+    def _figure(
+        self, head: Value, history: list[Value], rivals: list[Value], ahead: list[Value], period: int
+    ) -> Figure:
         unit = head.spokesman.stated.unit
-        ahead = [value for value in rivals if self._is_ahead(value, head)]
         furthest = sorted(ahead, key=lambda value: (max(value.size, head.size), value.first))[-1:]
         others = sorted((v for v in rivals if v not in furthest), key=lambda v: (v not in self.headlines, -v.trust))
         return Figure(
@@ -122,11 +130,13 @@ class Series:
             )[:RIVALS],
         )
 
-    def _range(self, values: list[Value], period: int) -> Figure:
+    def _range(self, possible: list[Value], sure: list[Value], period: int) -> Figure:
         """Nothing says which claim is the latest, so the figure runs from the lowest to the highest."""
-        whole = [value for value in values if value.whole] or values
+        values = [value for value in possible if value.named or value in sure]
+        whole = [value for value in values if value.whole and value.named] or values
         low, high = min(whole, key=lambda value: value.size), max(values, key=lambda value: value.size)
-        figure = self._figure(high, [], [value for value in values if value not in (low, high)], period)
+        ahead = [value for value in possible if value.size > high.size]
+        figure = self._figure(high, [], [value for value in values if value not in (low, high)], ahead, period)
         if low is high:
             return figure
         lowest = self._claim(low, figure.unit)
@@ -142,32 +152,22 @@ class Series:
 
     def figure(self, period: int) -> Figure | None:
         values = sorted(self.heard.values, key=lambda value: (value.first, value.size))
-        trusted = [value for value in values if value.trust >= (POSSIBLE if value in self.headlines else SURE)]
-        if self.measure is DEAD:
-            trusted = [value for value in trusted if not is_lone_leap(value, values)]
-        dated = [value for value in trusted if value.first > UNDATED]
+        possible = contenders(values, self.measure, self.scene.incident.hazard in WIDE)
+        sure = trusted(possible, self.measure, self.headlines)
+        dated = [value for value in sure if value.first > UNDATED]
         if not dated:
-            likely = [value for value in values if value in trusted or (value.named and value.trust >= POSSIBLE)]
-            return self._range(likely, period) if trusted else None
+            return self._range(possible, sure, period) if sure else None
         head = standing(dated, self.measure)
         # An earlier headline above this one, which no post corrected, stays in sight: it may count a wider area.
         fallen = [value for value in self.headlines if self.measure.running and value.size > head.size]
         fallen = [value for value in fallen if not (is_corrected(value, dated) or stands_for(value, head))]
         history = _history([value for value in dated if value not in fallen], head, self.measure, self.headlines)
         self.headlines.append(head)
+        ahead = [value for value in possible if self._is_ahead(value, head)]
         told = {value.size for value in history}
-        current = [value for value in values if value.voices[-1].first >= head.first or value.first == UNDATED]
-        rivals = [
-            value
-            for value in values
-            if value.size not in told
-            and (
-                value in fallen
-                or self._is_ahead(value, head)
-                or (value in current and (value.named or value.trust >= POSSIBLE))
-            )
-        ]
-        figure = self._figure(head, history, rivals, period)
+        current = (value for value in values if value.voices[-1].first >= head.first or value.first == UNDATED)
+        rivals = [*ahead, *fallen, *(value for value in current if value.named or value in possible)]
+        figure = self._figure(head, history, [v for v in dict.fromkeys(rivals) if v.size not in told], ahead, period)
         return replace(figure, trend=None) if fallen else figure
 
 
@@ -183,13 +183,12 @@ def _coherent(found: list[Figure]) -> tuple[Figure, ...]:
     return tuple(kept.values())
 
 
-def figures(
-    scene: Scene, passages: pl.DataFrame, weights: Mapping[str, float] | None = None
-) -> list[tuple[Figure, ...]]:
+def figures(scene: Scene, passages: pl.DataFrame) -> list[Counts]:
     """Each period's figures, from what had been posted by its end. `passages` has a `lower` column."""
     series: dict[Heard, Series] = {}
     result = []
-    for period, every in enumerate(hearings(scene, passages, weights or trained())):
+    for period, every in enumerate(hearings(scene, passages, trained())):
         found = (series.setdefault(heard, Series(scene, heard)).figure(period) for heard in every)
-        result.append(_coherent([figure for figure in found if figure]))
+        doubted = {(heard.measure, size) for heard in every for size in heard.doubted()}
+        result.append(Counts(_coherent([figure for figure in found if figure]), doubted))
     return result

@@ -20,7 +20,8 @@ from crisisbrief.tables import Array
 
 WEIGHTS = Path(__file__).with_name("trust.json")
 FIRM = 1.5  # the say, for a value and those near it, that others are measured against
-NEAR = 0.2  # as a difference of logarithms
+FAR = 0.5
+NEAR = 0.2  # both as differences of logarithms
 LEAP_OF_FIRE = 1.5  # likewise: how far a fire may well have grown since it was last named
 CATCHING_UP = 6  # hours for which posts go on giving the old value after a new one is out
 
@@ -50,6 +51,7 @@ def _of_voices(values: Sequence[Value], setting: Setting) -> Signs:
     ever = Cues(*np.array([told.max(axis=0) for told in cues]).T)
     company = [[setting.company.get(voice.passage.text, 1) for voice in value.voices] for value in values]
     sources = np.array([sum(len(voice.passage.sources) for voice in value.voices) for value in values])
+    del signs["confirmed"]  # it matters only against a higher value
     return signs | {
         "attributed": np.asarray(ever.attributed),
         "update": np.asarray(ever.update),
@@ -114,14 +116,15 @@ def _if_unnamed(values: Sequence[Value], setting: Setting) -> Signs:
 def _since(values: Sequence[Value], setting: Setting) -> Signs:
     """What posts of this incident have given as the whole since the value was first given."""
     voices = ((at, voice) for at, value in enumerate(values) for voice in value.voices)
-    timed = [(at, v.moment) for at, v in voices if v.moment and v.tie >= Tie.LOCAL and not v.part]
-    given, said = np.array(timed, dtype=int).reshape(-1, 2).T
+    timed = [(at, v.moment, v.cues.confirmed) for at, v in voices if v.moment and v.tie >= Tie.LOCAL and not v.part]
+    given, said, official = np.array(timed, dtype=int).reshape(-1, 3).T
     first = np.array([value.voices[0].moment for value in values], dtype=int)
     above, hours = _heights(values, setting.measure)[:, given], (said - first[:, None]) / 3600
     lower, as_new = (above > 0.03) & setting.measure.running, first[given] > first[:, None] - 2 * 3600
     contradicted = np.log1p((lower & (hours > CATCHING_UP)).sum(axis=1))
     return {
-        "confirmed": np.log1p(((hours > 1) & (above <= 0)).sum(axis=1)),
+        "far_fewer_confirmed": np.log1p(((hours > 0) & (above > FAR)) @ official) * (not setting.wide),
+        "repeated": np.log1p(((hours > 1) & (above <= 0)).sum(axis=1)),
         "contradicted": contradicted,
         "contradicted_in_a_wide_area": contradicted * setting.wide,
         "undercut": np.log1p((lower & as_new).sum(axis=1)),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crisisbrief.situation.evidence import UNDATED, Passage, Tie
 from crisisbrief.situation.figures.claims import claims
-from crisisbrief.situation.figures.measures import ACRES, DEAD, OF_ONE_FIRE, Stated
+from crisisbrief.situation.figures.measures import DEAD, OF_ONE_FIRE, Stated, in_acres
 from crisisbrief.situation.hazards import ANY_DISASTER, WIDE
 from crisisbrief.situation.incident import TITLE_FILLER, Incident
 from crisisbrief.situation.names import NOT_NAMES
@@ -48,6 +48,7 @@ class Cues(NamedTuple):
     on_hazard: float
     off_hazard: float
     attributed: float
+    confirmed: float
     update: float
     one_site: float
     one_kind: float  # of people
@@ -77,7 +78,7 @@ class Voice(NamedTuple):
     @property
     def size(self) -> float:
         """The value, with areas in acres."""
-        return self.stated.amount.value * ACRES.get(self.stated.unit, 1)
+        return in_acres(self.stated.amount.value, self.stated.unit)
 
 
 def _cues(stated: Stated, passage: Passage, tie: Tie, incident: Incident) -> Cues:
@@ -87,6 +88,7 @@ def _cues(stated: Stated, passage: Passage, tie: Tie, incident: Incident) -> Cue
         on_hazard=passage.on_hazard,
         off_hazard=passage.off_hazard,
         attributed=bool(ATTRIBUTED.search(passage.text)),
+        confirmed="confirm" in passage.text.lower(),
         update=bool(UPDATE.search(passage.text)),
         one_site=bool(sites) or stated.scope.islower(),  # "at one building"
         one_kind=stated.partial,
@@ -120,20 +122,23 @@ def _is_whole_area(place: str, passage: Passage, incident: Incident) -> bool:
     return any(word.replace(" ", "") in squashed for word in (*passage.own, *stems)) and not DISTRICT.search(squashed)
 
 
+def fire_named(passage: Passage, incident: Incident) -> str:
+    """Under a loose title, the one fire that the passage names."""
+    named = [title for title, word in incident.fires if re.search(f"(?i){word} ?(?:wild)?fire", passage.text)]
+    return named[0] if len(named) == 1 else ""
+
+
 def voices(scene: Scene, passage: Passage) -> Iterator[Voice]:
     incident = scene.incident
     for stated in scene.recall(claims, passage.text):
-        if _is_beside_the_point(stated, passage, incident):
+        if stated.hedged or _is_beside_the_point(stated, passage, incident):
             continue
         if incident.hazard == "hurricane" and not stated.scope and (county := COUNTY_SAYS.search(passage.text)):
             stated = stated._replace(scope=f"{county[1]} County")  # a county counts only its own
         part = stated.partial or bool(stated.scope and not _is_whole_area(stated.scope, passage, incident))
-        fires = incident.fires if stated.measure in OF_ONE_FIRE else ()
-        named = [title for title, word in fires if re.search(f"(?i){word} ?(?:wild)?fire", passage.text)]
+        fire = fire_named(passage, incident) if stated.measure in OF_ONE_FIRE else ""
         tie = Tie.OTHER if _is_past(stated, passage, incident) else passage.tie(stated.amount.start, incident)
-        yield Voice(
-            stated, passage, tie, part, named[0] if len(named) == 1 else "", _cues(stated, passage, tie, incident)
-        )
+        yield Voice(stated, passage, tie, part, fire, _cues(stated, passage, tie, incident))
 
 
 def _where(voice: Voice, wide: bool) -> Iterator[tuple[str, str]]:
@@ -158,6 +163,8 @@ def place_of(scene: Scene, voice: Voice) -> str:
     """The town, county or country that the sentence puts the count in, unless that is the incident's whole area."""
     if voice.stated.measure in OF_ONE_FIRE:
         return ""
+    if voice.stated.measure.kind == "structures" and (fire := fire_named(voice.passage, scene.incident)):
+        return f"the {fire}"
     if voice.stated.scope[:1].isdigit():
         return voice.stated.scope  # "3 states"
     for words, lead in _where(voice, scene.incident.hazard in WIDE):
