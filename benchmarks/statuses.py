@@ -1,6 +1,6 @@
 """Draw evacuation, shelter and road statuses at random, to be judged, and count the judgments.
 
-    python benchmarks/statuses.py DATA [--show]
+    python benchmarks/statuses.py DATA [--streams aside] [--show]
 
 A status is drawn once, from the first day that shows it. It is right if its subject names a real area, shelter or road,
 the quoted post gives it that status, and the cause is this incident.
@@ -13,11 +13,12 @@ from judged import main
 
 from crisisbrief.records import Period
 
-# A third of the streams, unseen when first drawn. A few rules have since been mended on them, which flatters a draw.
+# The "aside" events were not read while the rules were written. A few rules have since been mended on them.
 STREAMS = {
-    "aside": "CrisisFACTS-003 CrisisFACTS-005 CrisisFACTS-006 CrisisFACTS-007 CrisisFACTS-012 maryland alberta "
-    "canada_wildfires hurricane_irma hurricane_maria midwestern srilanka italy_earthquake_aug colorado manila_floods "
-    "la_airport"
+    "aside": "CrisisFACTS-003 CrisisFACTS-005 CrisisFACTS-007 CrisisFACTS-008 CrisisFACTS-012 streams/maryland "
+    "canada_wildfires hurricane_irma hurricane_maria midwestern kaikoura",
+    "tuning": "CrisisFACTS-001 CrisisFACTS-002 CrisisFACTS-004 CrisisFACTS-006 CrisisFACTS-010 CrisisFACTS-016 lilac "
+    "streams/florence alberta colorado hagupit manila",
 }
 
 

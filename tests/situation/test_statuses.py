@@ -1,8 +1,12 @@
 """Evacuations, shelters and roads, through the whole default report."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from crisisbrief.situation.statuses.reading import notices
+import crisisbrief
+from crisisbrief.situation.statuses.latest import CAUTION
+from crisisbrief.situation.statuses.reading import departure_notices, notices
 from crisisbrief.situation.statuses.spelling import same_subject, subject_key
 
 
@@ -54,6 +58,15 @@ def test_an_order_is_never_merged_with_a_warning(periods):
         ("The evacuation warning for Penrose has been lifted.", "order"),
         ("The evacuation order for Penrose has not been lifted.", "order"),
         ("The evacuation order for Penrose will be lifted tomorrow.", "order"),
+        ("Do not return until the evacuation order for Penrose is lifted.", "order"),
+        ("Residents demand that the evacuation order for Penrose be lifted.", "order"),
+        ("All evacuation orders have been lifted for the east side.", "order"),
+        ("The evacuation order is lifted for Penrose, except Oak Hill.", "partly lifted"),
+        ("Mandatory evacuation for Penrose, school cancelled.", "order"),
+        ("Evacuation order for Penrose as the road is no longer safe.", "order"),
+        ("Boil notice lifted, evacuation order for Penrose remains.", "order"),
+        ("Evacuation order for Penrose lifts at 6 pm tomorrow.", "order"),
+        ("Penrose is no longer under an evacuation order.", "lifted"),
         ("Has the evacuation order for Penrose been lifted?", "order"),
         ("Evacuation order lifted for Tolliver but remains in place for Penrose.", "order"),
         ("Evacuation orders remain for Penrose, while those for Tolliver were lifted.", "order"),
@@ -72,6 +85,16 @@ def test_only_word_of_the_order_itself_ends_it(periods, later, status):
         ("Highway 41 has reopened between Tolliver and Brook", "partly reopened"),
         ("Highway 41 will reopen on Friday", "closed"),
         ("Highway 41 has not reopened", "closed"),
+        ("Highway 41 to reopen Friday", "closed"),
+        ("Highway 41 reopens tomorrow at noon", "closed"),
+        ("Crews are working to reopen Highway 41", "closed"),
+        ("Once Highway 41 has reopened, residents can return", "closed"),
+        ("Highway 41 reopened this morning but is closed again", "closed"),
+        ("Highway 41 is now open to residents only", "partly reopened"),
+        ("Highway 41 is closed and the library has reopened", "closed"),
+        ("Highway 41 is flooded and the shops are open", "closed"),
+        ("Make sure Highway 41 is open", "closed"),
+        ("Highway 41 closure lifted", "reopened"),
     ],
 )
 def test_a_road_is_matched_across_spellings(periods, later, status):
@@ -129,6 +152,11 @@ def test_a_cut_off_or_denied_notice_gives_no_status(periods):
         "Parts of the Ridgeline Trail are closed",
         "Shelters have opened in Valley Center",
         "Ashby Medical Centre at Brook Bay is near the evacuation centres",
+        "Evacuation orders still in place keep our roads clear",
+        "The embassy orders the evacuation of Brazilian students",
+        "Stores at Mill Road and Kiln Avenue have closed",
+        "Ashby High School was used as a shelter",
+        "The shelter at Ashby High School has burned down",
         "Not all roads have reopened",
         "All evacuation orders have been lifted for the east side",
         "Those under mandatory evacuation orders packed the shelters",
@@ -169,6 +197,13 @@ def test_parts_of_a_county_are_listed_once(periods):
         ("Pre-evacuation notice for the town of #Penrose", "Penrose: warning"),
         ("Evacuation order for all areas south of SR-41", "South of SR-41: order"),
         ("All evacuation orders were lifted in Brook County", "Brook County: lifted"),
+        ("People in Penrose are under an evacuation order", "Penrose: order"),
+        ("Mandatory evacuations for zones A and B in Brook County", "Brook County: order"),
+        ("Brook County Tolliver Point Bridge is closed", "Tolliver Point Bridge: closed"),
+        ("Highway 41 has been closed for days", "Highway 41: closed"),
+        ("Level 3 evacuation for Penrose", "Penrose: order"),
+        ("The shelter at Ashby High School is not accepting new evacuees", "Ashby High School: full"),
+        ("Ashby High School is in the fire zone, shelter at Brook Church", "Brook Church: open"),
         ("The shelter will be at Ashby Middle School", "Ashby Middle School: opening"),
         ("Ashby High School closed to evacuees", "Ashby High School: closed"),
         ("Evacuation centre: Brook Park & Recreation Center", "Brook Park & Recreation Center: open"),
@@ -192,6 +227,8 @@ def test_subjects_are_read_whole(text, expected):
         ("shelter", "West Penn HS", "West Pennington High School", True),
         ("shelter", "Brook High School", "Brook Middle School", False),
         ("shelter", "Brook High School", "Brook West High School", False),
+        ("evacuation", "PENROSE", "Penrose Canyon", True),
+        ("evacuation", "Penrose", "Penrose Beach", False),
         ("road", "Snow’s Ford Bridge", "Snows Ford bridge", True),
         ("road", "I-330", "330 Freeway", True),
         ("road", "Old Highway 41", "Highway 41", False),
@@ -234,3 +271,27 @@ def test_another_incidents_shelter_stays_out_though_its_post_names_neither(perio
         (7, "The evacuation center at Ashby High School is full"),
     )
     assert statuses(day) == {"Ashby High School": "full"}
+
+
+def test_a_flood_elsewhere_closes_no_road_here(posts):
+    made = posts(
+        *[(at, f"Flooding in Wilmington, North Carolina has reached {at + 2} homes") for at in range(4)],
+        (5, "Mill Road in Leland is closed due to flooding"),
+        (6, "Kiln Road in Three Forks is closed due to flooding"),
+    )
+    [day] = crisisbrief.report(made, title="North Carolina flood", timezone="UTC").periods
+    assert statuses(day) == {"Mill Road": "closed"}
+
+
+PARTS = (
+    "evacuation order|evacuation warning|lifted|for|in|north of|Penrose|Oak Hill|Brook County|counties|Zone A|"
+    "Highway 41|Mill Road|is closed|has reopened|shelter|at|Ashby High School|Church|and|all|,|:|…|-|#|being evacuated"
+).split("|")
+
+
+@given(st.lists(st.sampled_from(PARTS), max_size=14).map(" ".join))
+def test_any_jumble_gives_only_known_statuses_of_named_subjects(text):
+    for notice in (*notices(text), *departure_notices(text)):
+        assert notice.status in CAUTION
+        assert notice.subject.strip() and 0 <= notice.position < len(text)
+        assert same_subject(*[subject_key(notice.kind, notice.subject)] * 2)

@@ -11,13 +11,14 @@ from crisisbrief.tagging.places.names import BEARINGS, dictionary, key
 
 LARGE = 250_000  # people; an order "in" so large a place is for some of it
 NEAR = 60  # characters from an order within which its boundaries begin
-
 CUT_WITHIN = 20  # characters after them within which a post that breaks off had more to list
+LONGEST_LIST = 200  # characters of areas before an order
 
 SIDE = r"\b(?:(?i:north|south|east|west)|[NSEW]) (?i:of)"
 LANDMARK = rf"(?:the |state )?#?(?:{WORD}|\d+)(?: (?!{SIDE})(?:& )?(?:{WORD}|\d+))*"
 LIMIT = re.compile(rf"{SIDE} {LANDMARK}(?: (?:to|from|between) {LANDMARK}(?: (?:to|and) (?!{SIDE}){LANDMARK})?)?")
 BETWEEN_LIMITS = re.compile(r"[.,;]*(?: and| &)? [-–—]* ?")
+OF_THE_HAZARD = re.compile(r"\b(?:fire|blaze|burn\w*|flood\w*) (?:\w+ )?$")  # "a fire north of Mill Road"
 SOME_OF = (
     r"parts?|portions?|sections?|some|most|low-lying|coastal|flood[- ]prone|downtown|neighbou?rhoods"
     r"|zones? \w(?:(?:,| and| &) \w)* (?:for|in|of)"
@@ -27,7 +28,7 @@ LEADS_TO_AREA = re.compile(
     r"(?i)(?: for residents(?: and visitors)?(?= (?:is|was|has)))?"
     r"(?:[ ,]+(?:is|are|was|were|has|have|been|now|also|still|remains?|issued|ordered|lifted|declared|announced|just"
     r"|in (?:effect|place)|no longer|upgraded to (?:an order|mandatory)|expanded|given|underway|begins?|overnight"
-    r"|\w+day|siguen?|vigentes?)\b)*+(?::|[ ,]+(?:for|(?P<within>in)|of|on|to include|para|en)\b:?)"
+    r"|earlier|\w+day|siguen?|vigentes?)\b)*+(?::|[ ,]+(?:for|(?P<within>in)|of|on|to include|para|en)\b:?)"
     rf"(?: (?:(?P<part>{SOME_OF})|the|including|following|areas?|locations|communit\w+|residents|people|those"
     r"|homes|everyone|everything|living|all|entire|city|towns?|of|in|neighbou?rhood|evacuation(?= zone))\b:?)* [-–—]* ?"
 )
@@ -40,6 +41,7 @@ AREAS_BEFORE = re.compile(
     r"(?P<link> under(?: an?)?| added to(?: the| #\w+)?| (?P<issuer>orders|ordered|issue[sd]|lift(?:s|ed))(?: an?)?)? $"
 )
 WIDE = re.compile(r"(?i)\b(?:county|counties|parish|province|district)\b")
+COUNTIES = re.compile(r"(?i) (?:(counties)|parishes)\b")
 NARROWED = re.compile(rf"(?: residents)?,? (?:living|who|outside|along|{SIDE})\b")
 ONLY_WHERE = re.compile(r"(?i)(?:\d|\b(?:in|(?<!all )of|at|near|around)) (?:the )?$")  # "a school near Ashby"
 PEOPLE_IN = re.compile(r"(?i)\b(?:people|residents|owners|families|homes|everyone)(?: living)? (?:in|of) (?:the )?$")
@@ -70,18 +72,18 @@ def _is_wide(name: str) -> bool:
 
 def _is_area(name: str) -> bool:
     """Ordinary words name an area only if they sound like one, as "Oak Hill" does, or a town is called so."""
-    words, towns = name.lower().split(), sites(key(name))
-    plain = all(map(dictionary().get, words))
-    marked = bool(words) and not IN_PLACE_NAMES.isdisjoint(words) and not GENERIC.issuperset(words)
     if name.lower().startswith("zone "):
         return True
+    words, towns = name.lower().split(), sites(key(name))
+    plain = all(map(dictionary().get, words))
+    marked = not IN_PLACE_NAMES.isdisjoint(words) and not GENERIC.issuperset(words)
     ordinary = plain and not marked and not any(town.population >= TOWN or len(words) > 1 for town in towns)
     building = BUILDING.search(name) and not towns
     return not (ordinary or building or name.lower() in BEARINGS or VAGUE.fullmatch(name))
 
 
 def _tidy(name: str) -> str:
-    """ "PorterRanch" with its space, and "Ashby Leave" without the word that opens the next sentence."""
+    """With the space of "OakHill", and "Ashby Leave" without the word that opens the next sentence."""
     name = re.sub(r"(?<=[a-z]{3})(?=[A-Z])", " ", name)
     *town, last = name.split() or [""]
     stray = dictionary().get(last.lower()) and last.lower() not in IN_PLACE_NAMES
@@ -101,9 +103,8 @@ def _names(sentence: str, start: int, end: int) -> list[str]:
             names.append(_tidy(kept))
         if kept != name:
             break
-    if plural := re.compile(r"(?i)(?:(?<=counties)|(?<=parishes)| counties| parishes)").match(sentence, end):
-        unit = "County" if sentence[: plural.end()].lower().endswith("counties") else "Parish"
-        counties = (f"{re.sub(r'(?i) (?:counties|parishes)$', '', name)} {unit}" for name in names)
+    if plural := COUNTIES.search(sentence, start, end + len(" counties")):  # "Pender and Duplin counties"
+        counties = (f"{COUNTIES.sub('', name)} {'County' if plural[1] else 'Parish'}" for name in names)
         return [county for county in counties if sites(key(county))]
     return [name for name in names if name.startswith("Zone ")] or names
 
@@ -119,20 +120,14 @@ def _listed(sentence: str, start: int, end: int, *, part: bool, within: bool) ->
 
 
 def _bounded(sentence: str, start: int, stop: int) -> Areas:
-    bounds, *_ = lists(sentence, [limit.span() for limit in LIMIT.finditer(sentence, start, stop)], BETWEEN_LIMITS) or [
-        []
-    ]
-    gap = sentence[start : bounds[0][0]] if bounds else ""
-    if not bounds or len(gap) > NEAR or re.search(r"\b(?:fire|blaze|burn\w*|flood\w*) (?:\w+ )?$", gap):
+    spans = [limit.span() for limit in LIMIT.finditer(sentence, start, stop)]
+    if not spans or spans[0][0] - start > NEAR or OF_THE_HAZARD.search(sentence, start, spans[0][0]):
         return Areas([])
+    bounds = lists(sentence, spans, BETWEEN_LIMITS)[0]
     limits = [written(sentence, span).rstrip(".") for span in bounds]
-    whole = [
-        re.sub(r"^\w\w+ \w+", lambda side: side[0].lower(), limit)
-        for limit in limits
-        if not re.search(r" [A-Z]$", limit)
-    ]
+    whole = [limit for limit in limits if not re.search(r" [A-Z]$", limit)]
     cut = len(whole) < len(limits) or "…" in sentence[bounds[-1][1] :][:CUT_WITHIN]
-    name = ", ".join(whole) + " …" * cut
+    name = re.sub(r"(?i)\b(?:north|south|east|west) of", lambda side: side[0].lower(), ", ".join(whole)) + " …" * cut
     return Areas([name[0].upper() + name[1:]] if whole else [])
 
 
@@ -148,7 +143,7 @@ def areas_after(sentence: str, start: int, stop: int) -> Areas:
 
 def areas_before(sentence: str, end: int, *, linked: bool) -> Areas:
     """They need a word such as "under" after them, unless what follows is a verb and so `linked` to them already."""
-    found = AREAS_BEFORE.search(sentence, max(0, end - 200), end)
+    found = AREAS_BEFORE.search(sentence, max(0, end - LONGEST_LIST), end)
     if not found or not (linked or found["link"]):
         return Areas([])
     people = PEOPLE_IN.search(sentence, 0, found.start())

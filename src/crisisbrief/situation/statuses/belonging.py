@@ -64,8 +64,9 @@ class Belonging:
         for notice in (*self.scene.recall(notices, passage.text), *self._departures(passage)):
             tie = passage.tie(notice.position, self.incident)
             if notice.subject == EVERY:
-                # Only a post that names the incident speaks for all of it, and none does where many towns decide.
-                if tie is Tie.NAMED and not passage.others and self.incident.hazard not in STRIKE_WIDELY:
+                # Only a post that names the incident speaks for all of it, and none does where it has many parts.
+                one = self.incident.hazard not in STRIKE_WIDELY and not self.incident.fires
+                if one and tie is Tie.NAMED and not passage.others:
                     yield Word(notice, passage, firm=False)
             elif tie is Tie.NAMED or (tie is not Tie.OTHER and not self._is_stray(notice, passage)):
                 yield Word(notice, passage, self._is_firm(notice, passage, tie))

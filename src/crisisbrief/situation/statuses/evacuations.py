@@ -4,27 +4,32 @@ import re
 from collections.abc import Iterator
 
 from crisisbrief.situation.statuses.areas import Areas, areas_after, areas_before
-from crisisbrief.situation.statuses.notice import Notice, holds_now
+from crisisbrief.situation.statuses.notice import Notice, holds_now, is_said_of
 
 # For Polars, on text in lower case.
 OF_EVACUATION = (
-    "evac[a-zó]* (?:order|warn|advis|alert|in |of |underway)|ordered to evac|rden(?:es)? de evacuaci|"
-    "(?:mandatory|voluntary|pre-?|lifte?[ds]|order[a-z]*|being|been) ?(?:the |all |an )?evac|"
+    "evac[a-zó]* (?:order|warn|advis|alert|in |of |(?:are )?underway|are in )|ordered to evac|"
+    "rden(?:es)? de evacuaci|"
+    "(?:mandatory|voluntary|level [123]|pre-?|lifte?[ds]|order[a-z]*|being|been) ?(?:the |all |an )?evac|"
     "evacuations? .{0,30}(?:lifted|ordered)"
 )
 REPORTED = "evacuations reported"  # people are leaving, and the post does not say on what footing
 
 EVACUATION = re.compile(
-    r"(?i)\b(?:(?P<warning>(?:voluntary |pre-? ?)evac\w*(?: (?:order|warning|notice)s?\b)?"
+    r"(?i)\b(?:(?P<warning>(?:voluntary |pre-? ?|level [12] )evac\w*(?: (?:order|warning|notice)s?\b)?"
     r"|evac\w* (?:warning|advisor|alert)\w*)"
-    r"|(?P<order>mandatory evac\w*(?: (?:order|notice|alert)s?\b)?|evac\w* orders?\b|evacuations? (?:\w+ ){0,3}ordered"
-    r"|ordered to evacuate|order(?:s|ed)? (?:the |an )?evacuations?|[oó]rden(?:es)? de evacuaci[oó]n)"
+    r"|(?P<order>(?:mandatory|level 3) evac\w*(?: (?:order|notice|alert)s?\b)?|evac\w* orders?\b"
+    r"|evacuations? (?:\w+ ){0,3}ordered|ordered to evacuate|order(?:s|ed)? (?:the |an )?evacuations?"
+    r"|[oó]rden(?:es)? de evacuaci[oó]n)"
     r"|(?P<any>evacuations?(?= (?:\w+ ){0,3}lifted)))"
 )
 LEAVING = re.compile(
     r"(?i)\b(?:(?P<passive>(?<=being )evacuated|(?<=been )evacuated)|evacuations?(?= (?:are |underway )*(?:in|of)\b))"
 )
-LIFTED = re.compile(r"(?i)\b(?:lift(?:ed|s)|rescinded|cancel+ed|no longer|ended|levant[aó]\w*)\b")
+LIFTED = re.compile(r"(?i)\b(?:(?P<surely>lift(?:ed|s)|rescinded|levant[aó]\w*)|cancel+ed|no longer|ended)\b")
+OBJECT = re.compile(r"(?i)(?: (?:the|all|an?|its|some|most|remaining|under|las?))* ")  # from "lifted" to its order
+IN_FORCE = re.compile(r"(?i) (?:in (?:effect|place|force)|appl|needed|necessary|active)")
+LATER = re.compile(r"(?i).{0,20}(?:tomorrow|tonight|at \d|at noon)")
 TURN = re.compile(r";| (?:but|while|whereas|though|although|and those) ")
 UPGRADED = re.compile(r"(?i)\b(?:upgraded to|is now|are now) (?:an order|mandatory)")
 CHANGED = re.compile(r"(?i)\b(?:downgraded|reduced|upgraded|changed|now)(?: \w+){0,2}? (?:to )?(?:an? )?(?=[a-z])")
@@ -42,6 +47,16 @@ def _areas(sentence: str, cue: re.Match[str], stop: int) -> Areas:
     return after if after.names else areas_before(sentence, cue.start(), linked=linked)
 
 
+def _ends(sentence: str, cue: re.Match[str], verb: re.Match[str]) -> bool:
+    """Whether a word such as "cancelled" is said of the order, and not of a curfew or of classes."""
+    if verb[0].lower() == "lifts" and LATER.match(sentence, verb.end()):
+        return False
+    if verb.start() < cue.start():
+        return bool(OBJECT.fullmatch(sentence, verb.end(), cue.start()))
+    in_force = verb[0].lower() != "no longer" or IN_FORCE.match(sentence, verb.end())
+    return bool(in_force) and is_said_of(sentence, cue.end(), verb.start())
+
+
 def evacuations(sentence: str) -> Iterator[Notice]:
     cues = [] if UNFINISHED.search(sentence) else list(EVACUATION.finditer(sentence))
     for at, cue in enumerate(cues):
@@ -50,6 +65,10 @@ def evacuations(sentence: str) -> Iterator[Notice]:
         if turn := TURN.search(sentence, cue.end(), stop):
             stop, following = turn.start(), None
         lifted = LIFTED.search(sentence, max(cue.start() - BESIDE, cues[at - 1].end() + BESIDE if at else 0), stop)
+        if lifted and not _ends(sentence, cue, lifted):
+            if lifted["surely"]:  # it may be the order that is lifted after all
+                continue
+            lifted = None
         if not holds_now(sentence, *(lifted or cue).span()) and not (lifted and lifted[0].lower() == "no longer"):
             continue
         areas = _areas(sentence, cue, stop)

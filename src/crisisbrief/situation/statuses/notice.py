@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from crisisbrief.situation.wording import clause_before, is_asserted
-from crisisbrief.tagging.places.features import FEATURES
+from crisisbrief.tagging.places.features import BUILT, FEATURES
 from crisisbrief.tagging.places.gazetteer import sites
 from crisisbrief.tagging.places.names import BEARINGS, dictionary, key, word_set
 
@@ -47,20 +47,49 @@ IN_PLACE_NAMES = (
         "meadows woods city town point grove cove glen terrace"
     )
 )
+OF_PLACE = (IN_PLACE_NAMES - BUILT) | word_set(
+    "area areas community communities residents neighborhood neighborhoods neighbourhood counties zone zones line "
+    "border block road rd street st ave avenue drive highway freeway tunnel tunnels exit ramp ramps lane lanes "
+    "directions traffic bound northbound southbound eastbound westbound closure"
+)
+AUXILIARY = re.compile(
+    r"(?i)is|are|was|were|has|have|been|remain(?:s|ed)?|still|now|also|all|both|just|since|then|of|which|again|\w+ly"
+    r"|\w+day|overnight"
+)
+CONJUNCTIONS = word_set("and but or")  # a verb after one of these has the subject of the verb before
 # Before a status, and after it: it is only asked for or planned, or it is over.
-NOT_YET = re.compile(r"\b(?:to be|requests?\w*|recommend\w*|schedul\w+|slated|call\w* for|await\w*|avoid\w* an?)\b")
-NO_MORE = re.compile(r"\b(?:had been|briefly|at one point|initially|previously|earlier|originally|that w(?:as|ere))\b")
+NOT_YET = re.compile(
+    r"\b(?:to be|requests?\w*|recommend\w*|demand\w* that|schedul\w+|slated|call\w* for|await\w*|avoid\w* an?)\b"
+    r"|\b(?:wish|check that|make sure|far from)\b|\b(?:until|once|when|as soon as|before) [^,]*$"
+)
+NO_MORE = re.compile(r"\b(?:had been|briefly|at one point|initially|previously|originally|that w(?:as|ere))\b")
 NOT_NOW = re.compile(
-    r"(?i)[^.;]{0,50}\b(?:(?:is|are|being|been) (?:requested|planned|considered)|until (?:finally )?re-?open"
-    r"|for (?:days|weeks|hours|a time|a while|much of|most of|(?:\w+ ){1,3}(?:hours?|minutes))\b|briefly)"
+    r"(?i)[^.;]{0,50}\b(?:(?:is|are|being|been) (?:requested|planned|considered)|until (?:finally )?re-?open|briefly"
+    r"|in error|mistake)"
+)
+FOR_A_TIME = re.compile(
+    r"(?i)[^.;]{0,50}\bfor (?:days|weeks|hours|a time|a while|much of|most of|(?:\w+ ){1,3}(?:hours?|minutes))\b"
 )
 
 
 def holds_now(sentence: str, start: int, end: int) -> bool:
     """Whether these words give the present state: not a forecast, a denial, a request or an episode that is over."""
     before = clause_before(sentence, start)
-    elsewhen = NOT_YET.search(before) or NO_MORE.search(before) or NOT_NOW.match(sentence, end)
-    return not elsewhen and is_asserted(sentence, start, end)
+    over = NO_MORE.search(before) or (before.endswith(("was ", "were ")) and FOR_A_TIME.match(sentence, end))
+    return not (over or NOT_YET.search(before) or NOT_NOW.match(sentence, end)) and is_asserted(sentence, start, end)
+
+
+def is_said_of(sentence: str, subject_end: int, verb: int) -> bool:
+    """Whether a verb belongs to the subject before it, and not to a nearer one: "and the shops are open".
+
+    Only names and words of place may stand last between them, besides auxiliaries.
+    """
+    words = re.findall(r"[\w'’-]+|[^\w\s#]", sentence[subject_end:verb])
+    while words and AUXILIARY.fullmatch(words[-1]):
+        words.pop()
+    last = words[-1] if words else ""
+    is_word = last.isalpha() and (last.islower() or (is_headline(sentence) and dictionary().get(last.lower())))
+    return not is_word or last.lower() in OF_PLACE or last.lower() in CONJUNCTIONS
 
 
 def is_headline(sentence: str) -> bool:

@@ -22,10 +22,11 @@ ALL_OVER: dict[Kind, tuple[str, str, str]] = {
     "shelter": (r"(?:evacuation |emergency )?(?:shelters|cent(?:er|re)s)", "closed", "closed"),
     "road": (r"roads|(?:evacuation orders and )?road closures", "re-?opened|lifted", "reopened"),
 }
+QUALIFIED = r"[^.•]*(?:\b(?:in|for|of|to|but|except|near|on|along|around|within|outside)\b|(?-i:at [A-Z]))| …"
 ALL = {
     kind: re.compile(
         rf"(?i)(?<!not )(?<!almost )(?<!nearly )\ball (?:remaining )?(?:{things})(?: for (?:the )?#?\w+ ?fire)?"
-        rf"(?: (?:have|been|are|were|now))* (?P<over>{verb})\b(?![^.•]*\b(?:in|for|but|except|near|on|at [A-Z])\b)"
+        rf"(?: (?:have|been|are|were|now))* (?P<over>{verb})\b(?!{QUALIFIED})"
     )
     for kind, (things, verb, _) in ALL_OVER.items()
 }
@@ -58,14 +59,14 @@ def _may_have_ended(notice: Notice, found: list[Notice], text: str) -> bool:
 
 def notices(text: str) -> list[Notice]:
     """The statuses that the text asserts."""
-
     lower = text.lower()
     readers = [reader for cue, reader in READERS if cue.search(lower)]
 
     def read(sentence: str) -> Iterator[Notice]:
-        told = EXCEPTION.split(sentence)[0]
-        for reader in readers:
-            yield from reader(told)
+        told, *excepted = EXCEPTION.split(sentence)
+        for notice in (notice for reader in readers for notice in reader(told)):
+            partly = excepted and notice.status in ("lifted", "reopened")
+            yield notice._replace(status=f"partly {notice.status}") if partly else notice
         if "all " in lower:
             yield from _all_over(sentence)
 

@@ -3,7 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from crisisbrief.situation.statuses.notice import SPACED, Notice, Span, holds_now, is_name, lists, name_before, written
+from crisisbrief.situation.statuses.notice import (
+    SPACED,
+    Notice,
+    Span,
+    holds_now,
+    is_name,
+    is_said_of,
+    lists,
+    name_before,
+    written,
+)
 from crisisbrief.situation.wording import clause_before
 
 # For Polars, on text in lower case.
@@ -38,11 +48,13 @@ LANDMARK = re.compile(
 PART_OF_ROAD = re.compile(r"(?i)(?:lanes?|traffic|closures?|closed|areas|ramps?|bound|directions) on (?:the )?#?$")
 PREMISES = re.compile(r"(?i)\b(?:locations|stores|shops|branches|offices|schools) (?:at|on)\b")  # roads are addresses
 NEWS = re.compile(
-    r"(?i)(?<!#)\b(?:(?P<reopened>re-?open(?:ed|s)?|(?:back|now|fully) open|(?:is )?open again|no longer closed"
-    r"|been opened)"
+    r"(?i)(?<!#)\b(?:(?P<reopened>re-?opened|(?<!to )re-?opens?(?!.{0,20}(?:tomorrow|tonight|day|at \d|at noon))"
+    r"|(?:back|now|fully) open|(?:is )?open again|no longer closed|been opened|closure (?:lifted|ends))"
     r"|(?P<open>(?:is|are|remains?) open(?! again))"
-    r"|(?P<closed>closed|closes|closures?|shut(?: ?down)?|blocked|impassable|washed (?:out|away)))\b"
+    r"|(?P<closed>closed(?: again)?|closes|closures?(?![^.;]{0,60}(?:lifted|ended))|shut(?: ?down)?|blocked|impassable"
+    r"|washed (?:out|away)|no longer open))\b"
 )
+AGAIN = re.compile(r"(?i)(?:then closed|closed again)$")
 JOINT = re.compile(r"\.?,? (?:(?:and|&) )?(?:[Tt]he )?#?")
 # Between a status and the roads that follow it: "closed all lanes of", "closed due to flooding in Ashby on".
 GOVERNS = re.compile(
@@ -60,7 +72,7 @@ ANOTHER_SUBJECT = re.compile(
 )
 PARTLY = re.compile(
     r"(?i)(?<!all )(?<!-)\b(?-i:lanes?|LANES)\b"
-    r"|\b(?:partial\w*|partly|parts? of|portions?|sections?|some|ramps?|most|deck)\b"
+    r"|\b(?:partial\w*|partly|parts? of|portions?|sections?|some|ramps?|most|deck|to residents|to [^,.]{1,30} only)\b"
 )
 ONE_WAY = re.compile(r"(?i)\b(?:(?:north|south|east|west)bound|[NSEW]B)\b")
 BOTH_WAYS = re.compile(r"(?i)\b(?:both|north and south|east and west)")
@@ -85,20 +97,23 @@ def _named(sentence: str) -> list[Span]:
     return found
 
 
+def _is_about(sentence: str, end: int, news: re.Match[str]) -> bool:
+    """Whether a later word is about the road whose name stops at `end`. "Closures" is only a heading."""
+    attached = is_said_of(sentence, end, news.start()) or AGAIN.search(sentence, 0, news.end())
+    return bool(attached and LEADS_ON.match(sentence, end, news.start())) and news[0].lower() != "closures"
+
+
 def _news(sentence: str, since: int, listed: list[Span], stop: int) -> re.Match[str] | None:
-    """The word on a list of roads: straight before it, or else after it. A reopening outdates a closure."""
+    """The word on a list of roads: the last change of state that follows it, or else the word straight before it."""
     start, end = listed[0][0], listed[-1][1]
-    after = [
-        news
-        for news in NEWS.finditer(sentence, end, min(stop, end + REACH))
-        if LEADS_ON.match(sentence, end, news.start()) and news[0].lower() != "closures"
-    ]
-    reopened = [news for news in after if news.lastgroup == "reopened" and news is not after[0]]
+    later = NEWS.finditer(sentence, end, min(stop, end + REACH))
+    after = [news for news in later if _is_about(sentence, end, news)]
+    turns = [news for news in after[1:] if news.lastgroup == "reopened" or AGAIN.search(sentence, 0, news.end())]
     own = [news for news in after[:1] if not ANOTHER_SUBJECT.search(sentence, end, news.start())]
     before = [news for news in NEWS.finditer(sentence, since, start) if GOVERNS.fullmatch(sentence, news.end(), start)]
     if re.match(r" [A-Z][a-z]", sentence[end:]) and not own:  # "closed the Mill Road Bakery"
         return None
-    return next(iter((reopened if own else []) + own + before), None)
+    return next(iter((turns[-1:] if own else []) + own + before), None)
 
 
 def _is_partial(around: str) -> bool:

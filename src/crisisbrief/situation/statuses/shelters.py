@@ -51,22 +51,27 @@ NO_OFFER = re.compile(
     r"(?i)\b(?:not|needed|needs?(?! (?:of )?(?:an? )?(?:shelter|place))|died|dead|donat\w+|volunteers?|transport\w*"
     r"|w(?:as|ere) used|served)\b"
 )
+WANTED = re.compile(r"(?i)\b(?:need|want|ask\w*|urg\w+|tr(?:y|ied|ying)) (?:\w+ )?to open")
 PLANNED = re.compile(
     r"(?i)\b(?:will (?:also )?(?:be |serve )?(?:open\w*|the|at|an?|used|as)|to (?:be )?open(?:ed)?(?! more)"
     r"|(?:is|are) opening|open(?:s|ing)\b.{0,40}?(?:\d ?[ap]m?\b|\b(?:noon|today|tonight|tomorrow|\w+day)\b))"
 )
 STATE = re.compile(
-    r"(?i)\b(?:(?P<reopened>re-?open(?:s|ed)|open again|no longer full|has (?:room|space))"
+    r"(?i)\b(?:(?P<reopened>re-?opened|open again|no longer full|has (?:room|space))"
     r"|(?P<moved>(?:mov|relocat|transferr)(?:ed|ing|es))"
-    r"|(?P<full>full(?![- ](?:list|details|story|service|of))|(?:at|to|reached(?: its)?) capacity|llen[oa])"
-    r"|(?P<closing>will (?:be )?clos(?:e|ed|ing)|closing|to close)"
+    r"|(?P<full>full(?![- ](?:list|details|story|service|of))|(?:at|to|reached(?: its)?) capacity|llen[oa]"
+    r"|not accepting (?:any )?(?:new|more)|no (?:more )?(?:beds|room|space))"
+    r"|(?P<closing>will (?:be )?clos(?:e|ed|ing)|closing|to close|closes (?:at|on|today|tonight|tomorrow))"
     r"|(?P<closed>clos(?:ed|es)|shut|no longer|(?:was|is|been|being) evacuated|cerrad[oa])"
     r"|(?P<open>open(?:s|ed)?|accepting(?! donat)|abiert[oa]))\b"
 )
 SENT_THERE = re.compile(
     r"(?i)\b(?:mov\w+|relocat\w+|go|head|directed|diverted|sent|taken|transferred)(?: \w+){0,2} to (?:the )?$"
 )
-UNUSED = re.compile(r"(?i) (?:\w+ ){0,2}(?:not|cannot|won['’]t|isn['’]t)\b")
+UNUSED = re.compile(
+    r"(?i) (?:\w+ ){0,2}(?:not(?! accepting)|cannot|won['’]t|isn['’]t)\b"
+    r"|(?: shelter)?(?: was open|(?: is| was| has| been)+ (?:in|near|under|on|flood\w+|burn\w+|destroyed|damaged))\b"
+)
 OF_OTHERS = re.compile(r"(?i)shelters|\b(?:others?|another|second|road|classes|schools|one|I['’]m)\b")
 
 
@@ -103,7 +108,8 @@ def _status(sentence: str, span: Span, state: re.Match[str] | None) -> str | Non
     if SENT_THERE.search(sentence, 0, start) and (not state or state.start() < start):
         return "open" if is_asserted(sentence, start, start) else None
     if cued and status in (None, "open") and (planned := PLANNED.search(clause)):
-        return "opening" if is_asserted(clause, planned.start(), planned.start()) else None
+        announced = is_asserted(clause, planned.start(), planned.start()) and not WANTED.search(clause)
+        return "opening" if announced else None
     if state and (cued or status in ("open", "reopened", "full")):
         return status if status == "closing" or holds_now(sentence, *state.span()) else None
     offered = cued and OFFERED.search(f"{sentence[:start]}X{sentence[end:]}") and not NO_OFFER.search(sentence)

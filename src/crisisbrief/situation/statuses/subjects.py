@@ -55,9 +55,9 @@ def _end_all(word: Word, subjects: list[Subject]) -> None:
 
 
 def _without_doubles(found: list[Status]) -> list[Status]:
-    """Without "Ashby" where "Ashby County" says the same or more."""
-    counties = {(s.subject.removeprefix("Parts of "), status) for s in found for status in (s.status, REPORTED)}
-    return [s for s in found if (f"{s.subject.removeprefix('Parts of ')} County", s.status) not in counties]
+    """Without "Parts of Ashby" where "Parts of Ashby County" says the same or more."""
+    told = {(s.subject, s.status) for s in found} | {(s.subject.removeprefix("Parts of "), REPORTED) for s in found}
+    return [s for s in found if (f"{s.subject} County", s.status) not in told]
 
 
 def _order(status: Status) -> tuple[bool, bool, bool, float, int]:
