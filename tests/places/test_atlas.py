@@ -131,3 +131,28 @@ def test_largest_towns_in_a_box():
     assert [town.name for town in towns_in(32.55, -117.4, 33.4, -116.8, count=2)] == ["San Diego", "Chula Vista"]
     across = {town.name for town in towns_in(-22, 177, -13, -171, count=12)}
     assert {"Suva", "Apia"} <= across
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A brush fire is burning near Leland, Miss. tonight",
+        "Homes on leland st are flooded",
+        "BURGAW: the agency has raised its warning",
+        "Storms are likely in southern Mississippi Counties",
+    ],
+)
+def test_a_namesake_gets_no_pin(coast, text):
+    assert all(place.lat is None for place in coast.places(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "local"),
+    [
+        ("A road is closed in Burgaw", True),
+        ("Rain in North Carolina", True),
+        ("A road is closed in Three Forks", False),
+    ],
+)
+def test_a_text_is_local_if_it_names_a_place_in_the_area(coast, text, local):
+    assert coast.is_local(text) is local

@@ -52,11 +52,11 @@ class Atlas:
         return tuple(found.values())
 
     def is_local(self, text: str) -> bool:
-        """Whether the text names a town, county or state in the incident's area."""
-        regions = (site for span in self._spans(text) for site in sites(span.key) if site.well_known)
-        return any(map(self._pin, self._spans(text))) or any(
-            (s.country, s.region) in self.area.regions for s in regions
-        )
+        """Whether the text names a town or county in the incident's area, or its state."""
+        spans = self._spans(text)
+        ours = self.area.regions | {(focus.country, focus.region) for focus in self.area.foci}
+        states = (site for span in spans for site in sites(span.key) if site.well_known)
+        return any(map(self._pin, spans)) or any((state.country, state.region) in ours for state in states)
 
     def resolve(self, key: str, within: str = "") -> Site | None:
         """The town or county near the incident that a name surely means, perhaps within a named state or country."""
@@ -74,7 +74,9 @@ class Atlas:
     def _pin(self, span: Span) -> Site | None:
         site = self.resolve(span.key, span.within)
         vouched = span.cued or span.within or span.key in self.area.names or span.key not in dictionary()
-        return site if site and (vouched or site.population >= TOWN) else None
+        if site is None or (span.borrowed and site.population < CITY):
+            return None
+        return site if vouched or site.population >= TOWN else None
 
     def _choose(self, namesakes: list[Site], around: list[Site]) -> Site | None:
         if around:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from crisisbrief.tagging.places.names import INSIDE, dictionary, key
+from crisisbrief.tagging.places.names import INSIDE, dictionary, key, word_set
 
 TOKEN = re.compile(r"([@#]?)((?:[A-Z]\.){2,}|(?i:st|ft|mt)\.(?= )|\w+(?:(?:-|['’](?![sS]\b))[^\W\d]\w*)*)")
+STREETS = word_set("st street rd road ave avenue blvd drive terrace way court place circle square")
 LONGEST = 4  # words in a name
 
 
@@ -26,6 +27,7 @@ class Span(NamedTuple):
     key: str
     within: str = ""  # the key of the state or country that follows it, as in "Paris, Texas"
     cued: bool = False  # it follows "in", "near" or the like
+    borrowed: bool = False  # a street, a building or an acronym may only bear the place's name
 
 
 class Line:
@@ -52,7 +54,10 @@ class Line:
 
     def span(self, first: int, last: int, name: str = "", within: str = "") -> Span:
         cued = self.before(first) in INSIDE
-        return Span(self.starts[first], self.ends[last], name or self.key(first, last), within, cued)
+        shouted = any(self.words[at].isupper() for at in (first - 1, last + 1))
+        acronym = first == last and self.words[first].isupper() and not (shouted or cued or within or self.marks[first])
+        borrowed = acronym or self.after(last).lower() in STREETS or self.before(first) in ("rio", "rue", "calle")
+        return Span(self.starts[first], self.ends[last], name or self.key(first, last), within, cued, borrowed)
 
     def before(self, at: int) -> str:
         """The word that leads straight into this one, in lower case."""

@@ -21,6 +21,11 @@ GOES_ON = JOINERS | FEATURES | word_set("city la las los au aux of and upon")  #
 TOWARDS = INSIDE | word_set("at to from of into hit hits struck strikes towards toward between for")
 HONORIFICS = word_set("mr mrs ms dr gov sen rep president mayor governor senator chief sheriff sgt lt capt king pope")
 SURNAMES = word_set("jordan washington chad georgia virginia victoria montana")
+# As newspapers write them. These are also words, so the gazetteer does not have them.
+SHORT_STATES = {
+    "Ala": "al", "Ark": "ar", "Del": "de", "Ill": "il", "Ind": "in", "Kan": "ks", "Mass": "ma", "Miss": "ms",
+    "Mo": "mo", "Mont": "mt", "Nev": "nv", "Ore": "or", "Penn": "pa", "Tex": "tx", "Wash": "wa", "Wyo": "wy",
+}  # fmt: skip
 NAMED_AFTER = word_set("Times Post Sun Herald Tribune Observer Journal Globe Chronicle Gazette wind winds Wind Winds")
 
 
@@ -92,6 +97,8 @@ def _is_place(line: Line, first: int, last: int, name: str, known: Known, within
 def _state_after(line: Line, last: int) -> str:
     """The key of the state or country that follows this word."""
     at = last + 1
+    if line.gaps[at] == ", " and line.words[at] in SHORT_STATES and line.gaps[at + 1].startswith("."):
+        return SHORT_STATES[line.words[at]]
     if line.gaps[at] not in (", ", ",", " ", ", #") or not line.capital[at]:
         return ""
     wide = (name for end, name, known in _names_at(line, at) if known.wide and _is_place(line, at, end, name, known))
@@ -103,7 +110,8 @@ def _listed_county(line: Line, first: int) -> Span | None:
     for last in (first + 1, first):
         if last < line.count and (listed := COUNTY_LIST.match(line.text, line.ends[last])):
             name = line.key(first, last) + ("county" if listed[1] else "parish")
-            if line.know(name):
+            among = listed[0].count(" ") > 1 or line.before(first) == "and" or line.gaps[first] != " "
+            if line.know(name) and (among or not line.is_wide(first, last)):  # not "southern Mississippi counties"
                 return line.span(first, last, name)
     return None
 
