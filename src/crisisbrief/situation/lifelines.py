@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from crisisbrief.models.embedder import Embedder, minilm
+from crisisbrief.models.embedder import Embedder
 from crisisbrief.records import LIFELINES
 from crisisbrief.situation.hazards import EDGE
 from crisisbrief.tables import Array
@@ -60,7 +60,7 @@ def _head() -> Array:
     return np.load(HEAD)
 
 
-def lifelines(texts: Sequence[str], embed: Embedder | None = None) -> list[str | None]:
+def lifelines(texts: Sequence[str], embed: Embedder) -> list[str | None]:
     """Each text's lifeline, or None if it is about none of them."""
-    scores = np.einsum("ij,kj->ik", features(list(texts), embed or minilm()), _head())
+    scores = np.einsum("ij,kj->ik", features(texts, embed), _head())
     return [HEADINGS[best] for best in scores.argmax(axis=1)]
