@@ -42,7 +42,9 @@ def test_every_older_format_migrates_with_its_posts(tmp_path, path, version):
     with closing(sqlite3.connect(old, isolation_level=None)) as connection:
         migrate(connection, old, dict(list(MIGRATIONS.items())[:version]))
         connection.execute(INCIDENT)
-        connection.execute("INSERT INTO batches VALUES (1, 1, ?)", [b'{"id":"a","text":"Bridge out","time":1000000}\n'])
+        connection.execute(
+            "INSERT INTO batches (incident, posts) VALUES (1, ?)", [b'{"id":"a","text":"Bridge out","time":1000000}\n']
+        )
     with closing(Store(old)) as store:
         assert store.incident(1).published == 0
         assert store.posts(1)[0].row(0)[:3] == ("a", "Bridge out", datetime(1970, 1, 1, 0, 0, 1, tzinfo=UTC))

@@ -110,14 +110,20 @@ class Database:
     def records(self, kind: type[T], sql: str, *values: Any) -> list[T]:
         return [msgspec.convert(row, kind, strict=False) for row in self.rows(sql, *values)]
 
-    def erase(self, sql: str, *values: Any) -> None:
-        """Delete rows, and their copies in the write-ahead log."""
-        self.write(sql, *values)
+    @contextmanager
+    def erasing(self) -> Iterator[None]:
+        """A transaction that leaves no copy in the write-ahead log of what it deletes."""
+        with self.transaction():
+            yield
         if not self._empty_log():
             raise StorageError(
                 f"The deletion is saved, but {self.path}-wal still holds a copy, since the disk is full or another "
                 "program is reading the file. Mend that and restart the desk."
             )
+
+    def erase(self, sql: str, *values: Any) -> None:
+        with self.erasing():
+            self.write(sql, *values)
 
     def _empty_log(self) -> bool:
         with self._turn:

@@ -5,12 +5,14 @@ from hashlib import sha256
 import polars as pl
 
 from crisisbrief.corpus import time_zone
+from crisisbrief.desk.errors import ConflictError
 from crisisbrief.desk.records import Columns, File, Source, now
 from crisisbrief.desk.store import Store
 from crisisbrief.read import Preview, Reading, Upload, preview, read, unseen
 from crisisbrief.read.ids import ID, SUFFIX
 
 GIVEN_ID = ID.str.replace(SUFFIX, "")  # as the post came, before a namesake made the reader rename it
+NOTHING = pl.DataFrame(schema={"id": pl.String, "text": pl.String})
 
 
 class Intake:
@@ -18,8 +20,7 @@ class Intake:
 
     def __init__(self, store: Store, incident: int) -> None:
         self.store, self.incident = store, incident
-        self._known = pl.DataFrame(schema={"id": pl.String, "text": pl.String})
-        self._last_batch = 0
+        self._known, self._last_batch = NOTHING, 0
 
     def read(self, upload: Upload, how: Columns, *, allow_empty: bool = False) -> Reading:
         zone = time_zone(self.store.incident(self.incident).timezone)
@@ -42,10 +43,21 @@ class Intake:
         reading, origin = self.read(upload, file), sha256(upload.data).hexdigest()
         with self.store.transaction():
             if (added := self.store.file(self.incident, file.id).added) is None:  # the button may be pressed twice
-                added = self._keep(reading, origin)
-                self.store.update("files", file.id, added=added)
+                added = self._keep(reading, origin, file.id)
+                self.store.update("files", file.id, added=added, digest=origin)
                 self.store.write("DELETE FROM uploads WHERE file = ?", file.id)
         return added
+
+    def remove_file(self, id: int) -> None:
+        with self.store.erasing():
+            if (file := self.store.file(self.incident, id)).digest is None:
+                raise ConflictError(
+                    f"{file.name} is still waiting. Discard it."
+                    if file.added is None
+                    else f"{file.name} was added by an older desk. Its posts go only with the incident."
+                )
+            self.store.remove_file(self.incident, file)
+            self._known, self._last_batch = NOTHING, 0
 
     def add_page(self, source: Source, origin: str, reading: Reading | None, bookmark: object) -> int:
         """A bookmark is never stored ahead of the posts before it, so a kill skips none."""
@@ -58,7 +70,7 @@ class Intake:
                 self.store.update("sources", source.id, bookmark=bookmark)
         return added
 
-    def _keep(self, reading: Reading, origin: str) -> int:
+    def _keep(self, reading: Reading, origin: str, file: int | None = None) -> int:
         """What was skipped is noted by `origin`, so that reading the same thing again does not count it twice."""
         store, incident = self.store, self.incident
         with store.transaction():
@@ -68,9 +80,13 @@ class Intake:
             gone = store.withdrawn(incident)
             ended = set(reading.withdrawn) - gone
             new = unseen(reading.posts.filter(~GIVEN_ID.is_in(list(gone))), self._known)
-            store.add_posts(incident, new)
-            for id in ended | set(self._known.filter(GIVEN_ID.is_in(list(ended)))["id"] if ended else ()):
-                store.write("INSERT OR IGNORE INTO withdrawn VALUES (?, ?)", incident, id)
+            store.add_posts(incident, new, file)
+            if len(new) < len(reading.posts):
+                again = self._known.join(reading.posts, on=[GIVEN_ID, "text"], how="semi")
+                store.add_repeats(incident, again["id"].to_list(), file)
+            if reading.withdrawn:
+                renamed = self._known.filter(GIVEN_ID.is_in(reading.withdrawn))["id"]
+                store.withdraw(incident, {*reading.withdrawn, *renamed}, file)
             noted = self._note(reading, origin) if len(new) or reading.posts.is_empty() else False
             if len(new) or ended or noted:
                 store.changed(incident, posts=len(new))

@@ -66,6 +66,15 @@ MIGRATIONS = {
         {_unchangeable("publications", "number = NEW.number")}
         {_unchangeable("exports", "number = NEW.number AND format = NEW.format")}
     """,
+    "files that can be removed": f"""
+        ALTER TABLE files ADD COLUMN digest TEXT;
+        ALTER TABLE batches ADD COLUMN file INTEGER REFERENCES files ON DELETE CASCADE;
+        CREATE INDEX batches_by_file ON batches (file);
+        ALTER TABLE withdrawn ADD COLUMN file INTEGER REFERENCES files ON DELETE CASCADE;
+        -- Who brought a stored post again: a file, or 0 for anything else.
+        CREATE TABLE repeats (
+            {OWNER}, post TEXT NOT NULL, file INTEGER NOT NULL, PRIMARY KEY (incident, post, file)) WITHOUT ROWID;
+    """,
 }
 
 

@@ -49,6 +49,7 @@ class File(Columns):
     size: int
     time: datetime
     added: int | None = None  # new posts; None while it waits for its columns to be checked
+    digest: str | None = None  # of its bytes; only a file that has one can have its posts removed
 
 
 @dataclass(frozen=True, kw_only=True)

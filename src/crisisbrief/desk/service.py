@@ -158,8 +158,20 @@ class Desk:
 
     def discard_file(self, id: int, file: int) -> None:
         if self.store.file(id, file).added is not None:
-            raise ConflictError("That file's posts have been added, and stay until the incident is deleted.")
+            raise ConflictError("That file's posts have been added. To take them out, remove it under Sources.")
         self.store.erase("DELETE FROM files WHERE id = ? AND added IS NULL", file)
+
+    def remove_file(self, id: int, file: int) -> None:
+        """Take an added file's posts out again. The report starts afresh, so that no draft still holds them."""
+        room = self._room(id)
+        with room.deciding:
+            self.store.file(id, file)
+            try:
+                room.intake.remove_file(file)
+            finally:  # the posts may be gone although the log could not be emptied
+                if file not in {each.id for each in self.store.files(id)}:
+                    room.live.stop()
+                    room.live, room.drafts, room.offered = Live(self.store, id, self.tailoring), {}, {}
 
     def add_posts(self, id: int, upload: Upload) -> int:
         room = self._room(id)

@@ -1,7 +1,7 @@
 """The desk's queries."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import TypeVar
 
@@ -27,6 +27,12 @@ def _one(found: Sequence[T], what: str) -> T:
     return found[0]
 
 
+def _posts_in(batches: Sequence[Mapping[str, bytes]]) -> pl.DataFrame:
+    if not batches:
+        return POSTS.to_frame()
+    return pl.read_ndjson(b"".join(batch["posts"] for batch in batches), schema=STORED).cast({"time": TIME})
+
+
 class Store(Database):
     def incidents(self) -> list[Incident]:
         return self.records(Incident, "SELECT * FROM incidents ORDER BY id DESC")
@@ -38,17 +44,41 @@ class Store(Database):
         """Note that the incident's report is out of date."""
         self.write("UPDATE incidents SET version = version + 1, posts = posts + ? WHERE id = ?", posts, incident)
 
-    def add_posts(self, incident: int, posts: pl.DataFrame) -> None:
+    def add_posts(self, incident: int, posts: pl.DataFrame, file: int | None = None) -> None:
         for batch in posts.cast(STORED).iter_slices(BATCH):
-            self.insert("batches", incident=incident, posts=batch.write_ndjson().encode())
+            self.insert("batches", incident=incident, file=file, posts=batch.write_ndjson().encode())
 
     def posts(self, incident: int, after: int = 0) -> tuple[pl.DataFrame, int]:
         """The posts that came after a batch, and the last batch among them."""
         rows = self.rows("SELECT id, posts FROM batches WHERE incident = ? AND id > ? ORDER BY id", incident, after)
-        if not rows:
-            return POSTS.to_frame(), after
-        lines = b"".join(row["posts"] for row in rows)
-        return pl.read_ndjson(lines, schema=STORED).cast({"time": TIME}), rows[-1]["id"]
+        return _posts_in(rows), rows[-1]["id"] if rows else after
+
+    def add_repeats(self, incident: int, posts: list[str], file: int | None) -> None:
+        """Note who brought stored posts again, so that they outlast the file that brought them first."""
+        self.write("INSERT OR IGNORE INTO repeats SELECT ?, value, ? FROM json_each(?)", incident, file or 0, posts)
+
+    def remove_file(self, incident: int, file: File) -> None:
+        """Delete an added file, its posts and its withdrawals. A post that came again passes to who brought it."""
+        with self.transaction():
+            own = _posts_in(self.rows("SELECT posts FROM batches WHERE file = ? ORDER BY id", file.id))
+            sql = "SELECT post, min(file) AS heir FROM repeats WHERE incident = ? AND file != ? GROUP BY post"
+            heirs = pl.DataFrame(self.rows(sql, incident, file.id), schema={"post": pl.String, "heir": pl.Int64})
+            kept = own.join(heirs, left_on="id", right_on="post", maintain_order="left")
+            for (heir,), posts in kept.partition_by("heir", as_dict=True, include_key=False).items():
+                self.add_posts(incident, posts, heir or None)
+                self.write("UPDATE files SET added = added + ? WHERE id = ?", len(posts), heir)
+            self.write("DELETE FROM repeats WHERE incident = ? AND file = ?", incident, file.id)
+            if not any(other.digest == file.digest and other.id != file.id for other in self.files(incident)):
+                self.write("DELETE FROM remarks WHERE incident = ? AND origin = ?", incident, file.digest)
+            self.write("DELETE FROM files WHERE id = ?", file.id)
+            self.changed(incident, posts=len(kept) - len(own))
+
+    def withdraw(self, incident: int, posts: Iterable[str], file: int | None) -> None:
+        """A withdrawal goes with its file, unless something else has made it too."""
+        sql = """INSERT INTO withdrawn VALUES (?1, ?2, ?3)
+                 ON CONFLICT (incident, post) DO UPDATE SET file = NULL WHERE file IS NOT ?3"""
+        for post in posts:
+            self.write(sql, incident, post, file)
 
     def withdrawn(self, incident: int) -> set[str]:
         return {row["post"] for row in self.rows("SELECT post FROM withdrawn WHERE incident = ?", incident)}

@@ -111,6 +111,12 @@ def discard_file(desk: TheDesk, id: Id, file: Id) -> None:
     desk.discard_file(id, file)
 
 
+@router.delete("/incidents/{id}/files/{file}/posts", status_code=204)
+def remove_file(desk: TheDesk, id: Id, file: Id) -> None:
+    """Remove an added file with its posts, except those that also came another way. Published reports stay."""
+    desk.remove_file(id, file)
+
+
 @router.get("/incidents/{id}/sources")
 def list_sources(desk: TheDesk, id: Id) -> list[shapes.Health]:
     """The folders, feeds and searches, and how each is doing."""

@@ -111,6 +111,12 @@ def upload(desk: TheDesk, id: Id, files: list[UploadFile]) -> RedirectResponse:
     return go(f"/incidents/{id}/columns")
 
 
+@router.post("/incidents/{id}/files/{file}/remove")
+def remove_file(desk: TheDesk, id: Id, file: Id) -> RedirectResponse:
+    desk.remove_file(id, file)
+    return go(f"/incidents/{id}/sources")
+
+
 @router.get("/incidents/{id}/columns")
 def columns_page(desk: TheDesk, id: Id) -> Response:
     waiting = [(file, shapes.tables(desk.preview(id, file))) for file in desk.store.files(id) if file.added is None]
