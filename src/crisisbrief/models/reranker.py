@@ -9,6 +9,7 @@ import numpy as np
 
 from crisisbrief.errors import require
 from crisisbrief.models.hub import loading, model_file
+from crisisbrief.models.logistic import sigmoid
 from crisisbrief.tables import Array
 
 MINILM = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -37,7 +38,7 @@ def load_reranker(name: str) -> Reranker:
 def _probabilities(logits: Array) -> Array:
     """The sigmoid of one logit, or the softmax of the second of two."""
     margin = logits[:, 0] if logits.shape[1] == 1 else logits[:, 1] - logits[:, 0]
-    return np.exp(-np.logaddexp(0, -margin.astype(np.float64)))
+    return sigmoid(margin.astype(np.float64))
 
 
 def _onnx_cross_encoder(name: str) -> Reranker:
