@@ -168,3 +168,9 @@ def test_an_empty_page_is_an_error_unless_polling(load, page):
     assert load(page, allow_empty=True).posts.is_empty()
     with pytest.raises(CrisisbriefError, match="Found no posts in posts"):
         load(page)
+
+
+def test_coordinates_may_be_written_as_text(load):
+    point = {"type": "Point", "coordinates": ["-121.25", "39.5"]}
+    posts = load({"features": [{"properties": {"text": "Rain"}, "geometry": point}]}).posts
+    assert posts.select("lat", "lon").rows() == [(39.5, -121.25)]

@@ -17,7 +17,7 @@ TEXT, TITLE, ACTION = pl.col("text"), pl.col("title"), pl.col("action").str.to_l
 BLOCK_TAG = r"(?i)<(?:br|/p|/div|/li|/tr|/h\d|/blockquote)\b[^<>]*>"
 TAG = r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>"
 DELETED = ("[deleted]", "[removed]")
-PAIR = r"^[^\d\-]*(-?\d+(?:\.\d+)?)[\s,]+(-?\d+(?:\.\d+)?)"
+PAIR = r'^[^\d\-]*(-?\d+(?:\.\d+)?)[\s,"]+(-?\d+(?:\.\d+)?)'
 REFERENCE = re.compile(r'"identifier":\s*"([^"]+)"|[^\s,"]+,([^\s,"]+),\S+')  # in JSON, or sender,identifier,sent
 LINKS = {  # addresses as layouts compose them, to ones that a browser opens
     r"^at://([^/]+)/app\.bsky\.feed\.post/": "https://bsky.app/profile/${1}/post/",
