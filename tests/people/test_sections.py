@@ -62,6 +62,63 @@ def test_retold_news_of_a_search_is_one_lead_and_other_people_stay_apart(periods
     assert sorted(sorted(lead.sources) for lead in period.leads) == [["p0", "p1", "p2"], ["p3"], ["p4"], ["p5"]]
 
 
+SEARCH = [
+    "Police are searching for Anton Weller, a 44-year-old man swept away by the Marlow flood",
+    "Anton Weller, 44, is still missing after the flood in Marlow",
+    "Search continues for Anton Weller, missing since the Marlow flood",
+    "Anton Weller was last seen by the weir and remains missing after the flood",
+    "Crews search the river for Anton Weller, who went missing in the Marlow flood",
+]
+
+
+def test_a_search_is_one_lead_with_or_without_a_name_however_spelt(periods):
+    nameless = "One man is missing after the flood swept through Marlow"
+    variants = [SEARCH[1].replace("Anton Weller", name) for name in ("Anton Josef Weller", "Anton Wellers")]
+    others = [SEARCH[1].replace("Anton Weller", name) for name in ("Antonia Weller", "Anton Brandt", "Mark Brown")]
+    others += [
+        f"{who} is missing after the flood swept through Marlow" for who in ("A 19-year-old man", "A second man")
+    ]
+    plain_words = "The flood left a brown mark on the Marlow town hall."
+    named = [(25, text) for text in (*SEARCH, *variants)]
+    *_, last = periods((1, nameless), *named, *((26, text) for text in (*others, plain_words)))
+    assert sorted(len(lead.sources) for lead in last.leads) == [1, 1, 1, 1, 1, 8]
+
+
+def test_a_search_that_ended_says_so_and_old_news_does_not_reopen_it(periods):
+    other = "Tomas Brandt is missing after the flood swept through Marlow"
+    found = "The body of Anton Weller, missing since the Marlow flood, was recovered this morning"
+    stale = "Anton Weller is missing after the Marlow flood, police say"
+    _, second, third = periods(*((1, text) for text in (*SEARCH, other)), (25, found), (49, stale))
+    assert [(lead.need, lead.is_open) for lead in second.leads] == [
+        ("missing", True),
+        ("missing, reported dead", False),
+    ]
+    assert (second.leads[1].update.text, second.leads[1].outcome) == (found, "reported dead")
+    assert [lead.text for lead in third.leads] == [other]
+
+
+def test_word_from_the_same_street_leaves_a_lead_open(periods):
+    *_, last = periods((1, ROOF), (25, "A couple on Tern Street have been rescued from the flood"), (49, BACKGROUND[0]))
+    assert [(lead.outcome, lead.is_open) for lead in last.leads] == [("possibly resolved", True)]
+
+
+def test_a_new_call_reopens_a_lead(periods):
+    over = "The couple at 41 Tern Street have been rescued from the flood"
+    *_, last = periods((1, ROOF), (2, over), (25, "Still no boat for the couple trapped at 41 Tern St, water rising"))
+    assert [(lead.need, lead.update) for lead in last.leads] == [("trapped", None)]
+
+
+def test_every_open_lead_is_counted_and_the_latest_period_lists_them_all(periods):
+    calls = [(1, ROOF.replace("41", str(number))) for number in range(100, 400)]
+    days = periods(*calls, (25, BACKGROUND[0]), (49, BACKGROUND[1]))
+    assert [(len(day.leads), day.earlier_leads) for day in days] == [(300, 0), (50, 250), (300, 0)]
+
+
+def test_someone_missing_for_years_is_no_lead(periods):
+    notice = "Help find Tomas Brandt, 15, missing since May 3, 1998 from Marlow. Please share"
+    assert not periods((1, notice), (2, BACKGROUND[0]))[0].leads
+
+
 def test_one_long_post_is_one_lead(periods):
     chat = "The rain has not let up at all since early this morning. " * 7
     (lead,) = periods(f"My parents are trapped by the flood, please help. {chat}We have no food and no water.")[0].leads
@@ -91,7 +148,7 @@ def test_a_lead_is_carried_until_a_post_says_it_is_over(periods):
     assert [[(lead.need, lead.carried, lead.sources) for lead in day.leads] for day in days] == [
         [("trapped", False, ("p0",))],
         [("trapped", True, ("p0",))],
-        [("trapped, possibly resolved", True, ("p0", "p2"))],
+        [("trapped, reported safe", True, ("p0", "p2"))],
         [],
     ]
 

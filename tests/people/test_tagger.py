@@ -112,7 +112,7 @@ def test_mentions_follow_the_tags():
 
 def test_the_encoder_keeps_its_budget_and_reaches_the_rare_group():
     tagger, read = load_tagger(), []
-    odds = np.full((2000, len(tagger.names) + 2), -30, dtype=np.float32)
+    odds = np.full((2000, len(tagger.names) + 1), -30, dtype=np.float32)
     odds[:-1, tagger.names.index("children")] = 0.01
     odds[-1, tagger.names.index("homeless")] = 2
     passages = pl.DataFrame({"text": [f"text {i}" for i in range(2000)], "odds": odds, "language": ["en"] * 2000})

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -30,13 +31,21 @@ def _tokenizer(name: str, vocabulary: bool) -> bytes:
     return BertWordPieceTokenizer(str(model_file(name, "vocab.txt")), lowercase=lowercase).to_str().encode()
 
 
-def _prepared(name: str, vocabulary: bool, *, int8: bool) -> Path:
+def _adapt(config: dict[str, Any], weights: dict[str, Array], adapter: Path) -> None:
+    """Keep the adapter's number of `layers`, and add its low-rank changes to their weights (Hu et al. 2021)."""
+    with np.load(adapter) as parts:
+        config["num_hidden_layers"] = int(parts["layers"])
+        for name in (name for name in weights if f"{name}.up" in parts):
+            weights[name] = weights[name] + parts[f"{name}.up"].astype(np.float32) @ parts[f"{name}.down"]
+
+
+def _prepared(name: str, vocabulary: bool, adapter: Path | None, *, int8: bool) -> Path:
     """The model's graph, with its tokenizer beside it, built on first use."""
     identity = name
     if Path(name).is_dir():
         weights = model_file(name, "model.safetensors")
         identity = f"{weights.resolve()} {weights.stat().st_mtime_ns}"
-    digest = hashlib.sha256(identity.encode()).hexdigest()[:12]
+    digest = hashlib.sha256(identity.encode() + (adapter.read_bytes() if adapter else b"")).hexdigest()[:12]
     folder = cache_folder() / "models" / f"{Path(name).name}-{digest}-{GRAPH_VERSION}"
     path = folder / ("int8.onnx" if int8 else "float.onnx")
     if not path.exists():
@@ -46,8 +55,11 @@ def _prepared(name: str, vocabulary: bool, *, int8: bool) -> Path:
         from crisisbrief.models.deberta_graph import DebertaGraph
 
         config = json.loads(model_file(name, "config.json").read_bytes())
+        tensors = load_file(model_file(name, "model.safetensors"))
+        if adapter:
+            _adapt(config, tensors, adapter)
         kind = DebertaGraph if config["model_type"] == "deberta-v2" else Graph
-        graph = kind(config, load_file(model_file(name, "model.safetensors")), int8).model()
+        graph = kind(config, tensors, int8).model()
         folder.mkdir(parents=True, exist_ok=True)
         write_whole(folder / "tokenizer.json", _tokenizer(name, vocabulary))
         write_whole(path, graph.SerializeToString())
@@ -64,19 +76,21 @@ def _session(graph: Path, provider: str) -> onnxruntime.InferenceSession:
 
 
 class Bert:
-    """A BERT or DeBERTa checkpoint, by Hub name or folder. A text's output does not depend on the texts that come with it.
+    """A BERT or DeBERTa checkpoint, by Hub name or folder. No text's output depends on those beside it.
 
     Set `vocabulary` for an older checkpoint, which has a vocab.txt in place of a tokenizer.json. Clear `int8`
-    for one that needs full precision on processors too.
+    for one that needs full precision on processors too. An `adapter` is a file of changes that tune it.
     """
 
-    def __init__(self, name: str, max_tokens: int, *, vocabulary: bool = False, int8: bool = True) -> None:
+    def __init__(
+        self, name: str, max_tokens: int, *, vocabulary: bool = False, int8: bool = True, adapter: Path | None = None
+    ) -> None:
         self._on_gpu = GPU in onnxruntime.get_available_providers()
         if self._on_gpu:
-            self._session = _session(graph := _prepared(name, vocabulary, int8=False), GPU)
+            self._session = _session(graph := _prepared(name, vocabulary, adapter, int8=False), GPU)
             self._on_gpu = GPU in self._session.get_providers()  # a GPU build also installs where there is no GPU
         if not self._on_gpu:
-            self._session = _session(graph := _prepared(name, vocabulary, int8=int8), CPU)
+            self._session = _session(graph := _prepared(name, vocabulary, adapter, int8=int8), CPU)
         self.tokenizer = Tokenizer.from_file(str(graph.with_name("tokenizer.json")))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(max_tokens)

@@ -1,15 +1,15 @@
 """What the first stage sees: which labels a text has a cue for, and the words and kinds of words around it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import polars as pl
 
 from crisisbrief.tables import Array
 from crisisbrief.tagging.lexicon import Lexicon
-from crisisbrief.tagging.vocabulary import UNPHRASED, URGENT, Group, cues, lexicon_of
+from crisisbrief.tagging.vocabulary import URGENT, Group, cues, lexicon_of
 
-# Steps of `weights.distress`. The first, which about one post in fifty reaches, stands in for a cue phrase.
-DISTRESS = (-2.0, -1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0)
+# Steps of `weights.distress`. The first, which about one post in thirty reaches, stands in for a cue phrase.
+DISTRESS = (-2.5, -2.0, -1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0)
 CALL_TAG = r"#[A-Za-z]*(?:[Rr]escue|RESCUE|SOS|[Mm]issing)"
 STREET = "st|street|rd|road|ave|avenue|dr|drive|ln|lane|ct|court|way|blvd|loop|close|row|terrace|place|circle|trail"
 PHONE = r"[0-9]{3}[ .\-]?[0-9]{3,4}[ .\-]?[0-9]{4}"
@@ -23,6 +23,24 @@ SHAPES = {
     r"(?:missing|unaccounted|dead|killed|desaparecid|muertos)|(?:kill(?:s|ed|ing)|toll) (?:[a-z]+ ){0,3}[0-9]",
     "shape:question": r"\?",
 }
+# What a sum of features cannot express: one kind of wording in the absence of others.
+OWN, ONGOING = "context:kin context:self", "context:unanswered context:plea"
+REACHABLE = "context:plea shape:house shape:phone"
+RULES = {
+    "rule:said outright": (
+        "context:caught",
+        "context:safe context:deceased context:advice context:toll context:chatter context:prayer context:appeal "
+        "context:politics context:past context:venue",
+    ),
+    "rule:animals alone": ("context:animal", f"{OWN} context:person"),
+    "rule:bare total": ("shape:total", f"context:kin {REACHABLE}"),
+    "rule:manhunt": ("context:crime", f"{OWN} context:caught context:hazard"),
+    "rule:over": ("outcome:safe", f"outcome:doubt {ONGOING} danger:missing"),
+    "rule:dead": ("context:deceased", f"{OWN} {ONGOING}"),
+    "rule:joke": ("context:joke", REACHABLE),
+    "rule:advice": ("context:hotline", f"{OWN} shape:house danger:missing"),
+}
+PRESUMING = {"rule:said outright": True, "rule:animals alone": False, "rule:joke": False, "rule:over": False}  # a call
 
 
 def cue_lexicon(groups: Mapping[str, Group]) -> Lexicon:
@@ -67,13 +85,18 @@ def _kinds(texts: pl.Series, plain: pl.Series, rows: pl.Series) -> pl.DataFrame:
     return pl.concat([pl.DataFrame({"row": rows.gather(found["row"]), "feature": found["concept"]}), *shapes]).unique()
 
 
+def _ruled(kinds: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Each of RULES as a feature of the rows that it fits."""
+    for name, (having, without) in RULES.items():
+        excused = kinds.filter(pl.col("feature").is_in(without.split()))
+        yield kinds.filter(feature=having).join(excused, on="row", how="anti").with_columns(feature=pl.lit(name))
+
+
 def features(texts: pl.Series, plain: pl.Series, distress: Array, lexicon: Lexicon) -> pl.DataFrame:
     """For each text and each label that it has a cue for, the distinct features: `row`, `label` and `feature`."""
     found = cue_phrases(texts, plain, lexicon)
     worded = _standing_in(pl.Series(distress > DISTRESS[0]).arg_true(), "wording")
-    found = pl.concat(
-        [found, worded.join(found, on=["row", "label"], how="anti").with_columns(label=pl.lit(UNPHRASED))]
-    )
+    found = pl.concat([found, worded.join(found, on=["row", "label"], how="anti")])
     cued = found.select("row", "label").unique()
     rows = cued["row"].unique()
     kinds = pl.concat(
@@ -82,47 +105,15 @@ def features(texts: pl.Series, plain: pl.Series, distress: Array, lexicon: Lexic
     pairs = kinds.join(kinds, on=["row", "label"]).filter(pl.col("feature") < pl.col("feature_right"))
     words = pl.DataFrame({"row": rows, "feature": plain.gather(rows).str.split(" ").list.unique()}).explode("feature")
     phrase = pl.col("phrase").str.strip_chars().str.replace(r"[0-9]+", "0")
-    calls = cued.filter(label=UNPHRASED)
+    calls = cued.filter(label=URGENT)
     heard = distress[calls["row"].to_numpy()]
     return pl.concat(
         [
-            *(calls.filter(heard > step).with_columns(feature=pl.lit(f"distress:{step}")) for step in DISTRESS[1:]),
+            *(calls.filter(heard > step).with_columns(feature=pl.lit(f"distress:{step}")) for step in DISTRESS),
+            *_ruled(kinds.filter(label=URGENT)),
             kinds,
             pairs.select("row", "label", feature=pl.col("feature") + "+" + pl.col("feature_right")),
             found.select("row", "label", feature="cue:" + phrase).unique(),
             cued.join(words, on="row"),  # the empty word, which every plain text has, carries the intercept
         ]
     )
-
-
-def _rows(found: pl.DataFrame, having: str, *without: str) -> pl.Series:
-    """The rows that have the first feature and none of the others."""
-    excused = found.filter(pl.col("feature").is_in(without))
-    return found.filter(feature=having).join(excused, on="row", how="anti")["row"]
-
-
-def ruled_leads(found: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
-    """The rows that are leads whatever their score, and those that never are.
-
-    Never: animals alone, bare casualty totals, manhunts, rescues that are over, deaths, jokes, advice and calm.
-    """
-    found = found.filter(pl.col("feature").str.contains(":", literal=True), pl.col("label").is_in([URGENT, UNPHRASED]))
-    otherwise = "safe deceased advice toll chatter prayer appeal politics past venue".split()
-    said_outright = _rows(found, "context:caught", *(f"context:{kind}" for kind in otherwise))
-    own = ("context:kin", "context:self")
-    ongoing = ("context:unanswered", "context:plea")
-    dangers = [name for name in cues() if name.startswith("danger:")]
-    besides_missing = [name for name in (*dangers, "danger:wording") if name != "danger:missing"]
-    never = [
-        _rows(found, "context:animal", *own, "context:person"),
-        _rows(found, "shape:total", *own, "context:plea", "shape:house", "shape:phone"),
-        _rows(found, "shape:total", "context:kin", "context:plea", "shape:house", "shape:phone", *besides_missing),
-        _rows(found, "context:crime", *own, "context:caught", "context:hazard"),
-        _rows(found, "outcome:safe", "outcome:doubt", *ongoing, "danger:missing"),
-        _rows(found, "context:deceased", *own, *ongoing, "danger:missing", "danger:trapped", "danger:wording"),
-        _rows(found, "context:joke", "context:plea", "shape:house", "shape:phone"),
-        _rows(found, "context:hotline", *own, "shape:house", "danger:missing"),
-        _rows(found, "context:calm", *dangers, *ongoing, "context:peril", "context:at_risk"),
-        _rows(found, "context:unhurt", *dangers),
-    ]
-    return said_outright, pl.concat(never)

@@ -1,6 +1,8 @@
-"""What a text says that people need, and whether it says that help has come."""
+"""What a text says that people need, and whether it says that a call for help has ended."""
 
 import re
+
+import polars as pl
 
 from crisisbrief.tagging.vocabulary import lexicon_of
 from crisisbrief.text import words
@@ -29,7 +31,13 @@ def needs(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def says_safe(text: str) -> bool:
-    """Whether the text says that someone has been rescued or found, and nothing to put that in doubt."""
-    concepts = {hit.concept for hit in lexicon_of("outcome:").find(text)}
-    return concepts == {"outcome:safe"} and "?" not in text
+def outcomes(plains: pl.Series, texts: pl.Series) -> pl.Series:
+    """For each text "reported safe" or "reported dead", or null if it says neither, both, or anything to doubt it."""
+    said = lexicon_of("outcome:", "ending:").search(plains).group_by("row").agg("concept")
+    concepts = pl.col("concept").list
+    is_safe = concepts.contains("outcome:safe") & ~concepts.contains("outcome:doubt")
+    is_dead = concepts.contains("ending:dead") & ~concepts.contains("outcome:safe")
+    outcome = pl.when(is_safe).then(pl.lit("reported safe")).when(is_dead).then(pl.lit("reported dead"))
+    table = texts.to_frame("text").with_row_index("row").join(said, on="row", how="left", maintain_order="left")
+    is_plain = ~concepts.contains("ending:unsure") & ~pl.col("text").str.contains("?", literal=True)
+    return table.select(pl.when(is_plain).then(outcome)).to_series()

@@ -8,36 +8,39 @@ import numpy as np
 import polars as pl
 
 from crisisbrief.models.embedder import Embedder
+from crisisbrief.models.logistic import sigmoid
 from crisisbrief.tables import Array
 from crisisbrief.tagging import language, table10, weights
-from crisisbrief.tagging.features import cue_lexicon, features, ruled_leads
+from crisisbrief.tagging.calls import CallReader, combined
+from crisisbrief.tagging.features import PRESUMING, cue_lexicon, features
 from crisisbrief.tagging.lexicon import Hit, Lexicon, plain
 from crisisbrief.tagging.mention import Mention
-from crisisbrief.tagging.vocabulary import UNPHRASED, URGENT, Group, lexicon_of, read_groups
+from crisisbrief.tagging.vocabulary import URGENT, Group, lexicon_of, read_groups
 from crisisbrief.text import wording
 
 CERTAIN = 30.0  # log-odds that nothing can overturn
-DOUBT = 2.5  # the encoder almost never overturns first-stage log-odds further from zero than this
-ALARMING = 1.5  # distress that adds to a cue phrase. Less takes nothing away, as real calls often score low.
-CALLS_TURNS = 8  # for each group's one: a missed call costs most, and the encoder changes few groups
+DOUBT = 2.5  # the encoder almost never overturns a group's first-stage log-odds further from zero than this
+CALL_DOUBT = 3.5  # the same for a call
+PRESUMED = 3.0  # log-odds that a presuming rule gives at least; a sure encoder can still overturn them
+CALLS_TURNS = 16  # for each group's one: a missed call costs most, and the encoder changes few groups
 SMALL = 1_000  # passages; in an input up to this size the encoder reads every doubtful one
 
 
 def encoder_budget(passages: int) -> int:
-    return passages if passages <= SMALL else 240 + passages // 200
+    return 2 * passages if passages <= SMALL else 240 + passages // 160
 
 
 def _most_doubtful(odds: Array, texts: pl.Series, readable: Array) -> pl.DataFrame:
-    """The `row`, `column` and `text` of the calls for the encoder. Labels take turns, so none is crowded out."""
-    doubt = np.abs(odds)
-    doubt[:, -2] = -odds[:, -2]  # only the encoder can pass a call without a cue phrase, so the likeliest come first
-    rows, columns = np.nonzero((doubt < DOUBT) & readable[:, None])
-    calls = pl.DataFrame({"row": rows, "column": columns, "text": texts.gather(rows), "doubt": doubt[rows, columns]})
-    queue = calls.unique(["text", "column"]).sort("doubt", "text", "column")
-    share = pl.when(pl.col("column") >= odds.shape[1] - 2).then(CALLS_TURNS).otherwise(1)
-    turns = queue.sort(pl.int_range(pl.len()).over("column") // share, maintain_order=True)["text"]
-    budget = encoder_budget(len(texts))
-    return calls.filter(pl.col("text").is_in(turns.unique(maintain_order=True).head(budget).implode()))
+    """The `row`, `column`, `text` and `call` of the odds to reread. Labels take turns, so none is crowded out."""
+    limits = [DOUBT] * (odds.shape[1] - 1) + [CALL_DOUBT]
+    rows, columns = np.nonzero((np.abs(odds) < limits) & readable[:, None])
+    doubtful = pl.DataFrame(
+        {"row": rows, "column": columns, "text": texts.gather(rows), "margin": np.abs(odds[rows, columns])}
+    ).with_columns(call=pl.col("column") == odds.shape[1] - 1)
+    queue = doubtful.unique(["text", "column"]).sort("margin", "text", "column")
+    turn = pl.int_range(pl.len()).over("column") // pl.when("call").then(CALLS_TURNS).otherwise(1)
+    readings = queue.sort(turn, maintain_order=True).select("text", "call").unique(maintain_order=True)
+    return doubtful.join(readings.head(encoder_budget(len(texts))), on=["text", "call"], how="semi")
 
 
 def _outside(hit: Hit, others: Collection[Hit]) -> bool:
@@ -50,14 +53,15 @@ class Tagger:
     def __init__(self, groups: Mapping[str, Group]) -> None:
         self.groups = dict(groups)
         self.names = tuple(groups)
-        self._labels = (*groups, UNPHRASED, URGENT)
+        self._labels = (*groups, URGENT)
+        self._read_calls = CallReader()
 
     @cached_property
     def _lexicon(self) -> Lexicon:
         return cue_lexicon(self.groups)
 
     def screen(self, texts: pl.Series, wordings: pl.Series | None = None) -> pl.DataFrame:
-        """The first stage: each text's `language`, and its log-`odds` for each group and for both kinds of call."""
+        """The first stage: each text's `language`, and its log-`odds` for each group and for being a call for help."""
         if texts.is_empty():
             return pl.DataFrame(schema={"language": pl.String, "odds": pl.Array(pl.Float32, len(self._labels))})
         words = wording(pl.lit(texts)) if wordings is None else pl.lit(wordings)
@@ -67,19 +71,19 @@ class Tagger:
     def confirm(self, passages: pl.DataFrame, embed: Embedder) -> pl.DataFrame:
         """Screened passages, in the same order, with `groups`, `urgent` and `urgency`, and their final `odds`."""
         odds = passages["odds"].to_numpy().copy()
-        calls = _most_doubtful(odds, passages["text"], (passages["language"] == "en").to_numpy())
-        cells = calls["row"].to_numpy(), calls["column"].to_numpy()
-        first = odds[cells]
-        odds[:, -2] = -CERTAIN
-        if not calls.is_empty():
-            labels = [self._labels[column] for column in calls["column"]]
-            odds[cells] = weights.second_scores(labels, first, embed(calls["text"].to_list()))
-        odds[:, -1] = odds[:, -2:].max(axis=1)
+        doubtful = _most_doubtful(odds, passages["text"], (passages["language"] == "en").to_numpy())
+        if len(groups := doubtful.filter(~pl.col("call"))):
+            cells = groups["row"].to_numpy(), groups["column"].to_numpy()
+            labels = [self.names[column] for column in groups["column"]]
+            odds[cells] = weights.second_scores(labels, odds[cells], embed(groups["text"].to_list()))
+        if len(calls := doubtful.filter("call")):
+            rows = calls["row"].to_numpy()
+            odds[rows, -1] = combined(odds[rows, -1], self._read_calls(calls["text"]))
         return passages.with_columns(
             odds=odds,
-            groups=self._named(odds[:, :-2] > 0),
+            groups=self._named(odds[:, :-1] > 0),
             urgent=odds[:, -1] > 0,
-            urgency=1 / (1 + np.exp(-odds[:, -1])),
+            urgency=sigmoid(odds[:, -1]),
         )
 
     def confidence(self, label: str) -> pl.Expr:
@@ -94,7 +98,7 @@ class Tagger:
     def mentions(self, text: str, groups: Collection[str] | None = None) -> list[Mention]:
         """Where the text names a resource or one of `groups`, its own tags (by default the first stage's)."""
         if groups is None:
-            groups = self._named(self.screen(pl.Series([text]))["odds"].to_numpy()[:, :-2] > 0)[0].to_list()
+            groups = self._named(self.screen(pl.Series([text]))["odds"].to_numpy()[:, :-1] > 0)[0].to_list()
         resources = lexicon_of("resource:").find(text)
         found = [Mention(hit.start, hit.end, "resource", hit.name) for hit in resources if _outside(hit, resources)]
         hits = self._lexicon.find(text) if groups else []
@@ -108,16 +112,14 @@ class Tagger:
         return sorted(found)
 
     def _first_odds(self, texts: pl.Series, plains: pl.Series) -> Array:
-        distress = weights.distress(plains)
-        found = features(texts, plains, distress, self._lexicon)
+        found = features(texts, plains, weights.distress(plains), self._lexicon)
         scores = weights.first_scores(found)
         columns = scores["label"].cast(pl.Enum(self._labels)).to_physical()
         odds = np.full((len(texts), len(self._labels)), -CERTAIN, dtype=np.float32)
         odds[scores["row"].to_numpy(), columns.to_numpy()] = scores["score"].to_numpy()
-        odds[distress > ALARMING, -1] += ALARMING
-        always, never = (rows.to_numpy() for rows in ruled_leads(found))
-        odds[always, -1] = odds[always, -1].clip(min=DOUBT)
-        odds[never, -2:] = -CERTAIN
+        for rule, is_call in PRESUMING.items():
+            rows = found.filter(feature=rule)["row"].to_numpy()
+            odds[rows, -1] = odds[rows, -1].clip(min=PRESUMED) if is_call else odds[rows, -1].clip(max=-PRESUMED)
         return odds
 
     def _named(self, holds: Array) -> pl.Series:

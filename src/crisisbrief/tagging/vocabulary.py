@@ -14,7 +14,6 @@ from crisisbrief.tagging.lexicon import Lexicon, expand
 DATA = Path(__file__).with_name("data")
 OUR_GROUPS = DATA / "groups.toml"
 URGENT = "urgent"
-UNPHRASED = "unphrased"  # a call for help without a cue phrase, which has weights of its own
 ANY_GROUP = "group"  # the weights that all groups share, and all that a group of the user's has
 LARGEST_FILE = 1_000_000  # bytes
 
@@ -44,7 +43,7 @@ def _group(name: str, table: object) -> Group:
     try:
         group = msgspec.convert(table, Group)
         lists = {field: _phrases(getattr(group, field)) for field in ("words", "hints", "exceptions", "cause")}
-        if name in (URGENT, UNPHRASED, ANY_GROUP):
+        if name in (URGENT, ANY_GROUP):
             raise ValueError("the name is one that the tagger uses itself")
         if not lists["words"]:
             raise ValueError("`words` holds no phrase")

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from crisisbrief.tables import Array
-from crisisbrief.tagging.vocabulary import ANY_GROUP, DATA, UNPHRASED, URGENT
+from crisisbrief.tagging.vocabulary import ANY_GROUP, DATA, URGENT
 
 SPARSE = DATA / "first_stage.csv"
 CALL_WORDS = DATA / "call_words.csv"
@@ -43,18 +43,18 @@ def distress(plains: pl.Series) -> Array:
 
 def first_scores(features: pl.DataFrame) -> pl.DataFrame:
     """The first stage's log-odds for each `row` and `label`, as `score`. Above zero, the label holds."""
-    weights, label = _sparse(), pl.col("label")
+    weights = _sparse()
     shared = weights.filter(label=ANY_GROUP).drop("label")
     parts = [
         features.join(weights, on=["label", "feature"]),
-        features.filter(~label.is_in([URGENT, UNPHRASED])).join(shared, on="feature"),
+        features.filter(pl.col("label") != URGENT).join(shared, on="feature"),
     ]
     # Rounding hides the order of addition, which varies from run to run.
     return pl.concat(parts).group_by("row", "label").agg(score=pl.col("weight").sum().round(3))
 
 
 def second_scores(labels: list[str], first: Array, vectors: Array) -> Array:
-    """Log-odds after the encoder has read each text. A head weighs the vector, the first score and a constant."""
+    """Log-odds for groups after the encoder's reading. A head weighs the vector, the first score and a constant."""
     heads = _heads()
     inputs = np.column_stack([vectors, first, np.ones(len(labels))])
     return np.einsum("ij,ij->i", inputs, np.array([heads.get(label, heads[ANY_GROUP]) for label in labels]))

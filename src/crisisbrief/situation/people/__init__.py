@@ -15,6 +15,7 @@ Voices = tuple[tuple[GroupSection, ...], Graph | None, tuple[Language, ...]]
 
 class People(NamedTuple):
     leads: tuple[Lead, ...]
+    earlier_leads: int
     groups: tuple[GroupSection, ...]
     languages: tuple[Language, ...]
     graph: Graph | None
@@ -36,10 +37,10 @@ def _voices(scene: Scene, period: int, told: set[str]) -> Voices:
 
 def people(scene: Scene) -> list[People]:
     result: list[People] = []
-    for period, (listed, told, notices) in enumerate(leads(scene)):
+    for period, (listed, earlier, told, notices) in enumerate(leads(scene)):
         posts = scene.spans[period].posts
         sections, graph, written_in = _voices(scene, period, told)
         if result:
             sections = tuple(with_earlier(*pair, posts) for pair in zip(sections, result[-1].groups, strict=True))
-        result.append(People(listed, sections, written_in, graph, notices))
+        result.append(People(listed, earlier, sections, written_in, graph, notices))
     return result

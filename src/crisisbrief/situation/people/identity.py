@@ -1,36 +1,29 @@
 """Whether two posts speak of the same people. In doubt they do not: a lead told twice is safer than one hidden."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import polars as pl
 
+from crisisbrief.situation.people.persons import BUILDING, names_in, usual_spellings
 from crisisbrief.tagging.features import PHONE, STREET
 from crisisbrief.tagging.lexicon import plain
 from crisisbrief.tagging.vocabulary import cues
 from crisisbrief.text import wording
 
-BUILDING = "hospital|school|hotel|church|clinic|apartments|tower|factory|library|mall|university|college"
 # Matched in plain text. A street may be named or numbered, and its number may follow it, as in "calle Sol 12".
 ADDRESS = (
     rf" [0-9]{{1,5}}[a-z]? (?:[a-z0-9]+ ){{1,3}}?(?:{STREET}) "
-    r"| (?:rue|ruelle|calle|avenida|impasse|delmas) (?:[a-z]+ ){0,2}[0-9]{1,4} "
+    r"| (?:rue|ruelle|calle|avenida|impasse) (?:[a-z]+ ){0,2}[0-9]{1,4} "
     r"| (?:apt|apartment|unit|flat|room|blk|block|lot|purok) [0-9]{1,4}[a-z]? "
 )
 ADDRESS_AS_WRITTEN = rf"(?i)\b\d{{1,5}}[a-z]?,? (?:[\w.]+ ){{1,3}}?(?:{STREET})\b|\b(?:rue|calle|avenida|blk|block) \w"
-CAPITALISED = r"[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)+"
+SPOT = rf"(?:[A-Z][A-Za-z]+ ){{1,2}}(?i-u:{STREET}|crossing|{BUILDING})(?-u:\b)"
+# A word that stands where a place or a person would.
 TELLING = (
     r"(?-u:\b)(?i-u:in|at|near|from|off|on|for|find|seen|old) (?:the )?[A-Z][A-Za-zà-ÿ]+"
     r"|[A-Z][A-Za-zà-ÿ]+(?:,? \(?[0-9]{1,2}[,)]| (?:is|was|has|went|remains) )"
 )
-SPOT = rf"(?:[A-Z][A-Za-z]+ ){{1,2}}(?i-u:{STREET}|crossing|{BUILDING})(?-u:\b)"
-# These begin the names of places and bodies, not of people.
-NOT_A_NAME = (
-    rf"(?:^| )(?:{STREET}|{BUILDING}|city|county|village|town|park|creek|river|lake|island|beach|ridge|hills?|valley"
-    r"|san|santa|sta|sto|los|las|puerto|port|new|north|south|east|west|red|coast|national|hurricane|typhoon|fire|storm"
-    r"|please|pls|help|need|needs|missing|rescue|police|sheriff|news|post|times|channel|force|guard"
-    r"|the|my|we|in|of|and|for|subd|brgy|homes)(?: |$)"
-)
+AGE = r"(?i-u)\b[0-9]{1,2}[ \-]?(?:years?|yrs?)[ \-]old|[a-z], [0-9]{1,2},"
 WHO = {
     "man": "man|guardsman|fisherman|father|husband|brother|grandfather|uncle",
     "woman": "woman|lady|mother|wife|sister|grandmother|aunt",
@@ -38,26 +31,30 @@ WHO = {
     "girl": "girl|daughter|niece",
     "child": "child|baby|toddler|teen|teenager",
     "several": "men|women|boys|girls|children|couple|family|people|crew|workers|hikers|fishermen",
+    "another": "another|second",
 }
+OPENING = 8  # words in which a text says whom it is about
+VOICE = 80  # characters in which a plea shows as one; after them come remarks on a headline
+STEM = 6  # letters
 SAME_WORDS = 0.55  # share of both texts' words, for one to be a copy of the other
 RETOLD = 0.4  # share of the shorter text's words
 CONTINUED = 0.15  # share of a news item's words that its story already has
 FEWEST_SHARED = 4  # words; many people write "we need food and water"
-OPENING = 8  # words
-SYMPATHY = "please (?:pray|share|rt) |my thoughts |his family "  # the words of a plea, but from a bystander
-PLEADING = ("please", "pls", "plz", "im", "me", "my")
+SYMPATHY = "please (?:pray|share|rt|retweet) |my (?:thoughts|prayers|heart) |(?:his|her) family "
+PLEADING = ("please", "pls", "plz", "im", "me", "my")  # a plea has these, and so has a bystander's SYMPATHY
 SAMPLE = 4_000  # passages that show which words are ordinary
 
 
 class Identity(NamedTuple):
+    names: frozenset[str]  # of people
     addresses: frozenset[str]
     phones: frozenset[str]
-    names: frozenset[str]  # of people, as far as capitals show
     spots: frozenset[str]  # streets and buildings
     proper: frozenset[str]  # capitalised words that are not ordinary ones
     numbers: frozenset[str]
-    words: frozenset[str]
-    telling: frozenset[str]  # stems of rare words that are part of a name, or stand where a person or place would
+    words: frozenset[str]  # stems
+    telling: frozenset[str]  # stems of rare words that stand where a person or place would
+    ages: frozenset[str]
     who: frozenset[str]  # the kind of person that it opens with, as in WHO
     personal: bool  # a plea in someone's own voice
 
@@ -65,23 +62,29 @@ class Identity(NamedTuple):
     def is_news(self) -> bool:
         return not (self.personal or self.addresses or self.phones)
 
+    @property
+    def marks(self) -> list[str]:
+        """What a responder could go by."""
+        return sorted(self.addresses | self.names | self.spots | self.phones)
 
-def ordinary_words(texts: pl.Series) -> pl.Series:
+
+def ordinary_words(texts: pl.Series) -> frozenset[str]:
     """Words that tell no one apart, even in capitals: those seen in lower case, and the incident's own names."""
     sample = texts.gather_every(len(texts) // SAMPLE + 1)
-    counted = sample.str.extract_all(r"[A-Za-z]{3,}").explode().drop_nulls().rename("word").value_counts()
+    counted = sample.str.extract_all(r"[A-Za-z]{2,}").explode().drop_nulls().rename("word").value_counts()
     word = pl.col("word").str.to_lowercase()
-    usual = (word == pl.col("word")) | (pl.col("count") > max(20, len(sample) / 20))
-    return counted.filter(usual).select(word.unique()).to_series()
+    usual = (word == pl.col("word")) | (pl.col("count") > max(20, len(sample) / 5))
+    return frozenset(counted.filter(usual).select(word).to_series())
 
 
-def identities(texts: pl.Series, ordinary: pl.Series) -> list[Identity]:
+def identities(texts: pl.Series, ordinary: frozenset[str]) -> list[Identity]:
     text, flat, item = pl.col("text"), pl.col("plain"), pl.element()
     lower = item.str.to_lowercase()
-    word, usual = lower.str.strip_chars(), pl.lit(ordinary).implode()
-    is_phrase = lower.str.extract(r"^(\S+)").is_in(usual) & lower.str.extract(r"(\S+)$").is_in(usual)
-    own_voice = [f" {phrase} " for phrase in (*cues()["context:kin"], *cues()["context:self"], *PLEADING)]
-    names = text.str.extract_all(CAPITALISED).list.eval(lower.filter(~lower.str.contains(NOT_A_NAME) & ~is_phrase))
+    word, usual = lower.str.strip_chars(), pl.lit(pl.Series(list(ordinary), dtype=pl.String)).implode()
+    kin, own_voice = (
+        [f" {phrase} " for phrase in each] for each in (cues()["context:kin"], (*cues()["context:self"], *PLEADING))
+    )
+    unmoved = flat.str.replace_all(SYMPATHY, "")
     placed = text.str.extract_all(TELLING).list.eval(
         item.str.extract(r"([A-Z][A-Za-zà-ÿ]+)[^A-Z]*$").str.to_lowercase()
     )
@@ -92,35 +95,36 @@ def identities(texts: pl.Series, ordinary: pl.Series) -> list[Identity]:
     columns = table.select(
         addresses=flat.str.extract_all(ADDRESS).list.eval(item.str.replace(f"(?:{STREET}) $", "").str.strip_chars()),
         phones=text.str.extract_all(PHONE).list.eval(item.str.replace_all(r"[^0-9]", "")),
-        names=names,
         spots=text.str.extract_all(SPOT).list.eval(lower.str.extract(r"(\S+ \S+)$")),
         proper=text.str.extract_all(r" [A-Z][a-zà-ÿ]{2,}").list.eval(word.filter(~word.is_in(usual))),
         numbers=flat.str.extract_all(r"[0-9]+"),
-        words=flat.str.split(" ").list.eval(item.filter(item.str.len_bytes() > 3).str.head(6)),
-        telling=names.list.join(" ").str.split(" ").list.concat(placed).list.eval(rare.str.head(6)),
+        words=flat.str.split(" ").list.eval(item.filter(item.str.len_bytes() > 3).str.head(STEM)),
+        telling=placed.list.eval(rare.str.head(STEM)),
+        ages=text.str.extract_all(AGE).list.eval(item.str.extract(r"([0-9]+)")),
         who=opening.list.eval(item.replace_strict(kinds, default=None).drop_nulls().head(1)),
-        personal=flat.str.replace_all(SYMPATHY, "").str.contains_any(own_voice),
+        personal=unmoved.str.contains_any(kin) | unmoved.str.head(VOICE).str.contains_any(own_voice),
     )
-    return [Identity._make([*map(frozenset, row[:-1]), row[-1]]) for row in columns.iter_rows()]
+    named = [list(names_in(each, ordinary)) for each in texts]
+    spelt = usual_spellings(name for names in named for name in names)
+    return [
+        Identity._make([frozenset(spelt.get(name, name) for name in names), *map(frozenset, row[:-1]), row[-1]])
+        for names, row in zip(named, columns.iter_rows(), strict=True)
+    ]
 
 
 def _each_has_own(first: frozenset[str], second: frozenset[str]) -> bool:
     return not (first <= second or second <= first)
 
 
-def _parts(names: frozenset[str]) -> frozenset[str]:
-    return frozenset(word for name in names for word in name.split())
-
-
-def _any_apart(pairs: Iterable[tuple[frozenset[str], frozenset[str]]]) -> bool:
-    return any(one and other and one.isdisjoint(other) for one, other in pairs)
+def _apart(first: frozenset[str], second: frozenset[str]) -> bool:
+    return bool(first and second and first.isdisjoint(second))
 
 
 def conflict(first: Identity, second: Identity) -> bool:
     """Whether the two cannot be one lead: they give different addresses, streets or people."""
     if first.addresses and second.addresses:
         return _each_has_own(first.addresses, second.addresses)
-    return _any_apart([(_parts(first.names), _parts(second.names)), (first.spots, second.spots)])
+    return _apart(first.names, second.names) or _apart(first.spots, second.spots)
 
 
 def certainly_same(first: Identity, second: Identity) -> bool:
@@ -152,10 +156,21 @@ def retold(first: Identity, second: Identity) -> bool:
 
 
 def continues(item: Identity, story: Identity) -> bool:
-    """Whether a news item shares words with a story so far, and brings no person or place of its own."""
-    alike = len(item.words & story.words) >= CONTINUED * len(item.words)
-    return alike and item.telling <= story.words and not _any_apart([(item.who, story.who)])
+    """Whether a news item shares words with a story so far, and brings no person or place of its own.
+
+    It may give a nameless story a name if it also gives the same age or kind of person.
+    """
+    if item.names and story.names:
+        return not item.names.isdisjoint(story.names)
+    if _apart(item.who, story.who) or _apart(item.ages, story.ages):
+        return False
+    if item.names and not (item.who & story.who or item.ages & story.ages):
+        return False
+    named = {word[:STEM] for name in item.names for word in name.split()}
+    return len(item.words & story.words) >= CONTINUED * len(item.words) and item.telling - named <= story.words
 
 
 def with_item(story: Identity, item: Identity) -> Identity:
-    return story._replace(words=story.words | item.words | item.telling, who=story.who or item.who)
+    """Its name, age and kind of person stay as first told, so that it cannot drift to someone else."""
+    first_told = {field: getattr(story, field) or getattr(item, field) for field in ("names", "ages", "who")}
+    return story._replace(words=story.words | item.words | item.telling, **first_told)
