@@ -36,7 +36,7 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def _run(arguments: Sequence[str] | None) -> None:
     options = build_parser().parse_args(arguments)
     gc.set_threshold(100_000)  # imports and reports make many objects and next to no cycles
     log = logging.getLogger("crisisbrief")
@@ -44,6 +44,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log.setLevel(logging.INFO)
     try:
         options.verb(options)
+    finally:
+        sys.stderr.flush()  # Polars raises an interrupt, and Python raises it again at the next call: this one
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        _run(arguments)
     except CrisisbriefError as error:
         print(f"crisisbrief: {error}", file=sys.stderr)
         return 1
