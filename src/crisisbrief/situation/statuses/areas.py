@@ -51,7 +51,7 @@ NOT_AN_AREA = re.compile(
     r" …|\.\.\.|(?<=District) of| (?:(?:wild)?fire|hospital|school|airport|zoo|said|says|reports?|students"
     r"|citizens|nationals|tourists|troops|personnel|staff|patients|inmates)\b"
 )
-VAGUE = re.compile(r"(?i)(?:whole )?state|united states|carolinas|dakotas|.{0,2}|.*['’]s")
+VAGUE = re.compile(r"(?i)(?:whole )?state|downtown|united states|carolinas|dakotas|.{0,2}|.*['’]s")
 BUILDING = re.compile(r"(?i) (?:school|hs|cent(?:er|re)|airport|hospital|zoo|casino|university|college)$")
 
 
@@ -79,7 +79,8 @@ def _is_area(name: str) -> bool:
     marked = not IN_PLACE_NAMES.isdisjoint(words) and not GENERIC.issuperset(words)
     ordinary = plain and not marked and not any(town.population >= TOWN or len(words) > 1 for town in towns)
     building = BUILDING.search(name) and not towns
-    return not (ordinary or building or name.lower() in BEARINGS or VAGUE.fullmatch(name))
+    generic = name.lower() in BEARINGS | GENERIC or VAGUE.fullmatch(name)
+    return not (ordinary or building or generic)
 
 
 def _tidy(name: str) -> str:

@@ -66,7 +66,8 @@ class Subject:
         return [list(spell) for _, spell in groupby(in_order, key=lambda word: word.notice.status)]
 
     def _status(self, spell: Spell, period: int) -> Status:
-        quoted = min(spell, key=lambda word: (not word.firm, word.passage.cut))
+        name = self.name
+        quoted = min(spell, key=lambda word: (not word.firm, word.passage.cut, word.notice.subject != name))
         sources = (source for word in (quoted, *spell) for source in word.passage.sources)
         return Status(
             text=quote(quoted.passage.text, around=quoted.notice.position),
@@ -74,7 +75,7 @@ class Subject:
             time=spell[0].passage.first,
             carried=min(word.passage.period for word in spell) < period,
             kind=self.kind,
-            subject=f"Parts of {self.name}" if all(word.notice.part for word in spell) else self.name,
+            subject=f"Parts of {name}" if all(word.notice.part for word in spell) else name,
             status=quoted.notice.status,
         )
 

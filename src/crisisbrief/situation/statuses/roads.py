@@ -38,7 +38,7 @@ WAY = (
 )
 ROAD = re.compile(
     rf"(?<![\w@-])(?:(?P<number>{NUMBERED})|(?:{ORDINAL}{SPACED}{{0,2}}|{SPACED}{{1,6}}?)(?:{WAY})\b"
-    rf"(?: (?:{WAY})\b)*(?:(?<=St)\. Bridge)?(?!\.? \d{{1,3}}\b(?! ?[ap]\.?m)))"
+    rf"(?: (?:{WAY})\b)*(?:(?:\.| North| South| East| West) Bridge)?(?!\.? \d{{1,3}}\b(?! ?[ap]\.?m)))"
 )
 NO_ROAD = re.compile(r"\b(?:(?:state|county|national|highway|new|major|one) \w+|wall st\w*|the (?:\w+ ){1,3}trail)$")
 LANDMARK = re.compile(

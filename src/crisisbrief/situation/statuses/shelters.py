@@ -107,7 +107,7 @@ def _status(sentence: str, span: Span, state: re.Match[str] | None) -> str | Non
         return None
     if SENT_THERE.search(sentence, 0, start) and (not state or state.start() < start):
         return "open" if is_asserted(sentence, start, start) else None
-    if cued and status in (None, "open") and (planned := PLANNED.search(clause)):
+    if (status == "open" or (cued and not status)) and (planned := PLANNED.search(clause)):
         announced = is_asserted(clause, planned.start(), planned.start()) and not WANTED.search(clause)
         return "opening" if announced else None
     if state and (cued or status in ("open", "reopened", "full")):
