@@ -21,7 +21,7 @@ from crisisbrief.tagging import calls, weights
 from crisisbrief.tagging.features import cue_lexicon, features
 from crisisbrief.tagging.language import detect
 from crisisbrief.tagging.lexicon import plain
-from crisisbrief.tagging.tagger import CALL_DOUBT
+from crisisbrief.tagging.tagger import FAINTEST_CALL
 from crisisbrief.tagging.vocabulary import ANY_GROUP, URGENT, cues, read_groups
 
 GROUPS = list(read_groups())
@@ -192,7 +192,7 @@ def tuned(cued: pl.DataFrame) -> tagger_encoder.Reader:
 def check_calls(cued: pl.DataFrame) -> np.ndarray:
     """Each call's log-odds after both stages, from an encoder that did not see its event."""
     odds = cued["first"].to_numpy().copy()
-    doubtful = (np.abs(odds) < CALL_DOUBT) & (cued["language"] == "en").to_numpy()
+    doubtful = (odds > FAINTEST_CALL) & (cued["language"] == "en").to_numpy()
     for seen, left_out in GroupKFold(3).split(odds, groups=cued["event"].to_numpy()):
         rows = left_out[doubtful[left_out]]
         odds[rows] = calls.combined(odds[rows], tagger_encoder.read(tuned(cued[seen]), cued["text"][rows]))

@@ -203,6 +203,27 @@ def test_a_report_that_says_nothing_yields_to_one_that_does(periods):
     assert [report.text for report in group(period, "elderly").reports] == [said]
 
 
+def test_a_need_ranks_above_an_appeal_and_one_story_takes_one_line(periods):
+    appeal = "Donate to the Marlow flood fund, which will support elderly residents for months."
+    need = "Elderly people on Weir Lane have no power since the flood."
+    story = [
+        "Three residents of a flooded nursing home have died, officials say.",
+        "Inquiry opens into how the nursing home where residents died was run during the flood.",
+    ]
+    shown = [report.text for report in group(periods(appeal, need, *story, *BACKGROUND)[0], "elderly").reports]
+    assert shown.index(need) < shown.index(appeal)
+    assert sum(text in story for text in shown) == 1
+
+
+@pytest.mark.parametrize(
+    ("where", "names"),
+    [("in #NewZealand, NZ", ["New Zealand"]), ("in KAIKOURA, New Zealand", ["Kaikoura"])],
+)
+def test_places_are_given_once_and_plainly(periods, where, names):
+    (report,) = group(periods(f"The flood has forced a nursing home {where} to evacuate.")[0], "elderly").reports
+    assert [place.name for place in report.places] == names
+
+
 def test_chatter_is_no_evidence(periods):
     (period,) = periods("lol my kids love this pizza", "Happy birthday grandma!", *BACKGROUND)
     assert not any(section.sources for section in period.groups)

@@ -33,6 +33,7 @@ class GroupReport(Entry, frozen=True, kw_only=True):
     who: str = ""
     needs: tuple[str, ...] = ()
     resources: tuple[str, ...] = ()
+    doubtful: bool = False  # it may not be about the group, and is shown as the best there is
 
 
 class GroupSection(Entry, frozen=True, kw_only=True):

@@ -20,7 +20,7 @@ from crisisbrief.text import wording
 
 CERTAIN = 30.0  # log-odds that nothing can overturn
 DOUBT = 2.5  # the encoder almost never overturns a group's first-stage log-odds further from zero than this
-CALL_DOUBT = 3.5  # the same for a call
+FAINTEST_CALL = -3.5  # the first-stage log-odds from which it rereads a call, however sure
 PRESUMED = 3.0  # log-odds that a presuming rule gives at least; a sure encoder can still overturn them
 CALLS_TURNS = 16  # for each group's one: a missed call costs most, and the encoder changes few groups
 SMALL = 1_000  # passages; in an input up to this size the encoder reads every doubtful one
@@ -32,8 +32,8 @@ def encoder_budget(passages: int) -> int:
 
 def _most_doubtful(odds: Array, texts: pl.Series, readable: Array) -> pl.DataFrame:
     """The `row`, `column`, `text` and `call` of the odds to reread. Labels take turns, so none is crowded out."""
-    limits = [DOUBT] * (odds.shape[1] - 1) + [CALL_DOUBT]
-    rows, columns = np.nonzero((np.abs(odds) < limits) & readable[:, None])
+    in_doubt = np.column_stack([np.abs(odds[:, :-1]) < DOUBT, odds[:, -1] > FAINTEST_CALL])
+    rows, columns = np.nonzero(in_doubt & readable[:, None])
     doubtful = pl.DataFrame(
         {"row": rows, "column": columns, "text": texts.gather(rows), "margin": np.abs(odds[rows, columns])}
     ).with_columns(call=pl.col("column") == odds.shape[1] - 1)

@@ -1,34 +1,45 @@
 """A section for every vulnerable group: who, where, what they need, and which resource is named near them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import polars as pl
 from msgspec.structs import replace
 
-from crisisbrief.records import Entry, Graph, GroupReport, GroupSection
+from crisisbrief.records import Graph, GroupReport, GroupSection
 from crisisbrief.situation.people.graph import graph_of
+from crisisbrief.situation.people.questions import follow_ups
 from crisisbrief.situation.people.voices import Voice, best_voices, counts, different, worth
+from crisisbrief.situation.people.whereabouts import whereabouts
 from crisisbrief.situation.scene import Scene
-from crisisbrief.situation.wording import is_asserted, statements
-from crisisbrief.tables import ON_TOPIC
 from crisisbrief.tagging import Tagger
-from crisisbrief.tagging.lexicon import Lexicon, plain
+from crisisbrief.tagging.lexicon import plain
 from crisisbrief.tagging.mention import Mention
 from crisisbrief.tagging.needs import needs
 from crisisbrief.tagging.vocabulary import lexicon_of
 from crisisbrief.text import quote, wording
 
-SHOWN = 4  # reports for each group
-READ = 10  # different reports for each group that the summary and the graph draw on
+READ = 8  # different reports for each group that the summary and the graph draw on
+SHOWN, MANY = 4, 100  # this many of them are shown, or all where the group has that many passages
 CONSIDERED = 60
 SURE = 0.7  # log-odds; a more doubtful report is counted, but shown only if it is the best there is
 SAYS_SOMETHING = 0.4  # `useful`; likewise for a report that states less
-SEARCHED = 1_000  # of a period's most useful passages, for cause to ask a follow-up question
-CAUSES = 3  # passages cited by a question
 CARRIED = 2  # a section with fewer reports is filled to this many from earlier periods
+# What each kind of wording in cues.toml adds to a report's rank.
+ACTIONABLE = {
+    "context:want": 0.6,
+    "context:address": 0.3,
+    "context:closure": 0.3,
+    "context:peril": 0.3,
+    "context:advice": -0.3,
+    "context:appeal": -0.7,
+    "context:chatter": -0.7,
+    "context:helper": -0.4,
+    "context:politics": -0.7,
+    "context:prayer": -0.7,
+}
 
 
 @dataclass(frozen=True)
@@ -49,7 +60,7 @@ def _who(phrases: Iterable[str]) -> str:
     return ", ".join(islice(dict.fromkeys(people), 2))
 
 
-def _report(scene: Scene, voice: Voice, group: str) -> GroupReport:
+def _report(scene: Scene, voice: Voice, group: str, *, doubtful: bool) -> GroupReport:
     mentions = scene.recall(Mentions(scene.tagger, group), voice.text)
     named = [mention for mention in mentions if mention.kind == "group" and mention.label == group]
     text = quote(voice.text)
@@ -59,10 +70,11 @@ def _report(scene: Scene, voice: Voice, group: str) -> GroupReport:
         text=text,
         sources=tuple(voice.sources),
         time=voice.first,
-        places=scene.atlas.places(voice.text),
+        places=whereabouts(scene, voice.text),
         who=_who(voice.text[start:end].lower() for start, end, *_ in named),
         needs=scene.recall(needs, voice.text),
         resources=tuple(dict.fromkeys(mention.label for mention in mentions if mention.kind == "resource")),
+        doubtful=doubtful,
     )
 
 
@@ -84,44 +96,36 @@ def _posts(count: int) -> str:
     return f"{count:,} post" + "s" * (count != 1)
 
 
-def _gives_cause(text: str, causes: Lexicon, group: str) -> bool:
-    return any(
-        hit.concept == group and is_asserted(sentence, hit.start, hit.end)
-        for _, sentence in statements(text)
-        for hit in causes.find(sentence)
+def _actionable(evidence: pl.DataFrame) -> pl.DataFrame:
+    """With `actionable`: above zero for word of a need or a closure, and below it for talk about the disaster."""
+    kinds = lexicon_of(*ACTIONABLE).search(evidence.select(plain(wording(pl.col("text")))).to_series())
+    weights = (
+        kinds.unique(["row", "concept"])
+        .group_by("row")
+        .agg(actionable=pl.col("concept").replace_strict(ACTIONABLE).sum())
     )
-
-
-def _follow_ups(scene: Scene, passages: pl.DataFrame, silent: Sequence[str]) -> dict[str, Entry]:
-    """The question for each silent group that the period gives cause to ask about, citing that cause."""
-    groups = scene.tagger.groups
-    if not (phrases := {name: groups[name].cause for name in silent if groups[name].cause}):
-        return {}
-    causes = Lexicon(phrases)
-    credible = passages.filter(pl.col("topical") >= ON_TOPIC, ~pl.col("foreign"))
-    useful = credible.top_k(SEARCHED, by=["useful", "text"]).sort("useful", "text", descending=True)
-    hits = causes.search(useful.select(plain(wording(pl.col("text")))).to_series())
-    questions = {}
-    for name in phrases:
-        rows = useful[hits.filter(concept=name)["row"].unique(maintain_order=True)].select("text", "sources")
-        giving = (sources[0] for text, sources in rows.iter_rows() if _gives_cause(text, causes, name))
-        if cited := tuple(dict.fromkeys(islice(giving, CAUSES))):
-            questions[name] = Entry(text=groups[name].question, sources=cited)
-    return questions
+    rows = evidence.with_row_index("row").join(weights, on="row", how="left", maintain_order="left")
+    return rows.with_columns(pl.col("actionable").fill_null(0).round(2)).drop("row")
 
 
 def _section(scene: Scene, name: str, evidence: pl.DataFrame, told: set[str]) -> tuple[GroupSection, list[GroupReport]]:
     """The section, and all the reports that it draws on. It repeats a line only if it would otherwise be empty."""
-    score = worth() + scene.tagger.confidence(name).clip(upper_bound=4) / 2 - 0.5 * (pl.col("language") != "en")
-    is_told = pl.col("text").is_in(list(told))
+    confidence, is_told = scene.tagger.confidence(name), pl.col("text").is_in(list(told))
+    score = worth() + confidence.clip(upper_bound=4) / 2 + pl.col("actionable") - 0.5 * (pl.col("language") != "en")
+    sure = evidence.filter(confidence >= pl.min_horizontal(SURE, confidence.max()))
+    informative = (pl.col("useful") >= pl.min_horizontal(SAYS_SOMETHING, pl.max("useful"))) | (
+        pl.col("actionable") >= ACTIONABLE["context:want"]
+    )
     repeats = best_voices(evidence.filter(is_told), score, READ // 2)
-    sure = scene.tagger.confidence(name) >= pl.min_horizontal(SURE, scene.tagger.confidence(name).max())
-    informative = pl.col("useful") >= pl.min_horizontal(SAYS_SOMETHING, pl.max("useful"))
-    others = best_voices(evidence.filter(sure).filter(informative, ~is_told), score, CONSIDERED)
-    voices = list(islice(different([*repeats, *others]), READ))
-    chosen = [voice for voice in voices if voice.text not in told][:SHOWN] or voices[:1]
+    others = best_voices(sure.filter(informative, ~is_told), score, CONSIDERED)
+    voices = list(islice(different(scene, [*repeats, *others]), READ + len(repeats)))
+    chosen = [voice for voice in voices if voice.text not in told][: SHOWN if len(evidence) < MANY else READ] or voices[
+        :1
+    ]
     told.update(voice.text for voice in chosen)
-    reports = [_report(scene, voice, name) for voice in [*chosen, *(each for each in voices if each not in chosen)]]
+    doubtful = set(evidence.filter(confidence < SURE)["text"])
+    ordered = [*chosen, *(voice for voice in voices if voice not in chosen)]
+    reports = [_report(scene, voice, name, doubtful=voice.text in doubtful) for voice in ordered]
     cited = [source for report in reports for source in report.sources]
     sources = tuple(dict.fromkeys([*cited, *evidence["sources"].explode()]))
     section = GroupSection(
@@ -135,18 +139,14 @@ def _section(scene: Scene, name: str, evidence: pl.DataFrame, told: set[str]) ->
     return section, reports
 
 
-def evidence_by_group(scene: Scene, passages: pl.DataFrame) -> Mapping[str, pl.DataFrame]:
-    tagged = passages.filter(pl.col("groups").list.len() > 0)
-    return {name: tagged.filter(counts(scene.tagger.confidence(name))) for name in scene.tagger.names}
-
-
 def group_sections(
     scene: Scene, period: int, passages: pl.DataFrame, told: set[str]
 ) -> tuple[tuple[GroupSection, ...], Graph | None]:
     """One period's sections and their graph. `told` holds the passages shown so far, and gains those shown here."""
-    evidence = evidence_by_group(scene, passages)
+    tagged = _actionable(passages.filter(pl.col("groups").list.len() > 0))
+    evidence = {name: tagged.filter(counts(scene.tagger.confidence(name))) for name in scene.tagger.names}
     silent = [name for name, rows in evidence.items() if rows.is_empty()]
-    questions = _follow_ups(scene, passages, silent)
+    questions = follow_ups(scene, passages, silent)
     searched = _posts(sum(span.posts for span in scene.spans[: period + 1])) + " so far" * (period > 0)
     sections = {
         name: GroupSection(
@@ -169,13 +169,14 @@ def with_earlier(section: GroupSection, earlier: GroupSection, posts: int) -> Gr
     """A thin section filled with the reports that stood in the period before, so that a quiet day forgets no one."""
     said = {report.text for report in section.reports}
     standing = [replace(report, carried=True) for report in earlier.reports if report.text not in said]
-    carried = standing[: max(0, CARRIED - len(said))]
+    sure = [report for report in standing if not report.doubtful]
+    carried = (sure if sure or said else standing[:1])[: max(0, CARRIED - len(said))]
     if not carried:
         return section
     return replace(
         section,
         text=section.text if said else f"No new reports among {_posts(posts)}; earlier ones stand.{_summary(carried)}",
         sources=tuple(dict.fromkeys([*section.sources, *(source for each in carried for source in each.sources)])),
-        reports=(*section.reports, *carried),
+        reports=tuple(sorted((*section.reports, *carried), key=lambda report: report.doubtful)),
         follow_up=None,
     )

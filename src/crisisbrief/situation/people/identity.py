@@ -5,6 +5,7 @@ from typing import NamedTuple
 import polars as pl
 
 from crisisbrief.situation.people.persons import BUILDING, names_in, usual_spellings
+from crisisbrief.situation.people.voices import STEM
 from crisisbrief.tagging.features import PHONE, STREET
 from crisisbrief.tagging.lexicon import plain
 from crisisbrief.tagging.vocabulary import cues
@@ -35,7 +36,6 @@ WHO = {
 }
 OPENING = 8  # words in which a text says whom it is about
 VOICE = 80  # characters in which a plea shows as one; after them come remarks on a headline
-STEM = 6  # letters
 SAME_WORDS = 0.55  # share of both texts' words, for one to be a copy of the other
 RETOLD = 0.4  # share of the shorter text's words
 CONTINUED = 0.15  # share of a news item's words that its story already has
@@ -55,7 +55,7 @@ class Identity(NamedTuple):
     words: frozenset[str]  # stems
     telling: frozenset[str]  # stems of rare words that stand where a person or place would
     ages: frozenset[str]
-    who: frozenset[str]  # the kind of person that it opens with, as in WHO
+    who: frozenset[str]  # the kind of person that it opens with or gives an age for, as in WHO
     personal: bool  # a plea in someone's own voice
 
     @property
@@ -89,7 +89,8 @@ def identities(texts: pl.Series, ordinary: frozenset[str]) -> list[Identity]:
         item.str.extract(r"([A-Z][A-Za-zà-ÿ]+)[^A-Z]*$").str.to_lowercase()
     )
     rare = item.filter(~item.is_in(usual) & ~item.str.ends_with("day") & (item.str.len_bytes() > 2))
-    opening = flat.str.split(" ").list.head(OPENING)
+    aged = flat.str.extract(r" (?:years?|yrs?) old (\w+)")
+    opening = flat.str.split(" ").list.head(OPENING).list.concat(aged)
     kinds = {noun: kind for kind, nouns in WHO.items() for noun in nouns.split("|")}
     table = texts.to_frame("text").with_columns(plain=plain(wording(text)))
     columns = table.select(
@@ -158,13 +159,14 @@ def retold(first: Identity, second: Identity) -> bool:
 def continues(item: Identity, story: Identity) -> bool:
     """Whether a news item shares words with a story so far, and brings no person or place of its own.
 
-    It may give a nameless story a name if it also gives the same age or kind of person.
+    Where only one of them has a name, the same age or kind of person must tie them.
     """
     if item.names and story.names:
         return not item.names.isdisjoint(story.names)
     if _apart(item.who, story.who) or _apart(item.ages, story.ages):
         return False
-    if item.names and not (item.who & story.who or item.ages & story.ages):
+    may_be_another = item.names or (story.names and (item.who or item.ages))
+    if may_be_another and not (item.who & story.who or item.ages & story.ages):
         return False
     named = {word[:STEM] for name in item.names for word in name.split()}
     return len(item.words & story.words) >= CONTINUED * len(item.words) and item.telling - named <= story.words

@@ -35,7 +35,7 @@ def _shown(scene: Scene, passages: pl.DataFrame, count: int) -> tuple[Entry, ...
             time=voice.first,
             places=scene.atlas.places(voice.text),
         )
-        for voice in islice(different(voices), count)
+        for voice in islice(different(scene, voices), count)
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from crisisbrief.records import Entry, Lead
 from crisisbrief.situation.people.calls import SEVERITY, quotation, read_calls
 from crisisbrief.situation.people.cases import Case, Cases
+from crisisbrief.situation.people.whereabouts import whereabouts
 from crisisbrief.situation.scene import Scene
 from crisisbrief.text import quote
 
@@ -34,7 +35,7 @@ def _lead(scene: Scene, case: Case, period: int, placed: bool) -> Lead:
         text=scene.recall(quotation, quoted.told),
         sources=tuple(dict.fromkeys(source for call in cited for source in call.sources)),
         time=min((call.first for call in case.calls if call.first), default=None),
-        places=scene.atlas.places(quoted.told) if placed else (),
+        places=whereabouts(scene, quoted.told) if placed else (),
         carried=period not in first_heard.values(),
         need=f"{need}, {case.outcome}" if case.outcome else need,
         urgency=case.urgency,

@@ -6,19 +6,21 @@ from typing import NamedTuple
 
 import polars as pl
 
+from crisisbrief.situation.scene import Scene
 from crisisbrief.tables import ON_TOPIC
+from crisisbrief.tagging.needs import needs
 from crisisbrief.text import words
 
 # One person's plea seldom names the disaster, so a confident tag needs less topical support than a doubtful one.
 CONFIDENT, SOMEWHAT_ON_TOPIC, BEYOND_DOUBT = 1.5, 0.2, 3.5
-ALIKE = 0.5  # share of the shorter text's longer words
+ALIKE, RESEMBLING = 0.5, 0.3  # shares of the shorter text's longer words
+STEM = 6  # letters
 
 
 class Voice(NamedTuple):
     text: str
     sources: list[str]
     first: datetime | None
-    groups: list[str]
 
 
 def counts(confidence: pl.Expr) -> pl.Expr:
@@ -39,11 +41,21 @@ def best_voices(passages: pl.DataFrame, score: pl.Expr, count: int) -> list[Voic
     return [Voice(*row) for row in ranked.sort("score", "text", descending=True).select(Voice._fields).iter_rows()]
 
 
-def different(voices: Iterable[Voice]) -> Iterator[Voice]:
-    """The voices that do not mostly repeat an earlier one."""
+def _stems(text: str) -> set[str]:
+    return {word[:STEM] for word in words(text) if len(word) > 3}
+
+
+def different(scene: Scene, voices: Iterable[Voice]) -> Iterator[Voice]:
+    """The voices that do not repeat an earlier one. One that only resembles it must bring a place or a need."""
     heard: list[set[str]] = []
+    known: set[str] = set()
     for voice in voices:
-        said = {word[:6] for word in words(voice.text) if len(word) > 3}
-        if not any(len(said & other) > ALIKE * min(len(said), len(other)) for other in heard):
+        said = _stems(voice.text) - _stems(scene.incident.title)
+        likeness = max((len(said & other) / max(1, min(len(said), len(other))) for other in heard), default=0)
+        if likeness > ALIKE:
+            continue
+        details = {*scene.recall(needs, voice.text), *(place.name.lower() for place in scene.atlas.places(voice.text))}
+        if likeness <= RESEMBLING or not details <= known:
             heard.append(said)
+            known |= details
             yield voice
