@@ -32,6 +32,7 @@ def main(
     parser.add_argument("data", type=Path)
     parser.add_argument("--streams", choices=streams, help="one set, not all")
     parser.add_argument("--show", action="store_true", help="print the lines judged wrong too")
+    parser.add_argument("--draw", type=int, default=DRAWN, help="how many lines to draw")
     options = parser.parse_args()
     cases = json.loads((options.data / "cases.json").read_text(encoding="utf-8"))
     names = streams.get(options.streams, " ".join(streams.values())).split()
@@ -41,7 +42,7 @@ def main(
         if prepare:
             prepare(options.data, case)
         found |= _found(options.data, case, lines)
-    sample = sorted(random.Random(0).sample(sorted(found), min(DRAWN, len(found))))
+    sample = sorted(random.Random(0).sample(sorted(found), min(options.draw, len(found))))
     judged = json.loads(Path(script).with_suffix(".json").read_text(encoding="utf-8"))
     for key in sample:
         if key not in judged or (options.show and not judged[key]):

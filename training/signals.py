@@ -24,6 +24,7 @@ from sklearn.linear_model import LogisticRegression
 
 from crisisbrief import corpus
 from crisisbrief.models.embedder import Embedder, Vectors
+from crisisbrief.models.logistic import sigmoid
 from crisisbrief.signals import first, second, weights
 from crisisbrief.text import stemmed_pairs, words
 
@@ -154,7 +155,7 @@ def train(events: list[Event], embed: Embedder, out: Path) -> None:
     vectors = np.concatenate([event.vectors for event in events])
     heads = {name: fit(vectors, pieces[name].to_numpy(), c=3, even=name == "topical") for name in first.SIGNALS}
     real = ~pieces["event"].is_in(pl.read_csv(NOTICES)["title"].str.to_lowercase().implode()).to_numpy()
-    taught = {name: weights.sigmoid(second.apply(head, vectors[real])) for name, head in heads.items()}
+    taught = {name: sigmoid(second.apply(head, vectors[real])) for name, head in heads.items()}
     features = np.concatenate(
         [
             second.features(e.pieces, e.vectors, embed([e.title])[0], second.apply(heads["useful"], e.vectors))

@@ -92,7 +92,7 @@ NOISE = [
 
 def test_noise_is_never_shown_even_when_there_is_room(posts):
     (period,) = crisisbrief.report(posts(*NEWS, *NOISE), title="Osprey Fire").periods
-    shown = {fact.sources[0] for fact in period.facts if fact.section}
+    shown = {fact.sources[0] for fact in period.shown_facts()}
     assert {"p1", "p2"} <= shown <= {"p0", "p1", "p2"}
 
 
@@ -107,7 +107,7 @@ def test_a_concrete_development_comes_before_a_longer_general_remark(posts):
 def test_a_notice_that_never_mentions_the_hazard_is_shown_and_other_local_news_is_not(posts):
     notice, other = "Do not drink the tap water in Ashby until further notice.", "Ashby won the match 3-1 on Saturday."
     (period,) = crisisbrief.report(posts(*NEWS, notice, other), title="Osprey Fire").periods
-    assert {fact.text for fact in period.facts if fact.section} & {notice, other} == {notice}
+    assert {fact.text for fact in period.shown_facts()} & {notice, other} == {notice}
 
 
 def test_an_earlier_toll_in_unusual_words_is_not_shown_beside_the_headline(posts):
@@ -119,7 +119,7 @@ def test_an_earlier_toll_in_unusual_words_is_not_shown_beside_the_headline(posts
     )
     (period,) = crisisbrief.report(items, title="Alder earthquake", period="all").periods
     assert [figure.value for figure in period.figures] == [83]
-    assert not {fact.sources[0] for fact in period.facts if fact.section} & {"p0", "p1", "p2"}
+    assert not {fact.sources[0] for fact in period.shown_facts()} & {"p0", "p1", "p2"}
 
 
 def test_a_near_copy_corroborates_but_an_order_never_merges_with_a_warning(posts):

@@ -103,3 +103,19 @@ def test_a_quotation_fits_splits_no_word_and_marks_what_it_leaves_out(words, sha
 def test_a_quotation_holds_the_part_that_was_asked_for():
     text = "The weather was calm for most of the day. " * 6 + "Two people are trapped at 14 Alder Lane."
     assert quote(text, around=text.index("trapped")) == "… Two people are trapped at 14 Alder Lane."
+
+
+def test_a_message_desks_bookkeeping_is_not_quoted():
+    message = "english:  \t\nWe need water at Mill Road -- Category: 2b. Water shortage\n"
+    message += "Time: 2031-05-04 10:00:32\ntype:\t actionable"
+    storm = "Category: 4 hurricane at landfall. Time: 10:30"
+    assert cleaned(message) + cleaned(storm) == [("We need water at Mill Road", False), (storm, False)]
+
+
+@pytest.mark.parametrize(
+    ("opening", "kept"),
+    [("The evacuation order for Ashby …", False), ("Mill Road, Kiln Avenue …", True), ("At 9 pm …", True)],
+)
+def test_a_headline_loses_a_cut_off_opening_that_adds_nothing(opening, kept):
+    headline = "Evacuation order widened in Ashby as the river keeps rising"
+    assert quote(f"{headline}: {opening}") == (f"{headline}: {opening}" if kept else f"{headline} …")

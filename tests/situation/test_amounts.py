@@ -69,6 +69,11 @@ def test_times_prices_and_names_are_not_amounts(text):
         ("22k customers are still without power", [("Without power", 22_000)]),
         ("6,000 people ordered to evacuate", [("Told to evacuate", 6000)]),
         ("Crews: 90 Evacuated: 2,000", [("Evacuated", 2000)]),
+        ("The number of destroyed homes now tops 900", [("Structures destroyed", 900)]),
+        ("Flooding forces 7,500 from their homes", [("Evacuated", 7500)]),
+        ("13 of the 183 people injured have had surgery", [("Injured", 183)]),
+        ("Two nurses are among 23 dead in Ashby", [("Dead", 23)]),
+        ("Some 35 people, including 10 firefighters, died", [("Dead", 35)]),
         ("11 dead, including 2 killed by a falling tree", [("Dead", 11)]),
     ],
 )
@@ -97,6 +102,9 @@ def test_figures_are_read_with_their_measure(text, expected):
         "The storm killed a 12 year old",
         "The death toll has risen to 1 …",
         "300 dead or missing",
+        "13 of the 183 people were injured",
+        "Three of every four deaths are from water",
+        "The structure toll has risen to 189",
         "It is spreading at 80 acres a minute",
     ],
 )

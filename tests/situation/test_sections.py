@@ -193,3 +193,8 @@ def test_the_toll_does_not_crowd_out_the_other_news(posts):
     assert len(whole.facts) == 4
     assert {cause, service} <= {fact.text for fact in whole.shown_facts()}
     assert all(fact.section for fact in whole.further)
+
+
+def test_one_households_dead_are_no_toll(periods):
+    [day] = periods((1, "4 dead, 1 survivor needs help at Ashby 48"), (2, "We have 4 dead here in Ashby, come quickly"))
+    assert shown(day) == {}

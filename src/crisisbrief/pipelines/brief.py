@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
+from crisisbrief.models.logistic import sigmoid
 from crisisbrief.pipelines.task import Task
 from crisisbrief.records import Candidate, Summary
 from crisisbrief.retrieve.index import Index
@@ -14,7 +15,7 @@ from crisisbrief.select.phrases import Coverage, most_covering
 from crisisbrief.select.reading import reading_order
 from crisisbrief.signals import reread
 from crisisbrief.signals.noise import is_noise
-from crisisbrief.signals.weights import sigmoid, stock_phrases
+from crisisbrief.signals.weights import stock_phrases
 from crisisbrief.tables import ON_TOPIC, Array
 from crisisbrief.text import quote, stemmed_pairs
 
@@ -26,7 +27,7 @@ FEW = 6  # passages for each fact
 WELL_ATTESTED = 12  # sources, beyond which more add nothing to a fact's merit
 ECHOED = 0.8  # the cosine from which two passages tell the same news
 RECENCY = 0.25  # the share of its merit that a period's oldest passage loses
-LEAST_MERIT = 0.6  # of a fact that people are shown
+LEAST_MERIT = 0.5  # of a fact that people are shown
 ANSWERS = 0.45  # the cosine from which a passage counts as answering a query
 
 # The chance that a passage states something useful about this incident.
@@ -41,7 +42,7 @@ NOTICE = (GRADE >= 1.1) & (pl.col("topical") >= 0.35) & OF_SOME_WORTH & ~is_nois
 DOUBTFUL = ((pl.col("worth") * pl.col("valued") ** 0.3 < 0.27) & ~NOTICE) | (GRADE < 0.85)
 # The figures section tells the toll, so the facts should tell something else.
 TOLL = r"(?i)(?:\d|one|two|three|four|five) (?:\w+ ){0,2}(?:dead|die|killed|injured|acres)|toll|kill\w* (?:\w+ ){0,2}\d"
-MERIT = pl.col("worth").sqrt() * GRADE**2 * pl.when(pl.col("text").str.contains(TOLL)).then(0.5).otherwise(1)
+MERIT = pl.col("worth").clip(0.3).sqrt() * GRADE**2 * pl.when(pl.col("text").str.contains(TOLL)).then(0.5).otherwise(1)
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,8 @@ def brief(task: Task, cascade: Cascade) -> Summary:
     picks = pick(
         quotations,
         vectors,
-        _coverage(quotations, worth**2 * valued**0.5),
-        quality=worth * valued ** (0.15 + 0.7 * few),
+        _coverage(quotations, worth * valued**0.5 * passages["sources"].list.len().to_numpy() ** 0.3),
+        quality=worth * valued ** (0.15 + 0.7 * few) * np.array(list(map(len, quotations))) ** (0.25 * (1 - few)),
         groups=groups.to_series().to_list(),
         topics=relevance.argmax(axis=1),
         count=task.count,

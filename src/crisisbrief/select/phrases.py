@@ -12,7 +12,7 @@ import numpy as np
 
 from crisisbrief.tables import Array
 
-FROM_POSTS = 300  # word pairs of the imagined summary that are drawn from the posts
+FROM_POSTS = 200  # word pairs of the imagined summary that are drawn from the posts
 FROM_STOCK = 1500  # and from the stock phrases
 
 

@@ -5,8 +5,9 @@ import re
 import numpy as np
 import polars as pl
 
+from crisisbrief.models.logistic import sigmoid
 from crisisbrief.signals import weights
-from crisisbrief.signals.weights import BIAS, logit, sigmoid
+from crisisbrief.signals.weights import BIAS, logit
 from crisisbrief.tables import Array
 
 SIGNALS = ("useful", "topical")

@@ -3,8 +3,9 @@
 import numpy as np
 import polars as pl
 
+from crisisbrief.models.logistic import sigmoid
 from crisisbrief.signals import weights
-from crisisbrief.signals.weights import logit, sigmoid
+from crisisbrief.signals.weights import logit
 from crisisbrief.tables import Array
 
 _text = pl.col("text")

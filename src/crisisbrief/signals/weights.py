@@ -31,10 +31,6 @@ def stock_phrases() -> dict[str, float]:
     return dict(pl.read_parquet(FOLDER / "phrases.parquet").iter_rows())
 
 
-def sigmoid(logit: Array) -> Array:
-    return 1 / (1 + np.exp(-logit))
-
-
 def logit(chance: Array) -> Array:
     bounded = np.clip(chance, 1e-4, 1 - 1e-4)
     return np.log(bounded / (1 - bounded))

@@ -72,6 +72,7 @@ def add_sections(scene: Scene, periods: Sequence[Period]) -> tuple[Period, ...]:
         replace(
             period,
             leads=found.leads,
+            earlier_leads=found.earlier_leads,
             figures=_placed(scene, counts.figures),
             statuses=_placed(scene, listed),
             groups=found.groups,

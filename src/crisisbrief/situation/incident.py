@@ -21,6 +21,7 @@ from crisisbrief.situation.names import (
     same_fire,
     same_storm,
 )
+from crisisbrief.tagging.places.names import dictionary
 
 NOTHING = r"[^\s\S]"
 TITLE_FILLER = re.compile(
@@ -43,7 +44,8 @@ class Incident:
     own: str = NOTHING  # its names and hashtags
     others: tuple[str, ...] = (NOTHING,)  # other incidents
     hints: str = NOTHING  # their bare names and their places, which may also be a person's name or a street's
-    wider: str = NOTHING  # what a figure may be of instead: regions that it has not struck, or all of a season's fires
+    abroad: str = NOTHING  # countries and states that it has not struck
+    wider: str = NOTHING  # what a figure may be of instead: those, or all of a season's fires
     fires: tuple[tuple[str, str], ...] = ()  # where a loose title covers several, the title and last word of each
     named: bool = False  # it has a name of its own, not only a place's
     local: frozenset[str] = frozenset()  # names, in lower case, that posts use beside its own
@@ -55,6 +57,16 @@ class Incident:
         another = pl.any_horizontal(text.str.contains(pattern) for pattern in self.others)
         hinted = text.str.contains(self.hints) & text.str.contains(hazard_words(self.hazard))
         return lower.select(foreign=(another | hinted) & ~text.str.contains(self.own)).to_series()
+
+    def astray(self, texts: pl.Series) -> list[bool]:
+        """Whether each text is foreign, or names another country or state and nothing of this incident's."""
+        lower = texts.str.to_lowercase()
+        abroad = lower.str.contains(self.abroad) & ~lower.str.contains(self.own)
+        near = (not self.local.isdisjoint(re.findall(r"\w+", text)) for text in lower)
+        return [
+            foreign or (far and not close)
+            for foreign, far, close in zip(self.foreign(texts), abroad, near, strict=True)
+        ]
 
 
 def _either(patterns: list[str]) -> str:
@@ -191,6 +203,7 @@ def _their_places(here: pl.Series, there: pl.Series, sample: Sample) -> list[str
     local, rest = sample.proper_words(here & ~there), sample.proper_words(~there)
     common = sample.proper_words(there & ~here).most_common(50)
     theirs = [(word, count) for word, count in common if len(word) > 3 and not sample.uses[word]]
+    theirs = [(word, count) for word, count in theirs if not dictionary().get(word)]  # not "Canyon" or "July"
     return [word for word, count in theirs if count >= max(2, 4 * local[word], rest[word] / 2)]
 
 
@@ -286,6 +299,7 @@ def identify(passages: pl.DataFrame, title: str | None, hazard: str | None) -> I
         own=own,
         others=(*others, *_elsewhere(abroad, year, hazard, sample)),
         hints=_either(_whole_words(hints)),
+        abroad=abroad,
         wider=_either([abroad, *season, *_whole_words(hints)]),
         fires=_fires(names, sample) if hazard == "wildfire" and not own_names else (),
         named=bool(own_names),

@@ -80,9 +80,9 @@ def _unsaid(scene: Scene, facts: list[Fact], told: list[str]) -> list[Fact]:
 def _untold(scene: Scene, period: Period, counts: Counts, earlier: Lines) -> Iterator[Fact]:
     """The period's facts that are of this incident, and that no other line tells or overrules."""
     facts, here = period.shown_facts(), Lines([entry.text for entry in _other_lines(period)])
-    foreign = scene.incident.foreign(pl.Series([fact.text for fact in facts], dtype=pl.String))
-    for fact, is_foreign in zip(facts, foreign, strict=True):
-        if is_foreign or here.hold(fact.text) or earlier.hold(fact.text) or _is_lead(fact, period):
+    astray = scene.incident.astray(pl.Series([fact.text for fact in facts], dtype=pl.String))
+    for fact, is_astray in zip(facts, astray, strict=True):
+        if is_astray or here.hold(fact.text) or earlier.hold(fact.text) or _is_lead(fact, period):
             continue
         if not (figures_tell(scene, fact, counts) or _statuses_tell(scene, fact, period)):
             here.add(fact.text)

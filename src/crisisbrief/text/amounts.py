@@ -27,7 +27,9 @@ NUMBER = re.compile(
     rf"(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and )(?:{WORDS}|{_LARGE}|mil|millones)\b){{0,11}}\b",
     re.IGNORECASE,
 )
-UPPER_END = re.compile(r"(?:[-–]| ?[-–] | to | or | and | a )(\d[\d,.]*(?<=\d)(?: ?(?:k|thousand|million)\b)?)", re.I)
+UPPER_END = re.compile(
+    r"(?:[-–]| ?[-–] | to | or | and | & | [aà] )(\d[\d,.]*(?<=\d)(?: ?(?:k|thousand|million)\b)?)", re.I
+)
 QUALIFIER = re.compile(
     r"\b(?:(?P<at_least>at ?least|al menos|por lo menos)|(?P<more_than>more th[ae]n|over|upwards of|above|m[aá]s de)"
     r"|(?P<nearly>nearly|nears|nearing|almost|close to|casi|cerca de)|(?P<up_to>up ?to|as many as|hasta)"
@@ -94,7 +96,7 @@ def amounts(text: str) -> Iterator[Amount]:
         end, upper = match.end(), None
         more = UPPER_END.match(text, end)
         before = text[max(0, match.start() - 8) : match.start()].lower()
-        if more and not before.endswith("from ") and ("and" not in more[0].lower() or before == "between "):
+        if more and not before.endswith("from ") and (not re.search("and|&", more[0].lower()) or before == "between "):
             high = value_of(more[1]) or 0
             scale = SCALES.get(more[1].lstrip("0123456789., ").lower(), 1)
             low = value * scale if value * scale < high else value  # "2-3 million"

@@ -21,6 +21,11 @@ LINK = r"(?:https?:/+|pic\.twitter\.com/)\S*"
 NOT_WORDS = r"[[\p{Cc}\p{Cf}\p{Co}\p{So}\p{Emoji_Modifier}\x{FE0F}\x{20E3}]--[°\x{200C}]]"
 # Ruled lines, and what is left of an emoji whose five hex digits were read as four.
 DEBRIS = r"[~=*_]{3,}|-{4,}|[\x{1F00}-\x{1FFF}][0-9A-F]"
+# What a text-message desk such as Ushahidi's adds to a message: its category, id, stamp, position and language labels.
+BOOKKEEPING = (
+    r"(?:--\s*)?Category: *(?:--)?\d[a-z]?\. [^\n]*|IDUshahidi:\s*\d*|Time: ?\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"
+    r"|(?:type|latitude|longitude):\t[^\n]*|(?:--\s*)?(?:english|creole|comments): *\t"
+)
 # Some feeds drop the @. A name is then told from a word such as "FALSE:" by a capital, digit or underscore inside it.
 BARE_REPOST = r"(?:[A-Za-z]\w*(?:[a-z][A-Z]|[A-Z][a-z]|[\d_])\w*: )?RT [A-Za-z]\w+(?::|(?: RT [A-Za-z]\w+)+:?)"
 PREAMBLE = rf"^(?:[\s.\"“]*(?:#?(?:RT|MT|rt)\b:? ?@\w+ ?:?|@\w+:|{BARE_REPOST}))+\s*|^\.?(?:@\w+ +){{2,}}"
@@ -54,7 +59,7 @@ def clean(post: pl.Expr) -> pl.Expr:
     """The post without links, repost marks, pictures or control characters."""
     return (
         post.str.replace_many(ESCAPES, leftmost=True)
-        .str.replace_all(f"{LINK}|{NOT_WORDS}|{DEBRIS}", " ")
+        .str.replace_all(f"{LINK}|{NOT_WORDS}|{DEBRIS}|{BOOKKEEPING}", " ")
         .str.replace_all(r"\s{2,}|[\s--[ ]]", " ")
         .str.strip_chars_start()
         .str.replace(PREAMBLE, "")

@@ -3,6 +3,7 @@
 import re
 
 from crisisbrief.text.sentences import sentences
+from crisisbrief.text.words import words
 
 LIMIT = 200
 MARK = "…"
@@ -21,6 +22,15 @@ def _marked(opening: str) -> str:
     return f"{LOOSE_END.sub('', opening)} {MARK}"
 
 
+def _without_stub(text: str) -> str:
+    """A headline without the cut-off opening of its article, if that adds next to nothing."""
+    headline, _, opening = text.rpartition(": ")
+    if not text.endswith(MARK) or len(headline) < 2 * STUB or re.search(r"\d", opening):
+        return text
+    added = {word for word in words(opening) if len(word) > 3} - set(words(headline))
+    return f"{headline} {MARK}" if len(added) <= 1 else text
+
+
 def _shorten(text: str, limit: int) -> str:
     room = text[: limit - len(MARK)]
     if clause := CLAUSE_END.search(room, max(len(room) - STUB, limit // 2)):
@@ -35,6 +45,7 @@ def quote(text: str, limit: int = LIMIT, *, around: int = 0) -> str:
     """
     text = TRAILING_TAGS.sub(r"\1\2", text) if around == 0 or len(text) <= limit else text
     if len(text) <= limit:
+        text = _without_stub(text) if around == 0 else text
         return _marked(text) if text.endswith(f" {MARK}") else text
     parts, start = sentences(text), 0
     while len(parts) > 1 and text.index(parts[0], start) + len(parts[0]) <= around:

@@ -125,6 +125,8 @@ def _is_count(stated: Stated, before: str, after: str, length: int) -> bool:
         return False  # "Crews: 90 Evacuated: 2,000": the label is the next number's
     if amount.value == 2 and after.startswith(" mortos"):
         return False  # in Portuguese, "dos" is "of the"
+    if before.endswith("of the ") and phrases.ALL_CASUALTIES.match(after):
+        return True
     lesser = phrases.NOT_A_COUNT.search(before[-16:]) or phrases.NOT_THE_COUNT.search(before[-50:])
     return not (lesser or amount.qualifier == "under" or phrases.NOT_WHOLE.match(after))
 

@@ -1,14 +1,16 @@
 """Which of the trusted values of one measure holds now."""
 
 from datetime import timedelta
+from math import inf
 
-from crisisbrief.situation.figures.measures import DEAD, INJURED, Measure
+from crisisbrief.situation.figures.measures import DEAD, INJURED, OF_ONE_FIRE, Measure
 from crisisbrief.situation.figures.values import Value
 
 SURE = 0.85  # the trust that makes a headline
 LIKELY = 0.75  # that does so where nothing is sure, if a post names the incident
 POSSIBLE = 0.5  # that keeps one, and that puts an unconfirmed value beside it
 DOUBTED = 0.3  # under which a fact that gives the value is not shown
+UNNAMED = 5  # times the highest value given by name, above which one that is not sure is another incident's
 WELL_KNOWN = 8  # voices
 SAME_NEWS = timedelta(hours=12)  # a count that can fall is compared with those first given this recently
 
@@ -26,6 +28,17 @@ def _is_lone_leap(value: Value, others: list[Value]) -> bool:
     told = [other for other in others if len(other.voices) > 1]
     well_known = any(len(other.voices) >= WELL_KNOWN for other in told)
     return len(value.voices) == 1 and well_known and value.size > 2 * max(other.size for other in told) + 2
+
+
+def _is_guess(value: Value, others: list[Value]) -> bool:
+    """Whether a round number is above a count that more voices give, or above exact ones that came after it."""
+    if not value.rounded:
+        return False
+    near = [other for other in others if other.whole and value.size / 2 < other.size < value.size]
+    if len(value.voices) == 1 and value.voices[0].cues.rough:
+        return any(len(other.voices) > 1 and value.first - other.voices[-1].first < 2 * SAME_NEWS for other in near)
+    later = (other for other in near if not other.rounded and other.first - value.first > SAME_NEWS / 12)
+    return sum(len(other.voices) for other in later) >= max(2, len(value.voices))
 
 
 def _is_abandoned(value: Value, others: list[Value]) -> bool:
@@ -65,6 +78,8 @@ def _latest(values: list[Value]) -> Value:
 def contenders(values: list[Value], measure: Measure, wide: bool) -> list[Value]:
     """The values that may be true. In a `wide` area, a lower count is one district's and refutes nothing."""
     possible = [value for value in values if value.trust >= POSSIBLE]
+    ceiling = UNNAMED * max((value.size for value in possible if value.named), default=inf)
+    possible = [value for value in possible if value.trust >= SURE or value.size <= ceiling]
     if wide or measure not in (DEAD, INJURED):
         return possible
     return [value for value in possible if not _is_abandoned(value, possible)]
@@ -74,6 +89,8 @@ def trusted(possible: list[Value], measure: Measure, headlines: list[Value]) -> 
     """The contenders that are fit for a headline. One that has been a headline stays fit."""
     sure = [value for value in possible if value.trust >= SURE or value in headlines]
     sure = sure or [value for value in possible if value.trust >= LIKELY and value.named]
+    if measure.running and measure not in OF_ONE_FIRE:
+        sure = [value for value in sure if not _is_guess(value, possible)] or sure
     return [value for value in sure if not (measure is DEAD and _is_lone_leap(value, sure))]
 
 

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 import polars as pl
 
 from crisisbrief.situation.evidence import UNDATED, Tie, survivors
-from crisisbrief.situation.figures.credence import DOUBTED, SURE
+from crisisbrief.situation.figures.credence import DOUBTED, SAME_NEWS, SURE
 from crisisbrief.situation.figures.measures import AREA, DEAD, MEASURES, OF_ONE_FIRE, Measure
 from crisisbrief.situation.figures.phrases import HAS_MEASURE, HAS_NUMBER
 from crisisbrief.situation.figures.trust import Setting, Signs, signs_of, trust
@@ -44,7 +45,7 @@ class Heard:
     def weigh(self, setting: Setting, weights: Mapping[str, float]) -> None:
         self.signs = signs_of(self.values, setting)
         for value, chance in zip(self.values, trust(self.signs, weights), strict=True):
-            value.trust = float(chance) if any(voice.tie > Tie.STRANGE for voice in value.voices) else 0
+            value.trust = float(chance) * value.believable
 
     def doubted(self) -> set[float]:
         """The values that are not to be shown. One site's count is no total, but it may well be true."""
@@ -52,14 +53,10 @@ class Heard:
         likely = {value.size for value in self.values if value.trust >= DOUBTED}
         return (self.theirs | {value.size for value in self.values}) - likely - of_part
 
-    def outdated(self, heard: list[Voice]) -> set[str]:
-        """The texts that give a total which a trusted one had passed before they were posted."""
-        known = [(value.size, value.first) for value in self.values if value.trust >= SURE and not value.rounded]
-        return {
-            voice.passage.text
-            for voice in heard
-            if not voice.part and any(voice.size < size * 0.95 and first < voice.first for size, first in known)
-        }
+    def behind(self, voice: Voice) -> timedelta:
+        """How long before the voice was posted a trusted total had passed the one that it gives."""
+        passed = (v.first for v in self.values if v.trust >= SURE and v.size * 0.95 > voice.size and not v.rounded)
+        return timedelta() if voice.part else voice.first - min(passed, default=voice.first)
 
 
 def _voices_by_period(scene: Scene, passages: pl.DataFrame) -> list[list[Voice]]:
@@ -83,18 +80,18 @@ def hearings(scene: Scene, passages: pl.DataFrame, weights: Mapping[str, float])
         new: dict[tuple[Measure, str], list[Voice]] = defaultdict(list)
         for voice in spoken:
             new[voice.stated.measure, voice.fire].append(voice)
-        outdated: set[str] = set()
+        behind: dict[str, timedelta] = defaultdict(timedelta)
         for heard in sorted(every, key=lambda heard: (heard.measure is not AREA, heard.measure is not DEAD)):
             fresh = new[heard.measure, heard.fire]
             for voice in fresh:
-                if heard.measure.running or voice.passage.text not in outdated:
+                if heard.measure in TELLING or behind[voice.passage.text] <= SAME_NEWS * heard.measure.running:
                     heard.add(voice)
             if not (fresh and heard.by_size):
                 continue
             wide = scene.incident.hazard in WIDE
             heard.weigh(Setting(heard.measure, wide, read, strange / claimed, heard.theirs, company), weights)
             if heard.measure in TELLING:
-                outdated |= heard.outdated(fresh)
+                behind |= {voice.passage.text: heard.behind(voice) for voice in fresh}
                 for value in heard.values:
                     for voice in value.voices:
                         if voice.passage.period == fresh[0].passage.period:

@@ -132,7 +132,12 @@ ANIMALS = re.compile(
 DRIVES = re.compile(r"\b(?:forc\w+|caus\w+|prompt\w+|drives?|drove|order\w*|told|tells) $")
 DRIVEN_OUT = re.compile(r" (?:to (?:evacuate|flee|leave)|(?:from|out of) (?:\w+ ){0,2}homes)\b")
 RUINED_THINGS = re.compile(rf" (?P<verb>destroyed|damaged) (?P<noun>{BUILDINGS})\b")
-LABELLED = re.compile(rf"\b(?P<noun>{BUILDINGS}) (?P<verb>destroyed|lost|damaged): ?$")
+LABELLED = re.compile(  # "Homes lost: 12", "the number of destroyed homes now tops 12"
+    rf"\b(?=(?:\w+ )?(?P<verb>destroyed|lost|damaged))(?:(?P=verb) )?(?P<noun>{BUILDINGS})(?: (?P=verb))?"
+    rf"(?:: ?| (?:now |has )?(?:stands at|ris\w+ to|rose to|tops|surpass\w+|exceeds|reach\w+) )$"
+)
+# "13 of the 183 people injured" gives the whole; "13 of the 183 people were injured" does not.
+ALL_CASUALTIES = re.compile(r" (?:people )?(?:confirmed )?(?:dead|killed|injured|wounded)\b")
 NOT_A_COUNT = re.compile(  # the number before "dead" or "acres" is an increase, a part, a rank or a name
     r"(?:\b(?:another|additional|extra|further|including|includes?|incl\.?|among them|of (?:the|those|whom|which"
     r"|them)|by"
@@ -148,7 +153,8 @@ NOT_THE_COUNT = re.compile(
 )
 NOT_WHOLE = re.compile(r" ?(?:…|\.\.\.)|, \d{3}(?: ?[.,]|$)|:")  # cut off, "27, 510", or "360: injured"
 SCOPE = re.compile(
-    r",? (?:in|at|on|across|en) (?P<where>\d+ (?:states|counties|provinces|districts)|(?:#?[^\W\d][\w'’.-]* ?){1,5})"
+    r"(?:,? (?:in|at|on|across|en) |(?:(?<=[Ff]lee)|(?<=[Ee]vacuate)) (?=[A-Z]))"
+    r"(?P<where>\d+ (?:states|counties|provinces|districts)|(?:#?[^\W\d][\w'’.-]* ?){1,5})"
 )
 SCOPE_END = re.compile(
     r"(?i)(?<!\bst)\.(?: |$)| (?:from|after|as|due|during|by|so|and|with|since|following|amid|are|were|is|has|have|had"
@@ -157,7 +163,7 @@ SCOPE_END = re.compile(
 )
 NOT_A_SCOPE = re.compile(
     rf"{ANY_DISASTER}|\b(?:\w+day|total|least|all|wake|aftermath|path|disaster|attack|tragedy|massacre|incident"
-    r"|accident|region|morning|night|size)\b"
+    r"|accident|homes?|region|morning|night|size)\b"
 )
 IN_WORDS = re.compile(
     r"\b(?:(?P<full>(?:fully|completely) contained)|(?P<none>no containment)|(?P<found>(?:no ?one|nobody) "

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crisisbrief.models.logistic import sigmoid
 from crisisbrief.records import CASUALTIES
 from crisisbrief.situation.evidence import Tie
 from crisisbrief.situation.figures.measures import AREA, CONTAINED, DEAD, MISSING, Measure
@@ -138,4 +139,4 @@ def signs_of(values: Sequence[Value], setting: Setting) -> Signs:
 
 
 def trust(signs: Signs, weights: Mapping[str, float]) -> Array:
-    return 1 / (1 + np.exp(-sum(weights.get(name, 0) * np.asarray(sign, dtype=float) for name, sign in signs.items())))
+    return sigmoid(np.array([weights.get(name, 0) for name in signs]) @ np.array(list(signs.values()), dtype=float))

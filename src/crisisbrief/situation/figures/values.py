@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from crisisbrief.records import CASUALTIES
 from crisisbrief.situation.evidence import Tie
 from crisisbrief.situation.figures.voices import Voice
 
@@ -20,6 +21,13 @@ class Value:
     @property
     def named(self) -> bool:
         return any(voice.tie is Tie.NAMED for voice in self.voices)
+
+    @property
+    def believable(self) -> bool:
+        """Whether any voice may be of this incident, and speaks of a toll: one household's "4 dead" is none."""
+        near = [voice for voice in self.voices if voice.tie > Tie.STRANGE]
+        of_toll = (v.tie is Tie.NAMED or v.cues.on_hazard or v.cues.update or v.cues.attributed for v in near)
+        return any(of_toll) if self.voices[0].stated.measure.kind in CASUALTIES else bool(near)
 
     @property
     def whole(self) -> bool:
