@@ -70,16 +70,16 @@ def _is_wide(name: str) -> bool:
     return bool(WIDE.search(name)) or any(site.small and site.population >= LARGE for site in sites(key(name)))
 
 
-def _is_area(name: str) -> bool:
-    """Ordinary words name an area only if they sound like one, as "Oak Hill" does, or a town is called so."""
+def _is_area(name: str, *, headline: bool) -> bool:
+    """One ordinary word, or several in a headline, must sound like a place, as "Oak Hill" does, or be a town."""
     if name.lower().startswith("zone "):
         return True
     words, towns = name.lower().split(), sites(key(name))
-    plain = all(map(dictionary().get, words))
+    plain = (headline or len(words) < 2) and all(map(dictionary().get, words))
     marked = not IN_PLACE_NAMES.isdisjoint(words) and not GENERIC.issuperset(words)
     ordinary = plain and not marked and not any(town.population >= TOWN or len(words) > 1 for town in towns)
     building = BUILDING.search(name) and not towns
-    generic = name.lower() in BEARINGS | GENERIC or VAGUE.fullmatch(name)
+    generic = ((BEARINGS | GENERIC).issuperset(words) and (len(words) < 2 or not towns)) or VAGUE.fullmatch(name)
     return not (ordinary or building or generic)
 
 
@@ -100,7 +100,7 @@ def _names(sentence: str, start: int, end: int) -> list[str]:
     for name in listed[:-1] if NOT_AN_AREA.match(sentence, end) else listed:
         name = re.sub(r"^(?:All|The|\w+['’]s(?= \w+ \w+)) |#|[ -](?:[Aa]rea|Community)$", "", name)
         kept = name_after(name, headline=headline)
-        if _is_area(kept) and not re.match(r"(?i) (?:wild)?fire", name[len(kept) :]):
+        if _is_area(kept, headline=headline) and not re.match(r"(?i) (?:wild)?fire", name[len(kept) :]):
             names.append(_tidy(kept))
         if kept != name:
             break

@@ -28,6 +28,7 @@ LEAVING = re.compile(
 )
 LIFTED = re.compile(r"(?i)\b(?:(?P<surely>lift(?:ed|s)|rescinded|levant[aó]\w*)|cancel+ed|no longer|ended)\b")
 OBJECT = re.compile(r"(?i)(?: (?:the|all|an?|its|some|most|remaining|under|las?))* ")  # from "lifted" to its order
+HEADING = re.compile(r"(?i)\W*(?:update\W+)?(?:lifted|rescinded|cancel+ed)\W+(?:the )?")
 IN_FORCE = re.compile(r"(?i) (?:in (?:effect|place|force)|appl|needed|necessary|active)")
 LATER = re.compile(r"(?i).{0,20}(?:tomorrow|tonight|at \d|at noon)")
 TURN = re.compile(r";| (?:but|while|whereas|though|although|and those) ")
@@ -52,7 +53,7 @@ def _ends(sentence: str, cue: re.Match[str], verb: re.Match[str]) -> bool:
     if verb[0].lower() == "lifts" and LATER.match(sentence, verb.end()):
         return False
     if verb.start() < cue.start():
-        return bool(OBJECT.fullmatch(sentence, verb.end(), cue.start()))
+        return bool(OBJECT.fullmatch(sentence, verb.end(), cue.start()) or HEADING.fullmatch(sentence, 0, cue.start()))
     in_force = verb[0].lower() != "no longer" or IN_FORCE.match(sentence, verb.end())
     return bool(in_force) and is_said_of(sentence, cue.end(), verb.start())
 

@@ -45,7 +45,7 @@ def subject_key(kind: Kind, subject: str) -> Key:
     if kind == "road" and (number := re.search(r"\d+[AE]?$|^\d+(?= )", subject)):
         return Key((f"old{number[0]}" if words[0] == "old" else number[0],))
     if len(limits := re.split(r"\b(north|south|east|west) of\b", " ".join(words))) > 1:
-        sides = zip(limits[1::2], limits[2::2], strict=True)
+        sides = zip(limits[1::2], (re.split(" (?:to|from|between) ", road)[0] for road in limits[2::2]), strict=True)
         found = (f"{side} {word}" for side, road in sides for word in set(road.split()) - STREETS - UNSAID)
         return Key(limits=frozenset(found), cut=subject.endswith("…"))
     unsaid = UNSAID | OF_AN_AREA if kind == "evacuation" else UNSAID | {"new"}
