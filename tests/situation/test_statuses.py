@@ -204,6 +204,7 @@ def test_parts_of_a_county_are_listed_once(periods):
         ("Brook County Tolliver Point Bridge is closed", "Tolliver Point Bridge: closed"),
         ("Highway 41 has been closed for days", "Highway 41: closed"),
         ("Evacuation order for Birch Hollow because of the fire", "Birch Hollow: order"),
+        ("Closed due to flooding on Mill Rd & Kiln Ave", "Mill Rd: closed"),
         ("Level 3 evacuation for Penrose", "Penrose: order"),
         ("The shelter at Ashby High School is not accepting new evacuees", "Ashby High School: full"),
         ("Ashby High School is in the fire zone, shelter at Brook Church", "Brook Church: open"),

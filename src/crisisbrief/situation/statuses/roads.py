@@ -132,5 +132,6 @@ def roads(sentence: str) -> Iterator[Notice]:
         partly = _is_partial(f"{clause_before(sentence, listed[0][0])[-30:]} {sentence[listed[-1][1] : stop]}")
         status = f"{'partly ' * partly}{news.lastgroup}"
         stretch = STRETCH.search(sentence, listed[-1][1], stop)
-        for span in listed:
+        corner = sentence.endswith(" on ", 0, listed[0][0]) and sentence.startswith(" & ", listed[0][1])
+        for span in listed[:1] if corner else listed:  # "on Mill Rd & Kiln Ave" closes one road at a cross street
             yield Notice("road", written(sentence, span), status, span[0], stretch=stretch[0] if stretch else "")

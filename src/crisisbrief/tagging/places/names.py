@@ -20,7 +20,9 @@ BEARINGS = word_set("north south east west northeast northwest southeast southwe
 JOINERS = word_set("de del di da do dos")
 FALSE_CODES = word_set("IN OR ME OK HI OH MT ID DE MS AL MA MI MO NE")  # states' codes that are mostly something else
 # Each of these is some town's name, and is nearly never meant as one.
-NOT_PLACES = word_set("redcross january march april may june july august monday friday christmas trump obama god")
+NOT_PLACES = word_set(
+    "redcross pagasa january march april may june july august monday friday christmas trump obama god"
+)
 
 # Each short form, and what it stands for in a name.
 SHORT_FORMS = {r"\b(?:ste?\.?|sainte) ": "saint", r"\bft\.? ": "fort", r"\bmt\.? ": "mount", r" co\.?$": "county"}
