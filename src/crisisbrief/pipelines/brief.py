@@ -26,8 +26,9 @@ FOR_A_GROUP = 4
 FEW = 6  # passages for each fact
 WELL_ATTESTED = 12  # sources, beyond which more add nothing to a fact's merit
 ECHOED = 0.8  # the cosine from which two passages tell the same news
-RECENCY = 0.25  # the share of its merit that a period's oldest passage loses
+RECENCY = 0.35  # the share of its merit that a period's oldest passage loses
 LEAST_MERIT = 0.5  # of a fact that people are shown
+SPARE = 10  # facts offered beyond the number asked for, since other sections will tell some
 ANSWERS = 0.45  # the cosine from which a passage counts as answering a query
 
 # The chance that a passage states something useful about this incident.
@@ -42,7 +43,7 @@ NOTICE = (GRADE >= 1.1) & (pl.col("topical") >= 0.35) & OF_SOME_WORTH & ~is_nois
 DOUBTFUL = ((pl.col("worth") * pl.col("valued") ** 0.3 < 0.27) & ~NOTICE) | (GRADE < 0.85)
 # The figures section tells the toll, so the facts should tell something else.
 TOLL = r"(?i)(?:\d|one|two|three|four|five) (?:\w+ ){0,2}(?:dead|die|killed|injured|acres)|toll|kill\w* (?:\w+ ){0,2}\d"
-MERIT = pl.col("worth").clip(0.3).sqrt() * GRADE**2 * pl.when(pl.col("text").str.contains(TOLL)).then(0.5).otherwise(1)
+MERIT = pl.col("worth").clip(0.3).sqrt() * GRADE**2 * pl.when(pl.col("text").str.contains(TOLL)).then(0.4).otherwise(1)
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ def _summary(task: Task, passages: pl.DataFrame, vectors: Array, picks: list[Pic
     texts, sources, first = (passages[name].to_list() for name in ("text", "sources", "first"))
     merit = _merit(passages, vectors)
     order = reading_order(texts, vectors, merit * ~passages.select(DOUBTFUL).to_series().to_numpy(), LEAST_MERIT)
-    read = {chosen.row: (chosen, left) for chosen, left in islice(order, 2 * task.count)}
+    read = {chosen.row: (chosen, left) for chosen, left in islice(order, task.count + SPARE)}
 
     def candidate(chosen: Pick) -> Candidate:
         """With the sources of its near copies, and dated by the first of them."""

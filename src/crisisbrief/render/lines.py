@@ -162,4 +162,10 @@ class Liner:
             "Resources named": report.resources,
         }
         detail = " · ".join(f"{name}: {', '.join(values)}" for name, values in known.items() if values)
-        return self.line(report, label=capital(report.who), detail=detail, groups=(group,))
+        return self.line(
+            report,
+            *["may not be about this group"] * report.doubtful,
+            label=capital(report.who),
+            detail=detail,
+            groups=(group,),
+        )

@@ -134,6 +134,8 @@ def _count_states(statuses: Iterable[Status]) -> str:
     told = []
     for state, names in sorted(subjects.items(), key=lambda item: (item[0] != "order", -len(item[1]))):
         counted = count(len(names), state) if state in ("order", "warning") else f"{len(names):,} {state}"
+        if state == "evacuations reported":
+            counted = f"reported in {count(len(names), 'other area' if told else 'area')}"
         told.append(f"{counted} ({'; '.join(names)})" if state == "order" and len(names) <= 2 else counted)
     return ", ".join(told)
 

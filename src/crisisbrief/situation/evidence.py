@@ -60,7 +60,7 @@ class Passage(NamedTuple):
             known, unknown = len(names & incident.local), len(names - incident.local - incident.common)
             if unknown > known or (self.off_hazard and not known and not self.own):
                 return Tie.STRANGE
-            if any(f"#{word}" in self.text.lower() for word in self.own):
+            if any(re.search(rf"#\w*{re.escape(word)}", self.text.lower()) for word in self.own):
                 return Tie.NAMED
             return Tie.LOCAL if known else Tie.PLAIN
         lower = self.text.lower()

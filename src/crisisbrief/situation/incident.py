@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 import polars as pl
 
-from crisisbrief.situation.hazards import ANY_DISASTER, DISASTERS, EDGE, US_STATES, hazard_words, regions
+from crisisbrief.situation.hazards import ANY_DISASTER, DISASTERS, EDGE, US_STATES, WIDE, hazard_words, regions
 from crisisbrief.situation.names import (
     NOT_NAMES,
     STORM,
@@ -50,6 +50,11 @@ class Incident:
     named: bool = False  # it has a name of its own, not only a place's
     local: frozenset[str] = frozenset()  # names, in lower case, that posts use beside its own
     common: frozenset[str] = frozenset()  # words that are no names, or too frequent to tell incidents apart
+
+    @property
+    def wide(self) -> bool:
+        """Whether it strikes many places, each with counts of its own."""
+        return self.hazard in WIDE or bool(self.fires)
 
     def foreign(self, texts: pl.Series) -> pl.Series:
         """Whether each text is plainly about another incident: it speaks of one, and does not name this one."""
@@ -218,7 +223,8 @@ def _home(words: list[str], hazard: str, own: pl.Series, sample: Sample) -> set[
     if hazard == "hurricane" or (not titled and hazard not in ("general", "accident")):
         home |= {region for region, _ in counts.most_common(1)}
         beside = Counter(found.filter(own | found.list.eval(pl.element().is_in(list(home))).list.any()).explode())
-        near = [region for region, count in counts.items() if beside[region] > count / 4]
+        few = min(3, len(sample.texts) / 300)  # posts that only compare this disaster with another
+        near = [region for region, count in counts.items() if beside[region] > max(count / 4, few)]
         shaken = f"(?:{'|'.join(near) or NOTHING})"
         quakes = sample.lower.str.extract_groups(f"({shaken}) (?:earth)?quake|quake in ({shaken})").struct.unnest()
         elsewhere = {*quakes["1"], *quakes["2"]} if hazard != "earthquake" else set()

@@ -1,6 +1,7 @@
 """Which of the trusted values of one measure holds now."""
 
 from datetime import timedelta
+from functools import reduce
 from math import inf
 
 from crisisbrief.situation.figures.measures import DEAD, INJURED, OF_ONE_FIRE, Measure
@@ -23,11 +24,14 @@ def stands_for(rough: Value, exact: Value) -> bool:
     return rough.size < exact.size or exact.first >= rough.first or still_given
 
 
-def _is_lone_leap(value: Value, others: list[Value]) -> bool:
-    """Whether one voice gives twice the highest count that others do, where many give one."""
-    told = [other for other in others if len(other.voices) > 1]
+def _is_lone_leap(value: Value, others: list[Value], wide: bool) -> bool:
+    """Whether a voice or two give nearly twice the highest count that more do, where many give one.
+
+    In a `wide` area the many may speak of one region, so there it takes a far greater leap.
+    """
+    told = [other for other in others if len(other.voices) > 2]
     well_known = any(len(other.voices) >= WELL_KNOWN for other in told)
-    return len(value.voices) == 1 and well_known and value.size > 2 * max(other.size for other in told) + 2
+    return well_known and value.size > (10 if wide else 1.8) * max(other.size for other in told) + 2
 
 
 def _is_guess(value: Value, others: list[Value]) -> bool:
@@ -63,21 +67,25 @@ def _highest(values: list[Value]) -> Value:
     return next(value for value in sorted(values, key=lambda value: -value.size) if not gives_way(value))
 
 
+def _replaces(value: Value, current: Value) -> bool:
+    """Whether a later count is news: not the last one loosely told, nor one district's share of it."""
+    recent = value.first - current.first < SAME_NEWS
+    if recent and stands_for(value, current):
+        return False
+    if value.size > current.size:
+        return True
+    offhand = recent and value.rounded and value.voices[0].stated.amount.qualifier and len(value.voices) == 1
+    same_place = value.spokesman.stated.scope == current.spokesman.stated.scope
+    return value.first > current.first and (value.whole or same_place) and not offhand
+
+
 def _latest(values: list[Value]) -> Value:
-    """The newest, unless that is the last one rounded, or one district's share of it."""
-    current = values[0]
-    for value in values[1:]:
-        if value.first - current.first < SAME_NEWS and stands_for(value, current):
-            continue
-        same_place = value.spokesman.stated.scope == current.spokesman.stated.scope
-        if value.size > current.size or (value.first > current.first and (value.whole or same_place)):
-            current = value
-    return current
+    return reduce(lambda current, value: value if _replaces(value, current) else current, values)
 
 
-def contenders(values: list[Value], measure: Measure, wide: bool) -> list[Value]:
+def contenders(values: list[Value], measure: Measure, wide: bool, headlines: list[Value]) -> list[Value]:
     """The values that may be true. In a `wide` area, a lower count is one district's and refutes nothing."""
-    possible = [value for value in values if value.trust >= POSSIBLE]
+    possible = [value for value in values if value.trust >= (DOUBTED if wide and value in headlines else POSSIBLE)]
     ceiling = UNNAMED * max((value.size for value in possible if value.named), default=inf)
     possible = [value for value in possible if value.trust >= SURE or value.size <= ceiling]
     if wide or measure not in (DEAD, INJURED):
@@ -85,13 +93,13 @@ def contenders(values: list[Value], measure: Measure, wide: bool) -> list[Value]
     return [value for value in possible if not _is_abandoned(value, possible)]
 
 
-def trusted(possible: list[Value], measure: Measure, headlines: list[Value]) -> list[Value]:
+def trusted(possible: list[Value], measure: Measure, wide: bool, headlines: list[Value]) -> list[Value]:
     """The contenders that are fit for a headline. One that has been a headline stays fit."""
     sure = [value for value in possible if value.trust >= SURE or value in headlines]
     sure = sure or [value for value in possible if value.trust >= LIKELY and value.named]
     if measure.running and measure not in OF_ONE_FIRE:
         sure = [value for value in sure if not _is_guess(value, possible)] or sure
-    return [value for value in sure if not (measure is DEAD and _is_lone_leap(value, sure))]
+    return [value for value in sure if not (measure is DEAD and _is_lone_leap(value, sure, wide))]
 
 
 def standing(values: list[Value], measure: Measure) -> Value:

@@ -12,8 +12,12 @@ from crisisbrief.text import words
 from crisisbrief.text.amounts import amounts
 
 BESIDES_FIGURES = 6  # words beyond its figures that make a fact worth reading when the figures are already shown
+DISTINCTIVE = 200  # a smaller number may well count something else
 TOLLS = {
-    "dead": re.compile(r"(?i)\b(?:death toll|deaths|casualties|fatalities)\b"),
+    "dead": re.compile(
+        r"(?i)\b(?:death toll|deaths|casualties|fatalities"
+        r"|(?:several|scores|dozens|hundreds|many) (?:dead|killed))\b"
+    ),
     "injured": re.compile(r"(?i)\binjuries\b"),
 }
 ABOUT_FIGURES = re.compile(
@@ -49,11 +53,20 @@ def _is_old_toll(fact: Fact, figure: Figure) -> bool:
     return bool(earlier and TOLLS[figure.kind].search(fact.text) and not gives_it)
 
 
+def _has_old_number(fact: Fact, counts: Counts) -> bool:
+    """Whether the fact holds a large number that a figure has moved on from, in any words or language."""
+    old = {claim.value for figure in counts.figures for claim in figure.history[:-1]}
+    old -= {figure.value for figure in counts.figures}
+    return any(amount.value in old and amount.value > DISTINCTIVE for amount in amounts(fact.text))
+
+
 def figures_tell(scene: Scene, fact: Fact, counts: Counts) -> bool:
     """Whether the fact gives a stale or doubted figure, or little besides the current ones."""
     given = (s for s in scene.recall(claims, fact.text) if s.measure.kind in CASUALTIES or not s.hedged)
     verdicts = [_agrees(stated, counts) for stated in given]
-    if False in verdicts or any(_is_old_toll(fact, figure) for figure in counts.figures if figure.kind in TOLLS):
+    if False in verdicts or _has_old_number(fact, counts):
+        return True
+    if any(_is_old_toll(fact, figure) for figure in counts.figures if figure.kind in TOLLS):
         return True
     told = set(words(" ".join([scene.incident.title, *(figure.text for figure in counts.figures)])))
     besides = {word for word in words(fact.text) if word not in told and not ABOUT_FIGURES.fullmatch(word)}

@@ -14,7 +14,6 @@ from crisisbrief.situation.figures.phrases import HAS_MEASURE, HAS_NUMBER
 from crisisbrief.situation.figures.trust import Setting, Signs, signs_of, trust
 from crisisbrief.situation.figures.values import Value
 from crisisbrief.situation.figures.voices import Voice, voices
-from crisisbrief.situation.hazards import WIDE
 from crisisbrief.situation.scene import Scene
 
 READ_A_PERIOD = 750  # passages
@@ -53,10 +52,12 @@ class Heard:
         likely = {value.size for value in self.values if value.trust >= DOUBTED}
         return (self.theirs | {value.size for value in self.values}) - likely - of_part
 
-    def behind(self, voice: Voice) -> timedelta:
+    def behind(self, voice: Voice, wide: bool) -> timedelta:
         """How long before the voice was posted a trusted total had passed the one that it gives."""
-        passed = (v.first for v in self.values if v.trust >= SURE and v.size * 0.95 > voice.size and not v.rounded)
-        return timedelta() if voice.part else voice.first - min(passed, default=voice.first)
+        passed = [v for v in self.values if v.trust >= SURE and v.size * 0.95 > voice.size and not v.rounded]
+        if voice.part or (wide and any(value.size > 2 * voice.size for value in passed)):
+            return timedelta()  # it may be the latest of one region
+        return voice.first - min((value.first for value in passed), default=voice.first)
 
 
 def _voices_by_period(scene: Scene, passages: pl.DataFrame) -> list[list[Voice]]:
@@ -72,6 +73,7 @@ def hearings(scene: Scene, passages: pl.DataFrame, weights: Mapping[str, float])
     """At the end of each period, what has been heard of each measure. `passages` has a `lower` column."""
     fires = [name for name, _ in scene.incident.fires[:FIRES]] or [""]
     every = [Heard(measure, fire) for measure in MEASURES for fire in (fires if measure in OF_ONE_FIRE else [""])]
+    wide = scene.incident.wide
     company: dict[str, float] = {}
     read = claimed = strange = 0
     for span, spoken in zip(scene.spans, _voices_by_period(scene, passages), strict=True):
@@ -88,10 +90,9 @@ def hearings(scene: Scene, passages: pl.DataFrame, weights: Mapping[str, float])
                     heard.add(voice)
             if not (fresh and heard.by_size):
                 continue
-            wide = scene.incident.hazard in WIDE
             heard.weigh(Setting(heard.measure, wide, read, strange / claimed, heard.theirs, company), weights)
             if heard.measure in TELLING:
-                behind |= {voice.passage.text: heard.behind(voice) for voice in fresh}
+                behind |= {voice.passage.text: heard.behind(voice, wide) for voice in fresh}
                 for value in heard.values:
                     for voice in value.voices:
                         if voice.passage.period == fresh[0].passage.period:

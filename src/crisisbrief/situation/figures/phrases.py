@@ -25,7 +25,7 @@ HAS_NUMBER = rf"[0-9]|{EDGE}(?:{WORDS}|dozen|hundred|thousand|million|mill[oó]n
 HAS_MEASURE = (
     "dead|death|bodies|die[ds ]|die$|kill|toll|fatalit|lives|perish|drown|deceased|muer|fallec|mort[ios]|"
     "injur|hurt|wound|[hf]erid|ferit|bless[ée]s|lesionad|missing|dispers[io]|disparus|unaccounted|desaparec|"
-    "evac|évac|flee|fled|displac|sfollat|force[ds]|leave|destr|damag|dañad|burn|lost|level|raze|acre|hect|"
+    "evac|évac|flee|fled|displac|sfollat|force[ds]|leave|destr|collaps|derrumb|desplom|damag|dañad|burn|lost|level|raze|acre|hect|"
     r"sq(?:uare|\.)? ?[mk]|km2|km²|[0-9] ?ha\b|contain|conten|controlad|power|electric|outage|sin luz|dark"
 )
 
@@ -57,6 +57,7 @@ DOWN = (
     r"|sin (?:luz|electri\w*)"
 )
 RUINED = r"destroyed(?! or\b)|burn(?:ed|t)(?! acre)|lost(?! power| electr)|level+ed|razed|flattened|destruid[oa]s"
+RUINED += r"|collapsed|(?:se (?:han )?)?(?:derrumb|desplom)a\w+"
 # What follows "<number> <noun> <filler>", by what the noun is.
 OF_PEOPLE = {
     DEAD: r"dead(?!(?: or | and | & |/)(?:missing|injured|wounded)| bod)|deaths?|died|dies?"
@@ -96,6 +97,7 @@ DONE_TO_PEOPLE = {
     r"|death toll |(?:^|[,;.|\d] ?)(?:dead|deaths|fatalities): ?",
     INJURED: r"\b(?:injur(?:e|es|ed|ing)|wound(?:s|ed|ing)) "
     rf"|(?:number of (?:people )?injured|injury toll)[a-z ]{{0,30}}{RISES}"
+    r"|\binjuries [a-z# ]{0,40}(?:now at|ris\w+ to|rose to) "
     r"|(?:^|[,;.|\d] ?)(?:injured|injuries): ?",
     MISSING: rf"(?:number of (?:people )?missing|missing list|list of (?:the )?missing)[a-z ]{{0,40}}{RISES}"
     r"|(?:^|[,;.|\d] ?)missing: ?",

@@ -1,5 +1,6 @@
 """Key figures: for each period, the latest credible value of each measure, with its history and rivals."""
 
+from collections import Counter
 from typing import Literal, NamedTuple
 
 import polars as pl
@@ -13,12 +14,12 @@ from crisisbrief.situation.figures.measures import DEAD, DESTROYED, EITHER, Meas
 from crisisbrief.situation.figures.trust import trained
 from crisisbrief.situation.figures.values import Value
 from crisisbrief.situation.figures.voices import place_of
-from crisisbrief.situation.hazards import WIDE
 from crisisbrief.situation.scene import Scene
 from crisisbrief.text import quote
 
 RIVALS = 4
 HISTORY = 40
+ASKED = 5  # voices, for the place that a value counts
 LEAST_SHARE = {"evacuated": 0.1, "structures": 0.01}  # of the largest count of a kind; less is one street's, or stale
 
 
@@ -94,13 +95,13 @@ class Series:
         return self.claims[key]
 
     def _placed(self, value: Value, unit: str) -> Claim:
-        """With the place that it counts, if no voice gives it as the whole incident's."""
-        claim = self._claim(value, unit)
-        if self.measure is DEAD and value.whole and len(value.voices) > 1:
+        """With the place that it counts, if most voices give it one. Only a wide incident has several death tolls."""
+        claim, asked = self._claim(value, unit), value.voices[:ASKED]
+        if self.measure is DEAD and value.whole and len(asked) > 1 and not self.scene.incident.wide:
             return claim
-        place = place_of(self.scene, value.spokesman)
-        if place and all(place_of(self.scene, voice) for voice in value.voices[:3]):
-            return replace(claim, display=f"{claim.display} (in {place})")
+        places = Counter(filter(None, (place_of(self.scene, voice) for voice in asked)))
+        if places.total() > len(asked) / 2:
+            return replace(claim, display=f"{claim.display} (in {places.most_common(1)[0][0]})")
         return claim
 
     def _is_ahead(self, value: Value, head: Value) -> bool:
@@ -109,7 +110,7 @@ class Series:
             return False
         if self.measure.running:
             return value.size > head.size and not is_corrected(value, self.heard.values)
-        return value.first > head.first and value.whole
+        return value.first > head.first and value.whole and value.size > head.size / 3
 
     def _figure(
         self, head: Value, history: list[Value], rivals: list[Value], ahead: list[Value], period: int
@@ -152,8 +153,9 @@ class Series:
 
     def figure(self, period: int) -> Figure | None:
         values = sorted(self.heard.values, key=lambda value: (value.first, value.size))
-        possible = contenders(values, self.measure, self.scene.incident.hazard in WIDE)
-        sure = trusted(possible, self.measure, self.headlines)
+        wide = self.scene.incident.wide
+        possible = contenders(values, self.measure, wide, self.headlines)
+        sure = trusted(possible, self.measure, wide, self.headlines)
         dated = [value for value in sure if value.first > UNDATED]
         if not dated:
             return self._range(possible, sure, period) if sure else None
@@ -164,7 +166,7 @@ class Series:
         history = _history([value for value in dated if value not in fallen], head, self.measure, self.headlines)
         self.headlines.append(head)
         ahead = [value for value in possible if self._is_ahead(value, head)]
-        told = {value.size for value in history}
+        told = {value.size for value in values if value in history or stands_for(value, head)}
         current = (value for value in values if value.voices[-1].first >= head.first or value.first == UNDATED)
         rivals = [*ahead, *fallen, *(value for value in current if value.named or value in possible)]
         figure = self._figure(head, history, [v for v in dict.fromkeys(rivals) if v.size not in told], ahead, period)

@@ -95,7 +95,7 @@ def _among_others(values: Sequence[Value], setting: Setting) -> Signs:
         "all_say": np.log(say),
         "say_nearby": np.log1p(nearby - say),
         "say_above": np.log1p((above < 0) @ say),
-        "leap": leap * (measure.kind not in ("area", "containment", "structures")),  # these do grow in leaps
+        "leap": leap * (measure.kind not in ("area", "containment", "structures", "outages")),  # these do grow in leaps
         "from_nowhere": np.isinf(step) * magnitude * (measure.kind in CASUALTIES),
         "little_echo": np.clip(echo - 4, 0, 4) * (measure is DEAD),
         "dwarfed": np.where(say >= SAY[Tie.LOCAL], -above, 0).max(axis=1).clip(0, 5) * can_fall,
@@ -123,12 +123,14 @@ def _since(values: Sequence[Value], setting: Setting) -> Signs:
     above, hours = _heights(values, setting.measure)[:, given], (said - first[:, None]) / 3600
     lower, as_new = (above > 0.03) & setting.measure.running, first[given] > first[:, None] - 2 * 3600
     contradicted = np.log1p((lower & (hours > CATCHING_UP)).sum(axis=1))
+    undercut = np.log1p((lower & as_new).sum(axis=1))
     return {
         "far_fewer_confirmed": np.log1p(((hours > 0) & (above > FAR)) @ official) * (not setting.wide),
         "repeated": np.log1p(((hours > 1) & (above <= 0)).sum(axis=1)),
         "contradicted": contradicted,
         "contradicted_in_a_wide_area": contradicted * setting.wide,
-        "undercut": np.log1p((lower & as_new).sum(axis=1)),
+        "undercut": undercut,
+        "undercut_in_a_wide_area": undercut * setting.wide,
         "outvoted": np.log1p(((hours == 0) & (above > 1.5 * NEAR)).sum(axis=1)),
     }
 

@@ -26,7 +26,10 @@ class Value:
     def believable(self) -> bool:
         """Whether any voice may be of this incident, and speaks of a toll: one household's "4 dead" is none."""
         near = [voice for voice in self.voices if voice.tie > Tie.STRANGE]
-        of_toll = (v.tie is Tie.NAMED or v.cues.on_hazard or v.cues.update or v.cues.attributed for v in near)
+        of_toll = (
+            v.tie is Tie.NAMED or any((v.cues.on_hazard, v.cues.update, v.cues.attributed, v.cues.bulletin))
+            for v in near
+        )
         return any(of_toll) if self.voices[0].stated.measure.kind in CASUALTIES else bool(near)
 
     @property

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from crisisbrief.situation.evidence import UNDATED, Passage, Tie
 from crisisbrief.situation.figures.claims import claims
 from crisisbrief.situation.figures.measures import DEAD, OF_ONE_FIRE, Stated, in_acres
-from crisisbrief.situation.hazards import ANY_DISASTER, WIDE
+from crisisbrief.situation.hazards import ANY_DISASTER
 from crisisbrief.situation.incident import TITLE_FILLER, Incident
 from crisisbrief.situation.names import NOT_NAMES
 from crisisbrief.situation.scene import Scene
@@ -34,10 +34,12 @@ ONE_SITE = re.compile(
     r"|boat|ship|raft|famil(?:y|ies)|patients|critical|stayed|slept|help(?:ing|ed)|buried|village|suburb)\b"
 )
 BREAK = re.compile(
-    r"[;!|]|(?<=[a-z]{3})\. | as | while |, with | who | when | including |\d"
+    r"[;!|•]|(?<=[a-z]{3})\. | as | while |, with | who | when | including |\d"
 )  # a place beyond one belongs to other words
 HEADING = re.compile(r"^[\w ]{3,25}(?=: )")
-SPEAKS_FOR = re.compile(r"(?:[A-Z][\w.-]*,? ){1,3}(?=officials?|[Gg]ov(?:ernor|\.)|[Ss]heriff|[Mm]ayor|death toll)")
+SPEAKS_FOR = re.compile(
+    r"(?:[A-Z][\w.-]*,? ){1,3}(?=officials?|[Gg]ov(?:ernor|\.)|[Ss]heriff|[Mm]ayor|death toll|deaths)"
+)
 IN = r"\b(?:in|for|across|en) (?:the |parts of |(?:the )?(?:village|town|city|island) of )?#?"
 
 
@@ -50,6 +52,7 @@ class Cues(NamedTuple):
     attributed: float
     confirmed: float
     update: float
+    bulletin: float  # it gives several figures
     one_site: float
     one_kind: float  # of people
     rough: float
@@ -81,7 +84,7 @@ class Voice(NamedTuple):
         return in_acres(self.stated.amount.value, self.stated.unit)
 
 
-def _cues(stated: Stated, passage: Passage, tie: Tie, incident: Incident) -> Cues:
+def _cues(stated: Stated, passage: Passage, tie: Tie, incident: Incident, bulletin: bool) -> Cues:
     sites = {site.lower() for site in ONE_SITE.findall(passage.text)} - set(incident.title.lower().split())
     return Cues(
         say=SAY[tie],
@@ -90,6 +93,7 @@ def _cues(stated: Stated, passage: Passage, tie: Tie, incident: Incident) -> Cue
         attributed=bool(ATTRIBUTED.search(passage.text)),
         confirmed="confirm" in passage.text.lower(),
         update=bool(UPDATE.search(passage.text)),
+        bulletin=bulletin,
         one_site=bool(sites) or stated.scope.islower(),  # "at one building"
         one_kind=stated.partial,
         rough=stated.amount.qualifier in ("about", "nearly", "up to"),
@@ -130,7 +134,7 @@ def fire_named(passage: Passage, incident: Incident) -> str:
 
 def voices(scene: Scene, passage: Passage) -> Iterator[Voice]:
     incident = scene.incident
-    for stated in scene.recall(claims, passage.text):
+    for stated in (found := scene.recall(claims, passage.text)):
         if stated.hedged or _is_beside_the_point(stated, passage, incident):
             continue
         if incident.hazard == "hurricane" and not stated.scope and (county := COUNTY_SAYS.search(passage.text)):
@@ -138,7 +142,7 @@ def voices(scene: Scene, passage: Passage) -> Iterator[Voice]:
         part = stated.partial or bool(stated.scope and not _is_whole_area(stated.scope, passage, incident))
         fire = fire_named(passage, incident) if stated.measure in OF_ONE_FIRE else ""
         tie = Tie.OTHER if _is_past(stated, passage, incident) else passage.tie(stated.amount.start, incident)
-        yield Voice(stated, passage, tie, part, fire, _cues(stated, passage, tie, incident))
+        yield Voice(stated, passage, tie, part, fire, _cues(stated, passage, tie, incident, len(found) > 1))
 
 
 def _where(voice: Voice, wide: bool) -> Iterator[tuple[str, str]]:
@@ -164,14 +168,15 @@ def place_of(scene: Scene, voice: Voice) -> str:
     if voice.stated.measure in OF_ONE_FIRE:
         return ""
     if voice.stated.measure.kind == "structures" and (fire := fire_named(voice.passage, scene.incident)):
-        return f"the {fire}"
+        return "" if re.search(r"\bstate", voice.passage.text) else f"the {fire}"
     if voice.stated.scope[:1].isdigit():
         return voice.stated.scope  # "3 states"
-    for words, lead in _where(voice, scene.incident.hazard in WIDE):
+    for words, lead in _where(voice, scene.incident.wide):
         named = [place.name for place in scene.atlas.places(words)] if re.search(f"{lead}[A-Z]", words) else []
         for name in named if lead or len(named) == 1 else ():
             inside = re.search(rf"{lead}{re.escape(name)}(?!\w| ?(?i:(?:earth)?(?:{ANY_DISASTER})))", words)
             ordinary = name.lower().rstrip("s") in NOT_NAMES
             if inside and not (ordinary or _is_whole_area(name, voice.passage, scene.incident)):
                 return re.sub("(?<=[a-z]{4})(?=[A-Z])", " ", name)  # a hashtag's words
-    return ""
+    left = voice.stated.measure.kind == "evacuated" and voice.part and voice.stated.scope.istitle()
+    return voice.stated.scope if left else ""
