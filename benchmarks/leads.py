@@ -9,12 +9,14 @@ Whether the need was true, and whether another lead tells of the same people, ar
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 from judged import main
 from tagger_split import SET_ASIDE
 
 from crisisbrief.records import Period
 
+# "aside" was unseen when first drawn; the rules have since been mended on it, but not the weights.
 # "mended" leaves out the two streams that are mostly calls, which would fill the draw.
 STREAMS = {
     "aside": SET_ASIDE,
@@ -23,11 +25,13 @@ STREAMS = {
 }
 
 
-def leads(period: Period) -> Iterator[tuple[str, str]]:
-    for lead in period.leads:
+def leads(period: Period, doubtful: bool) -> Iterator[tuple[str, str]]:
+    for lead in (lead for lead in period.leads if lead.doubtful == doubtful):
         later = f" LATER: {lead.update.text}" if lead.update else ""
         yield f"{lead.sources[0]} | {lead.outcome or 'open'}", f"{lead.need}: {lead.text}{later}"
 
 
 if __name__ == "__main__":
-    main(__file__, __doc__, STREAMS, leads)
+    for doubtful in (False, True):
+        print("Marked doubtful:" if doubtful else "Not marked doubtful:")
+        main(__file__, __doc__, STREAMS, partial(leads, doubtful=doubtful))

@@ -36,6 +36,7 @@ def main(path: Path) -> None:
     leads = [("urgent", lead) for period in report.periods for lead in period.leads]
     sections = [(section.group, section) for period in report.periods for section in period.groups]
     cited = {(id, label) for label, entry in leads + sections for id in entry.sources}
+    doubted = {id for _, lead in leads if lead.doubtful for id in lead.sources}
     read = [lead for _, lead in leads] + [line for _, section in sections for line in section.reports]
     read += [fact for period in report.periods for fact in period.facts if fact.section]
     quoted = {entry.sources[0] for entry in read}
@@ -47,7 +48,8 @@ def main(path: Path) -> None:
         print(
             f"{file:19} {name:6} of {len(wanted)}: tagged {sum(pair in tagged for pair in wanted)}, "
             f"cited by their section {sum(pair in cited for pair in wanted)}, "
-            f"quoted in the report {sum(id in quoted for id, _ in wanted)}"
+            f"quoted in the report {sum(id in quoted for id, _ in wanted)}, "
+            f"marked doubtful {sum(id in doubted for id, label in wanted if label == 'urgent')}"
         )
 
 

@@ -10,7 +10,7 @@ from crisisbrief import text
 
 # No post of these events is trained on. The first four may not be; the others are kept as unseen events.
 UNSEEN = re.compile("florence|lilac|hagupit|sandyhook|west_texas|puebla")
-# No call for help is learnt from these, and no rule was written on their leads. `leads.py` draws from them.
+# No call for help is learnt from these. `leads.py` draws from them.
 SET_ASIDE = (
     "bohol california_wildfires costa_rica hagupit hurricane_maria kaikoura manila_floods puebla sandyhook sardinia "
     "spain_train srilanka venezuela west_texas"

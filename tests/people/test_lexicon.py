@@ -90,6 +90,7 @@ def test_a_supply_is_a_need_only_where_it_is_wanted(text, wanted):
         ("I hope she is safe.", None),
         ("He was rescued but died.", None),
         ("Is he safe?", None),
+        ("The mayor says 115 people have died.", None),
         ("The body found on Sunday is not that of Ada Voss.", None),
         ("One body was recovered and Ada Voss is still missing.", None),
         ("Ada Voss is feared dead after a body was found.", None),

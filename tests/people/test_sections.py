@@ -1,5 +1,7 @@
 import random
+from dataclasses import replace
 
+import polars as pl
 import pytest
 
 import crisisbrief
@@ -100,6 +102,20 @@ def test_a_search_that_ended_says_so_and_old_news_does_not_reopen_it(periods):
 def test_word_from_the_same_street_leaves_a_lead_open(periods):
     *_, last = periods((1, ROOF), (25, "A couple on Tern Street have been rescued from the flood"), (49, BACKGROUND[0]))
     assert [(lead.outcome, lead.is_open) for lead in last.leads] == [("possibly resolved", True)]
+
+
+@pytest.mark.parametrize(
+    ("call", "later"),
+    [
+        (ROOF, "The body of a man was recovered at 41 Tern Street after the flood"),
+        ("I am trapped in my attic in Belle Ravine, please send help", "A man was found dead in Belle Ravine"),
+        (f"{ROOF}. Contact Anton Weller", "Anton Weller has been rescued from the flood"),
+        ("Anton Weller and Tomas Brandt are missing after the flood", "Anton Weller was found safe after the flood"),
+    ],
+)
+def test_word_that_may_leave_someone_out_closes_no_lead(periods, call, later):
+    *_, last = periods((1, call), (2, later), (25, BACKGROUND[0]))
+    assert [lead.is_open for lead in last.leads] == [True]
 
 
 def test_a_new_call_reopens_a_lead(periods):
@@ -205,7 +221,7 @@ def test_a_report_that_says_nothing_yields_to_one_that_does(periods):
 
 def test_a_need_ranks_above_an_appeal_and_one_story_takes_one_line(periods):
     appeal = "Donate to the Marlow flood fund, which will support elderly residents for months."
-    need = "Elderly people on Weir Lane have no power since the flood."
+    need = "The flood shelter needs blankets for its elderly evacuees."
     story = [
         "Three residents of a flooded nursing home have died, officials say.",
         "Inquiry opens into how the nursing home where residents died was run during the flood.",
@@ -242,6 +258,24 @@ def test_other_languages_are_counted_and_shown(periods):
     (period,) = periods(notice, f"RT @aviso: {notice}", "jaja que buena la fiesta de anoche con mi gente", *BACKGROUND)
     assert [(language.name, language.posts) for language in period.languages] == [("English", 40), ("Spanish", 3)]
     assert [(entry.text, entry.sources) for entry in period.languages[1].shown] == [(notice, ("p0", "p1"))]
+
+
+def test_another_language_shows_no_earlier_toll(periods):
+    early = "La inundación de Marlow deja 12 muertos y varios heridos, según el gobierno."
+    late = "Sube a 30 la cifra de fallecidos por las lluvias en Marlow, informan las autoridades."
+    (period,) = periods((1, early), (2, late), *((3, text) for text in BACKGROUND))
+    assert [entry.text for entry in period.languages[1].shown] == [late]
+
+
+def test_a_call_that_rests_on_the_taggers_word_comes_last_or_is_counted(posts):
+    vague = ["Please help us at the old mill by the flood", "We need help near the bakery since the flood"]
+    roads = [f"The Marlow flood has closed Route {number}." for number in range(200)]
+    stream = crisisbrief.Stream(timezone="UTC").add(posts(*vague, SEARCH[1], *roads))
+    analysis = stream.analyse(title="Marlow flood", hazard="flood")
+    urgency = pl.col("text").replace_strict(dict(zip([*vague, SEARCH[1]], [0.85, 0.6, 0.55], strict=True)), default=0)
+    (period,) = replace(analysis, passages=analysis.passages.with_columns(urgency=urgency)).report().periods
+    assert [(lead.text, lead.doubtful) for lead in period.leads] == [(SEARCH[1], False), (vague[0], True)]
+    assert "not listed as leads: 1." in period.notices[0]
 
 
 def test_the_order_of_the_posts_changes_nothing():

@@ -16,6 +16,7 @@ class Lead(Entry, frozen=True, kw_only=True):
     need: str  # such as "trapped", or with an outcome, "trapped, reported safe"
     urgency: float
     groups: tuple[str, ...] = ()
+    doubtful: bool = False  # it may be no call for help, and is listed after the others
     update: Entry | None = None  # the later post that gives the outcome
 
     @property

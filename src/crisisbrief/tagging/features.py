@@ -30,7 +30,7 @@ RULES = {
     "rule:said outright": (
         "context:caught",
         "context:safe context:deceased context:advice context:toll context:chatter context:prayer context:appeal "
-        "context:politics context:past context:venue",
+        "context:politics context:past context:venue context:crime",
     ),
     "rule:animals alone": ("context:animal", f"{OWN} context:person"),
     "rule:bare total": ("shape:total", f"context:kin {REACHABLE}"),

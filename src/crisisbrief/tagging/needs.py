@@ -10,6 +10,7 @@ from crisisbrief.text import words
 NEAR = 2  # words between a want and the thing wanted, or between two things of a list
 NOT_WANTED = re.compile(r"(?i)(?:\bnot|n['’]?t|\bno|\blonger|\bif you) $")
 NEEDED = re.compile(r"(?i) (?:is |are )?(?:urgently |badly |desperately )?(?:needed|shortages?|running (?:out|low))\b")
+ASKED_OR_COUNTED = r"(?i-u)\?|\btoll\b|[0-9]{2} (?:people|persons|dead|killed|bodies|personas|muertos)"
 
 
 def _joined(between: str) -> bool:
@@ -39,5 +40,5 @@ def outcomes(plains: pl.Series, texts: pl.Series) -> pl.Series:
     is_dead = concepts.contains("ending:dead") & ~concepts.contains("outcome:safe")
     outcome = pl.when(is_safe).then(pl.lit("reported safe")).when(is_dead).then(pl.lit("reported dead"))
     table = texts.to_frame("text").with_row_index("row").join(said, on="row", how="left", maintain_order="left")
-    is_plain = ~concepts.contains("ending:unsure") & ~pl.col("text").str.contains("?", literal=True)
+    is_plain = ~concepts.contains("ending:unsure") & ~pl.col("text").str.contains(ASKED_OR_COUNTED)
     return table.select(pl.when(is_plain).then(outcome)).to_series()

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import polars as pl
 
 from crisisbrief.records.people import Outcome
-from crisisbrief.situation.people.identity import ADDRESS_AS_WRITTEN, Identity, identities, ordinary_words
+from crisisbrief.situation.people.identity import ADDRESS_AS_WRITTEN, Identity, identities, ordinary_words, same_address
 from crisisbrief.situation.people.voices import counts
 from crisisbrief.situation.scene import Scene
 from crisisbrief.tagging.features import cue_phrases
 from crisisbrief.tagging.lexicon import plain
 from crisisbrief.tagging.needs import outcomes
 from crisisbrief.tagging.tagger import DOUBT
-from crisisbrief.tagging.vocabulary import lexicon_of
+from crisisbrief.tagging.vocabulary import cues, lexicon_of
 from crisisbrief.text import LIMIT, clean, quote, sentences, wording
 
 # How soon each kind of need costs a life, by its name in cues.toml. A call with several gets the one listed first.
@@ -29,7 +29,6 @@ SEVERITY = {
     "help": 0.6,
 }
 SPECIFIC = ("trapped", "medical care", "missing")  # needs whose words appeals and chatter seldom use
-FIRM = 0.75  # the tagger's confidence, below which any other call is vague
 UNPROMPTED = 1.2  # log-odds added when asking whether a call is on topic, since one seldom names the disaster
 TITLE = 80  # characters; a long post's first sentence that is no longer says what the rest is about
 ADDRESSED = re.compile(ADDRESS_AS_WRITTEN)
@@ -55,6 +54,7 @@ class Call(NamedTuple):
     useful: float
     urgency: float
     need: str
+    outright: bool  # it says in so many words that someone is trapped, cannot move or is sought
     outcome: Outcome | None
     identity: Identity
 
@@ -73,9 +73,10 @@ class Call(NamedTuple):
             self.useful,
         )
 
-    @property
-    def vague(self) -> bool:
-        return self.need not in SPECIFIC and self.urgency < FIRM and not self.identity.addresses
+    def is_below(self, confidence: float) -> bool:
+        """Whether it rests on the tagger's word alone, and the tagger is less sure than this."""
+        addressed = self.identity.addresses and self.need != "in danger"
+        return not (self.need in SPECIFIC or self.outright or addressed or self.urgency >= confidence)
 
     @property
     def is_search(self) -> bool:
@@ -85,6 +86,14 @@ class Call(NamedTuple):
     def follows(self, other: "Call") -> bool:
         """Whether one person wrote both, about the same street or building."""
         return bool(self.author and self.author == other.author and self.identity.spots & other.identity.spots)
+
+    def settles(self, call: "Call") -> bool:
+        """Whether this outcome surely means the call's people. A name in a call for rescue may be only its contact."""
+        said, asked = self.identity, call.identity
+        by_name = call.need == "missing" and bool(asked.names) and asked.names <= said.names
+        # One death at an address says nothing of the others there.
+        by_place = self.outcome == "reported safe" and (self.follows(call) or same_address(said, asked))
+        return by_name or by_place
 
 
 def _in_context(text: str, around: Sequence[str], calling: set[str]) -> str:
@@ -118,7 +127,8 @@ def _with_need(passages: pl.DataFrame) -> pl.DataFrame:
 def _described(scene: Scene, passages: pl.DataFrame) -> pl.DataFrame:
     table = passages.with_columns(id=pl.col("sources").list.first(), plain=plain(wording(pl.col("text"))))
     table = table.join(scene.posts.select("id", "author"), on="id", how="left", maintain_order="left")
-    return _with_need(table).with_columns(outcome=outcomes(table["plain"], table["text"]))
+    outright = pl.col("plain").str.contains_any([f" {phrase} " for phrase in cues()["context:caught"]])
+    return _with_need(table).with_columns(outright=outright, outcome=outcomes(table["plain"], table["text"]))
 
 
 def _urgent(scene: Scene) -> pl.DataFrame:

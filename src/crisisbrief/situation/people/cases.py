@@ -76,14 +76,16 @@ class Case:
         """What the news means for this case: its outcome if it surely means these people, or only maybe that."""
         known = news.identity
         if self.story and self.story.names & known.names:
-            return news.outcome
-        if self.story and len(self.calls) >= MUCH_TOLD and news.is_search and continues(known, self.story):
+            return news.outcome if self.story.names <= known.names else "possibly resolved"
+        much_told = self.story if len(self.calls) >= MUCH_TOLD and news.is_search else None
+        if much_told and known.who & much_told.who and continues(known, much_told):
             return "possibly resolved"
         if any(conflict(known, call.identity) for call in self.calls):
             return None
-        if any(news.follows(call) or certainly_same(known, call.identity) for call in self.calls):
+        if any(news.settles(call) for call in self.calls):
             return news.outcome
-        return "possibly resolved" if any(known.spots & call.identity.spots for call in self.calls) else None
+        near = any(not set(known.marks).isdisjoint(call.identity.marks) for call in self.calls)
+        return "possibly resolved" if near else None
 
 
 class Cases:

@@ -128,10 +128,13 @@ def conflict(first: Identity, second: Identity) -> bool:
     return _apart(first.names, second.names) or _apart(first.spots, second.spots)
 
 
+def same_address(first: Identity, second: Identity) -> bool:
+    """A street address, not only a flat's number."""
+    return any(address[0].isdigit() or address.count(" ") > 1 for address in first.addresses & second.addresses)
+
+
 def certainly_same(first: Identity, second: Identity) -> bool:
-    """By a street address or a person's name."""
-    shared = any(address[0].isdigit() or address.count(" ") > 1 for address in first.addresses & second.addresses)
-    return (shared or bool(first.names & second.names)) and not conflict(first, second)
+    return (same_address(first, second) or bool(first.names & second.names)) and not conflict(first, second)
 
 
 def same(first: Identity, second: Identity) -> bool:

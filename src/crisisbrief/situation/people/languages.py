@@ -14,6 +14,8 @@ from crisisbrief.text import quote
 SHOWN = 3  # for Spanish and for any language with a tenth of the posts; others show one
 CONSIDERED = 30
 USEFUL = 0.25  # the signal is weaker outside English
+SHORTEST = 40  # bytes; a shorter text says little, and its language is a guess
+CASUALTIES = r"(?i)muert|fallecid|herid|v[ií]ctimas|\bmort[ieos]|\bferi[td]|vittime|bless[eé]s|patay|nasawi"
 
 
 def _posts_by_language(passages: pl.DataFrame, posts: int) -> list[tuple[str, int]]:
@@ -27,7 +29,12 @@ def _posts_by_language(passages: pl.DataFrame, posts: int) -> list[tuple[str, in
 
 
 def _shown(scene: Scene, passages: pl.DataFrame, count: int) -> tuple[Entry, ...]:
-    voices = best_voices(passages, worth() + (pl.col("groups").list.len() > 0), CONSIDERED)
+    """Of the tolls only the latest can be shown, and after all else: earlier ones would contradict the key figures."""
+    text = pl.col("text")
+    is_toll = text.str.contains(CASUALTIES) & text.str.contains(r"\d")
+    current = passages.filter(~is_toll | (pl.col("first") == pl.col("first").filter(is_toll).max()))
+    score = worth() + (pl.col("groups").list.len() > 0) - 2 * is_toll
+    voices = best_voices(current.filter(text.str.len_bytes() >= SHORTEST), score, CONSIDERED)
     return tuple(
         Entry(
             text=quote(voice.text),

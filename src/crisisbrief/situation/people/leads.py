@@ -11,7 +11,9 @@ from crisisbrief.situation.people.whereabouts import whereabouts
 from crisisbrief.situation.scene import Scene
 from crisisbrief.text import quote
 
-COMMON = 0.03  # share of passages that call for help. Below it most vague calls are appeals; above it most are real.
+# Where few passages call for help, most vague calls are appeals and chatter. Where many do, most are real.
+COMMON = 0.03
+VAGUE, FIRM = 0.75, 0.9  # the tagger's confidence from which such a call is then listed, and listed without doubt
 MOST_CARRIED = 50  # open leads of earlier periods that a period lists beside its own; the latest lists them all
 MOST_PLACED = 100  # leads in a period whose places are looked up
 
@@ -25,7 +27,7 @@ class Listing(NamedTuple):
     notices: tuple[str, ...]
 
 
-def _lead(scene: Scene, case: Case, period: int, placed: bool) -> Lead:
+def _lead(scene: Scene, case: Case, period: int, *, placed: bool, doubtful: bool) -> Lead:
     quoted, news = max(case.calls, key=lambda call: call.as_quotation), case.update
     cited = [quoted, *filter(None, [news]), *case.calls]
     first_heard = {call.text: call.period for call in reversed(case.calls)}
@@ -40,37 +42,42 @@ def _lead(scene: Scene, case: Case, period: int, placed: bool) -> Lead:
         need=f"{need}, {case.outcome}" if case.outcome else need,
         urgency=case.urgency,
         groups=tuple(name for name in scene.tagger.names if any(name in call.groups for call in case.calls)),
+        doubtful=doubtful,
         update=Entry(text=quote(news.told), sources=tuple(news.sources), time=news.first) if news else None,
     )
 
 
-def _notices(earlier: int, doubted: int) -> Iterator[str]:
+def _notices(earlier: int, unlisted: int) -> Iterator[str]:
     if earlier:
         yield f"Open life-safety leads listed under earlier periods only: {earlier:,}."
-    if doubted:
-        yield f"Vague or doubtful calls for help not listed as leads: {doubted:,}. `crisisbrief tag` marks them."
+    if unlisted:
+        yield f"Vague calls for help not listed as leads: {unlisted:,}. The tag command marks them."
 
 
 def leads(scene: Scene) -> Iterator[Listing]:
     calls = read_calls(scene)
     are_rare = sum(not call.outcome for call in calls) < COMMON * len(scene.passages)
-    cases, doubted = Cases(calls), Counter[int]()
+    cases, unlisted = Cases(calls), Counter[int]()
     for period in range(len(scene.spans)):
         for call in (call for call in calls if call.period == period):
             if call.outcome:
                 cases.end(call)
-            elif are_rare and call.vague:
-                doubted[period] += 1
+            elif are_rare and call.is_below(VAGUE):
+                unlisted[period] += 1
             else:
                 cases.add(call)
-        ranked = sorted(cases.all, key=lambda case: -case.urgency)
+        doubtful = {case for case in cases.all if are_rare and all(call.is_below(FIRM) for call in case.calls)}
+        ranked = sorted(cases.all, key=lambda case: (bool(case.outcome), case in doubtful, -case.urgency))
         standing = [case for case in ranked if case.changed < period and not case.closed]
         kept = set(standing if period == len(scene.spans) - 1 else standing[:MOST_CARRIED])
         listed = [case for case in ranked if case.changed == period or case in kept]
         earlier = len(standing) - len(kept)
         yield Listing(
-            leads=tuple(_lead(scene, case, period, rank < MOST_PLACED) for rank, case in enumerate(listed)),
+            leads=tuple(
+                _lead(scene, case, period, placed=rank < MOST_PLACED, doubtful=case in doubtful)
+                for rank, case in enumerate(listed)
+            ),
             earlier=earlier,
             told={call.text for case in listed for call in case.calls},
-            notices=tuple(_notices(earlier, doubted[period])),
+            notices=tuple(_notices(earlier, unlisted[period])),
         )

@@ -7,7 +7,8 @@ from difflib import SequenceMatcher
 from itertools import groupby
 
 from crisisbrief.tagging.features import STREET
-from crisisbrief.tagging.places.names import dictionary
+from crisisbrief.tagging.places.gazetteer import sites
+from crisisbrief.tagging.places.names import dictionary, key
 
 BUILDING = "hospital|school|hotel|church|clinic|apartments|tower|factory|library|mall|university|college"
 CAPITALISED = re.compile(r"(?<![#@\w])[A-ZÀ-Ý][a-zà-ÿ]+(?: [A-ZÀ-Ý][a-zà-ÿ]+)+\b")
@@ -27,11 +28,15 @@ SOUGHT = re.compile(
     r",? \(?\d\d?[,)]| (?:is|was|has|went|remains) (?:\w+ ){0,2}(?:missing|seen|swept|found|unaccounted)"
 )
 SPEAKS = re.compile(r",? (?:said|says|told|tells|reports)\b")
-CREDITED = re.compile(r"(?i)\b(?:via|by|courtesy|photo|source|says|said):? $")
+NOT_THE_SUBJECT = re.compile(r"(?i)\b(?:via|by|courtesy|photo|source|says|said|in|at|near|on|off):? $")  # before a name
 INFLECTED = ("s", "ed", "ing")
 MOST_WORDS = 3
 WELL_KNOWN = 5  # tellings, from which a name draws its variants
 CLOSE_SPELLING, SHORTEST_CORRECTED = 0.85, 6  # likeness of two surnames, and letters
+
+
+def _is_place(words: Sequence[str]) -> bool:
+    return any({word, word.removesuffix("s")} & NOT_A_PERSON for word in words) or bool(sites(key(" ".join(words))))
 
 
 def _stretches(words: Sequence[str], ordinary: Container[str]) -> Iterator[Sequence[str]]:
@@ -42,19 +47,19 @@ def _stretches(words: Sequence[str], ordinary: Container[str]) -> Iterator[Seque
         return word in ordinary or word in BESIDE_A_NAME or (word.endswith(INFLECTED) and dictionary().get(word, False))
 
     for plain, (first, *rest) in groupby(range(len(words)), is_plain):
-        if not plain and 0 < len(rest) < MOST_WORDS and NOT_A_PERSON.isdisjoint(words[first : rest[-1] + 2]):
+        if not plain and 0 < len(rest) < MOST_WORDS and not _is_place(words[first : rest[-1] + 2]):
             yield words[first : rest[-1] + 1]
 
 
 def names_in(text: str, ordinary: Container[str]) -> Iterator[str]:
-    """In lower case, without those who are only the source of the news."""
+    """In lower case, without places, and those who are only the source of the news."""
     for run in CAPITALISED.finditer(text):
-        if SPEAKS.match(text, run.end()) or CREDITED.search(text, max(0, run.start() - 12), run.start()):
+        if SPEAKS.match(text, run.end()) or NOT_THE_SUBJECT.search(text, max(0, run.start() - 12), run.start()):
             continue
         words = run[0].lower().split()
         if len(words) > 2:
             yield from map(" ".join, _stretches(words, ordinary))
-        elif NOT_A_PERSON.isdisjoint(words) and BESIDE_A_NAME.isdisjoint(words):
+        elif not _is_place(words) and BESIDE_A_NAME.isdisjoint(words):
             # Many names are ordinary words too, as "Mark Brown" is.
             is_phrase = any(word in ordinary for word in words) and all(dictionary().get(word) for word in words)
             if SOUGHT.match(text, run.end()) or not (is_phrase or all(word in ordinary for word in words)):
