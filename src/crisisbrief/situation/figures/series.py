@@ -8,7 +8,15 @@ from msgspec.structs import asdict, replace
 
 from crisisbrief.records import Claim, Figure
 from crisisbrief.situation.evidence import UNDATED
-from crisisbrief.situation.figures.credence import contenders, is_corrected, standing, stands_for, trusted
+from crisisbrief.situation.figures.credence import (
+    DOUBTED,
+    WELL_KNOWN,
+    contenders,
+    is_corrected,
+    standing,
+    stands_for,
+    trusted,
+)
 from crisisbrief.situation.figures.hearing import Heard, hearings
 from crisisbrief.situation.figures.measures import DEAD, DESTROYED, EITHER, Measure, Stated, in_acres
 from crisisbrief.situation.figures.trust import trained
@@ -18,6 +26,7 @@ from crisisbrief.situation.scene import Scene
 from crisisbrief.text import quote
 
 RIVALS = 4
+RIVALRY = 10  # times the headline; a doubted value above that is likely another incident's
 HISTORY = 40
 ASKED = 5  # voices, for the place that a value counts
 LEAST_SHARE = {"evacuated": 0.1, "structures": 0.01}  # of the largest count of a kind; less is one street's, or stale
@@ -85,12 +94,14 @@ class Series:
             amount = voice.stated.amount
             number = _number(amount.value) + (f" to {_number(amount.upper)}" if amount.upper else "")
             sources = (source for other in (voice, *value.voices) for source in other.passage.sources)
+            counted = voice.stated.unit
+            plural = counted + "s" * (amount.value > 1 and counted in ("building", "house", "home", "structure"))
             self.claims[key] = Claim(
                 text=quote(voice.passage.text, around=amount.start),
                 sources=tuple(dict.fromkeys(sources)),
                 time=value.voices[0].passage.first,
                 value=_in_unit(voice.stated, unit),
-                display=f"{amount.qualifier} {_with_unit(number, voice.stated.unit)}".strip(),
+                display=f"{amount.qualifier} {_with_unit(number, plural)}".strip(),
             )
         return self.claims[key]
 
@@ -109,6 +120,8 @@ class Series:
         if stands_for(value, head) or value.size == head.size:
             return False
         if self.measure.running:
+            if self.measure is DEAD and len(head.voices) >= WELL_KNOWN and value.size > RIVALRY * head.size:
+                return len(value.voices) > 2
             return value.size > head.size and not is_corrected(value, self.heard.values)
         return value.first > head.first and value.whole and value.size > head.size / 3
 
@@ -168,7 +181,9 @@ class Series:
         ahead = [value for value in possible if self._is_ahead(value, head)]
         told = {value.size for value in values if value in history or stands_for(value, head)}
         current = (value for value in values if value.voices[-1].first >= head.first or value.first == UNDATED)
-        rivals = [*ahead, *fallen, *(value for value in current if value.named or value in possible)]
+        named = (value for value in values if value.named and value.trust >= DOUBTED)
+        near = {value for value in (*possible, *named) if value.size <= RIVALRY * max(head.size, 1)}
+        rivals = [*ahead, *fallen, *(value for value in current if value in near)]
         figure = self._figure(head, history, [v for v in dict.fromkeys(rivals) if v.size not in told], ahead, period)
         return replace(figure, trend=None) if fallen else figure
 
