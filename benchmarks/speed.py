@@ -13,12 +13,10 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from timing.doors import DOORS
-from timing.inputs import FILES, Inputs
+from timing.inputs import Inputs
 from timing.processes import HAZARD, measure
 from timing.results import JOBS, METHODS, SIZES, Results, Timing
 from timing.table import shown, table
-
-ALONE = ("brief", "qilp")
 
 
 def parse() -> argparse.Namespace:
@@ -31,9 +29,10 @@ def parse() -> argparse.Namespace:
         "--jobs",
         nargs="+",
         metavar="PATTERN",
-        help=f"rows, such as tag or 'read *'. By default all, but a method other than {' and '.join(ALONE)} gets a "
-        "process of its own only by the command at the smallest size; elsewhere `compare` times it",
+        help="rows, such as tag, 'read *' or '*'. A method that is named here gets a process of its own. By default "
+        "every row is timed, but only brief, and qilp by the command, get one: `compare` times the others",
     )
+    parser.add_argument("--one-period", action="store_true", help="have `compare` take a stream whole, not by day")
     parser.add_argument(
         "--recipe-python", type=Path, help="the interpreter of the recipe's environment, to time it too"
     )
@@ -42,16 +41,16 @@ def parse() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def is_wanted(job: str, door: str, size: int, patterns: list[str] | None) -> bool:
+def is_wanted(job: str, door: str, patterns: list[str] | None) -> bool:
     if patterns:
         return any(fnmatch(job, pattern) for pattern in patterns)
-    return job not in METHODS or job in ALONE or (door, size) == ("command", SIZES[0])
+    return job not in METHODS or job == "brief" or (job, door) == ("qilp", "command")
 
 
 def time_size(inputs: Inputs, results: Results, options: argparse.Namespace) -> None:
     def is_due(door: str, job: str) -> bool:
         earlier = results.get(door, inputs.size, job)
-        return is_wanted(job, door, inputs.size, options.jobs) and (options.again or not (earlier and earlier.seconds))
+        return is_wanted(job, door, options.jobs) and (options.again or not (earlier and earlier.seconds))
 
     def keep(door: str, timing: Timing) -> None:
         results.add(door, inputs.size, timing)
@@ -75,9 +74,9 @@ def main() -> None:
     options.folder.mkdir(parents=True, exist_ok=True)
     results = Results(options.folder / "timings.jsonl")
     for size in options.sizes:
-        inputs = Inputs(options.shared, options.folder, size)
+        inputs = Inputs(options.shared, options.folder, size, options.one_period)
         if options.prepare:
-            print(*map(inputs.file, FILES), sep="\n", file=sys.stderr)
+            print(*inputs.prepare(), sep="\n", file=sys.stderr)
         else:
             time_size(inputs, results, options)
     print(table(results))

@@ -8,7 +8,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,7 +22,7 @@ from timing.results import READERS, REFRESH, USERS, Timing
 from timing.server import Server
 
 OFFERS = ("brief", "ask", *READERS, *(f"write {name}" for name in EXPORTS), REFRESH, *USERS)
-NEW, ROUNDS, IMPORT = 1_000, 3, 20_000  # posts in a refresh, refreshes, and posts in an import while users browse
+NEW, ROUNDS = 1_000, 3  # posts in a refresh, and refreshes; the other later posts are imported while users browse
 PAGES = ("", "", "", "?period=0", "/sources", "/decisions", "/reports")
 VISITORS, PAUSE, REST = 10, 0.5, 10  # users; each one's mean seconds between requests; seconds of browsing at rest
 
@@ -46,11 +45,8 @@ def _take_in(server: Server, content: bytes | IO[bytes]) -> float:
 
 
 def _later_posts(inputs: Inputs) -> list[dict[str, Any]]:
-    """Posts that the stream lacks, at its last moment. The generator is seeded, so a longer stream starts alike."""
-    with (
-        inputs.stream.open("rb") as stored,
-        replace(inputs, size=inputs.size + ROUNDS * NEW + IMPORT).stream.open("rb") as longer,
-    ):
+    """Posts that the stream lacks, at its last moment."""
+    with inputs.stream.open("rb") as stored, inputs.later.open("rb") as longer:
         last = json.loads(next(islice(stored, inputs.size - 1, None))).get("time")
         return [json.loads(line) | {"time": last} for line in islice(longer, inputs.size, None)]
 
@@ -94,7 +90,7 @@ def _incident(server: Server, inputs: Inputs) -> Iterator[Timing]:
     rounds = [_take_in(server, as_file(later[n * NEW : (n + 1) * NEW])) for n in range(ROUNDS)]
     yield Timing(REFRESH, statistics.median(rounds))
     at_rest = _browse(server, later, lambda: time.sleep(REST))
-    importing = _browse(server, later, lambda: _take_in(server, as_file(later[-IMPORT:])))
+    importing = _browse(server, later, lambda: _take_in(server, as_file(later[ROUNDS * NEW :])))
     yield from map(Timing, USERS, at_rest + importing)
 
 

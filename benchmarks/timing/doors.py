@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 import crisisbrief
 from crisisbrief.read import read
 from timing import desk
-from timing.inputs import OBJECTS, Inputs, apart
-from timing.processes import HAZARD, Processes
+from timing.inputs import HAZARD, OBJECTS, Inputs, apart
+from timing.processes import as_command, as_program, time_process
 from timing.results import EXPORTS, FRAMES, METHODS, READERS, Timing
 
 VERBS = (*METHODS, "tag", "evaluate", "compare")
@@ -41,7 +41,7 @@ def _write(inputs: Inputs, job: str) -> Timing:
 
 def command(inputs: Inputs, jobs: Sequence[str]) -> Iterator[Timing]:
     for job in jobs:
-        yield from Processes(inputs, "command").time(job)
+        yield from time_process(as_command, inputs, job)
 
 
 def library(inputs: Inputs, jobs: Sequence[str]) -> Iterator[Timing]:
@@ -50,7 +50,7 @@ def library(inputs: Inputs, jobs: Sequence[str]) -> Iterator[Timing]:
             if step := {"read": _read, "write": _write}.get(job.split()[0]):
                 yield other.submit(step, inputs, job).result()
             else:
-                yield from Processes(inputs, "library").time(job)
+                yield from time_process(as_program, inputs, job)
 
 
 class Door(NamedTuple):

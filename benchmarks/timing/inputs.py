@@ -9,7 +9,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,8 @@ import polars as pl
 from crisisbrief.files import write_whole
 from crisisbrief.read.documents import zstd
 
+COMMAND, HAZARD = [sys.executable, "-m", "crisisbrief"], "wildfire"
+LATER = 23_000  # posts that the desk is given after the stream
 LILAC, LARGEST_DAY, DAYS = 2_000, 30_000, 7  # posts in the one real stream; a stream larger than a day lasts a week
 START, EVENT = 1_567_296_000, "CrisisFACTS-001"  # where the generator's streams begin, in Unix time
 ID, TEXT, TIME, AUTHOR = pl.col("id"), pl.col("text"), pl.col("time"), pl.col("author")
@@ -120,6 +122,7 @@ class Inputs:
     shared: Path
     folder: Path
     size: int
+    one_period: bool = False  # whether `compare` takes the stream as a whole, and not day by day
 
     @property
     def stream(self) -> Path:
@@ -149,6 +152,20 @@ class Inputs:
 
     def _write(self, name: str, path: Path) -> None:
         write_whole(path, FILES[name](self.posts()))
+
+    @property
+    def later(self) -> Path:
+        """A stream with more posts after these. The generator is seeded, so a longer stream starts alike."""
+        return replace(self, size=self.size + LATER).stream
+
+    @property
+    def report(self) -> Path:
+        if not (path := self.folder / f"{self.size} report.json").exists():
+            subprocess.run([*COMMAND, "report", self.stream, "--hazard", HAZARD, "--out", path], check=True)
+        return path
+
+    def prepare(self) -> list[Path]:
+        return [self.later, self.report, *map(self.file, FILES)]
 
     @property
     def days(self) -> Path:

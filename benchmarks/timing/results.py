@@ -22,6 +22,7 @@ class Timing(msgspec.Struct, frozen=True):
     seconds: float | None  # None if it failed
     megabytes: float | None = None  # the peak of its process
     charged: bool = False  # it is what `compare` charged the method, and no process of its own
+    one_period: bool = False  # see `Inputs`
 
 
 class _Line(msgspec.Struct):

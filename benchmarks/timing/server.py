@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import httpx2 as httpx
 
-from timing.processes import COMMAND, HAZARD
+from timing.inputs import COMMAND, HAZARD
 
 INCIDENT = {"title": "Wildfire", "hazard": HAZARD, "timezone": "UTC"}
 

@@ -16,16 +16,17 @@ not run. Brackets hold the speed as a multiple of the recipe's. Peak memory is t
 - A reader is a whole `tag` by the command, `read` alone in the library, and upload, preview and storing on the desk.
 - An export is a whole `report` by the command, the rendering alone in the library, and a download from the desk.
 - The desk runs only `brief`, timed from the upload to the page. Its `ask` is one question after that. For ten users,
-  who each pause half a second between requests, the figure is the 95th percentile.
+  who each pause half a second between requests, the figure is the 95th percentile; the import is of 20,000 posts.
 - † is what that interface's `compare` charged the method: the first stage, every stage that it shares with others, and
   its own work. It leaves out the start, reading the file, loading a model that another method had loaded, and the
-  sections."""
+  sections.{confirmations}
+- Reports are by day, but for ‡, where the whole stream is one period."""
 
 
 def shown(timing: Timing) -> str:
     if (seconds := timing.seconds) is None:
         return "failed"
-    return f"{seconds:,.{2 if seconds < 10 else 1 if seconds < 100 else 0}f}{'†' * timing.charged}"
+    return f"{seconds:,.{2 if seconds < 10 else 1 if seconds < 100 else 0}f}{'†' * timing.charged}{'‡' * timing.one_period}"
 
 
 def _cell(results: Results, door: str, size: int, job: str) -> str:
@@ -54,15 +55,16 @@ def _confirmations(results: Results) -> Iterator[str]:
         gaps = {}
         for job in METHODS:
             whole, part = (results.get("command", size, job, charged=charged) for charged in (False, True))
-            if whole and part and whole.seconds and part.seconds:
+            if whole and part and whole.seconds and part.seconds and not part.one_period:
                 gaps[job] = whole.seconds - part.seconds
         if gaps:
             spread = f"{min(gaps.values()):+.1f} to {max(gaps.values()):+.1f} s"
-            yield f"  At {size:,} posts, the whole commands of {len(gaps)} methods differed from it by {spread}."
+            yield f"\n  At {size:,} posts, the whole commands of {len(gaps)} methods differed from it by {spread}."
 
 
 def table(results: Results) -> str:
     columns = [f"{door.capitalize()}, {size:,}" for door in DOORS for size in SIZES]
+    desk = results.get("desk", SIZES[-1], "brief")
     others = sorted({(line.size, JOBS.index(line.timing.job)) for line in results.lines if line.size not in SIZES})
     return "\n".join(
         [
@@ -71,7 +73,7 @@ def table(results: Results) -> str:
             *(_row(results, job, job, SIZES) for job in JOBS),
             *(_row(results, f"{JOBS[job]}, at {size:,} posts", JOBS[job], (size,)) for size, job in others),
             "",
-            NOTES,
-            *_confirmations(results),
+            NOTES.format(confirmations="".join(_confirmations(results))),
+            *([f"- The desk holds {desk.megabytes:,.0f} MB at {SIZES[-1]:,} posts."] if desk else []),
         ]
     )
