@@ -27,7 +27,7 @@ from crisisbrief.tagging.vocabulary import ANY_GROUP, URGENT, cues, read_groups
 GROUPS = list(read_groups())
 # A feature's scale sets how freely its weight moves: kinds of words carry over to new events, single words less so.
 WORD, CUE, PAIR, KIND = 0.4, 1.2, 0.3, 1.0
-FEWEST_EVENTS = 3  # that a word must occur in, which keeps out names and hashtags
+FEWEST_EVENTS = 3  # that a word must occur in
 # Added to the log-odds. The labelled posts hold more near misses than a stream's cues do, and a missed lead costs most.
 LEAN = {ANY_GROUP: 0.5, URGENT: 0.5}
 UNLABELLED = 0.2  # the weight of a post that nobody judged, in the model of distress
@@ -51,12 +51,12 @@ def _common_words(judged: pl.DataFrame) -> pl.Series:
     return found.filter("kept", word.str.contains("^[a-z]{1,14}$"))["word"].sort()
 
 
-def fit_distress(judged: pl.DataFrame, embed: Vectors) -> np.ndarray:
+def fit_distress(judged: pl.DataFrame, vocabulary: pl.Series, embed: Vectors) -> np.ndarray:
     """Write the weights of `weights.distress`, and return each text's score from a model that did not see its event.
 
     A word's weight is its own part plus a linear function of its vector, so words that no call used are weighed too.
     """
-    vocabulary, word = _common_words(judged), pl.col("word")
+    word = pl.col("word")
     words = judged.select(word=pl.col("plain").str.strip_chars().str.split(" ")).with_row_index("row")
     words = words.with_columns(share=word.list.len() ** -0.5).explode("word").filter(word.is_in(vocabulary.implode()))
     columns = words["word"].cast(pl.Enum(vocabulary)).to_physical()
@@ -93,12 +93,14 @@ def fit_distress(judged: pl.DataFrame, embed: Vectors) -> np.ndarray:
 
 def examples(judged: pl.DataFrame, embed: Vectors) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The judgments that the cues lead to, and their features by `example`."""
-    urgent = judged.filter(label=URGENT)
-    scores = urgent.select("text", distress=fit_distress(urgent, embed)).unique("text", keep="first")
+    urgent, vocabulary = judged.filter(label=URGENT), _common_words(judged.unique("text", keep="first"))
+    scores = urgent.select("text", distress=fit_distress(urgent, vocabulary, embed)).unique("text", keep="first")
     judged = judged.join(scores, on="text", how="left", maintain_order="left").with_row_index("row")
     found = features(
         judged["text"], judged["plain"], judged["distress"].fill_null(-9).to_numpy(), cue_lexicon(read_groups())
     )
+    feature = pl.col("feature")
+    found = found.filter(feature.str.contains(r":|^\d*$") | feature.is_in(vocabulary.implode()))
     cued = judged.join(found, on=["row", "label"], how="semi").sort("row")
     print(f"{cued['holds'].sum():,} of {judged['holds'].sum():,} true labels have a cue; {len(cued):,} examples")
     cued = cued.with_row_index("example").with_columns(detect(cued["plain"]))
