@@ -22,9 +22,8 @@ def shown(data: Path, folder: str) -> Iterator[dict[str, str]]:
             continue
         use_fold(folder, number)
         report = crisisbrief.report(data / case["file"], title=case["title"], hazard=case["hazard"], timezone="UTC")
-        for fact in (fact for period in report.periods for fact in period.facts):
-            if fact.section:
-                yield {"file": case["file"], "id": fact.sources[0], "section": fact.section}
+        for fact in (fact for period in report.periods for fact in period.shown_facts()):
+            yield {"file": case["file"], "id": fact.sources[0], "section": fact.section, "text": fact.text}
 
 
 def shares(facts: pl.DataFrame) -> pl.DataFrame:

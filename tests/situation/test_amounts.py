@@ -102,6 +102,7 @@ def test_figures_are_read_with_their_measure(text, expected):
         "The storm killed a 12 year old",
         "The death toll has risen to 1 …",
         "300 dead or missing",
+        "Structures destroyed: 900 residential, 50 commercial",
         "13 of the 183 people were injured",
         "Three of every four deaths are from water",
         "The structure toll has risen to 189",

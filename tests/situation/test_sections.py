@@ -198,3 +198,17 @@ def test_the_toll_does_not_crowd_out_the_other_news(posts):
 def test_one_households_dead_are_no_toll(periods):
     [day] = periods((1, "4 dead, 1 survivor needs help at Ashby 48"), (2, "We have 4 dead here in Ashby, come quickly"))
     assert shown(day) == {}
+
+
+def test_counts_that_are_joined_share_their_place(periods):
+    [day] = periods((1, "Marlow Fire update: officials say 15 dead and 20 injured in Sacramento"))
+    assert shown(day) == {"Dead": "15 (in Sacramento)", "Injured": "20 (in Sacramento)"}
+
+
+def test_a_passing_remark_does_not_raise_a_well_known_toll_but_an_official_does(periods):
+    first, second = periods(
+        *many(1, "14 dead in the Marlow Fire"),
+        (9, "17 dead in the Marlow Fire, how awful"),
+        (30, "The coroner says the Marlow Fire death toll is now 16"),
+    )
+    assert (shown(first), shown(second)) == ({"Dead": "14"}, {"Dead": "16"})

@@ -131,7 +131,7 @@ def _count_states(statuses: Iterable[Status]) -> str:
     subjects: dict[str, list[str]] = {}
     for status in statuses:
         subjects.setdefault("conflicting" if status.conflicting else status.status, []).append(status.subject)
-    told = []
+    told: list[str] = []
     for state, names in sorted(subjects.items(), key=lambda item: (item[0] != "order", -len(item[1]))):
         counted = count(len(names), state) if state in ("order", "warning") else f"{len(names):,} {state}"
         if state == "evacuations reported":

@@ -1,6 +1,8 @@
 """The figures that one text states. Whose they are, and whether to believe them, is decided elsewhere."""
 
 import re
+from collections.abc import Iterator
+from itertools import zip_longest
 
 from crisisbrief.records import CASUALTIES
 from crisisbrief.situation.figures import phrases
@@ -73,7 +75,9 @@ def _counted(amount: Amount, before: str, after: str, previous: Stated | None) -
         return Stated(ORDERED if re.search("order|told|tells", before[-12:]) else EVACUATED, amount), driven.end()
     if not noun and (ruined := phrases.RUINED_THINGS.match(after)):
         return Stated(DAMAGED if ruined["verb"] == "damaged" else DESTROYED, amount, ruined["noun"]), ruined.end()
-    if not noun and (label := phrases.LABELLED.search(before)):
+    if (
+        not noun and (label := phrases.LABELLED.search(before)) and not re.match(r" \w+, \d", after)
+    ):  # not "9 res, 5 other"
         return Stated(DAMAGED if label["verb"] == "damaged" else DESTROYED, amount, label["noun"]), 0
     if not unit and after.startswith(" lives") and re.search(r"\b(?:claim\w*|took|taken|cost) $", before):
         return Stated(DEAD, amount), len(" lives")
@@ -131,6 +135,18 @@ def _is_count(stated: Stated, before: str, after: str, length: int) -> bool:
     return not (lesser or amount.qualifier == "under" or phrases.NOT_WHOLE.match(after))
 
 
+def _sharing_scope(found: list[Stated], lower: str) -> Iterator[Stated]:
+    """In "15 dead and 20 missing in Ashby", both counts are Ashby's."""
+    for stated, following in zip_longest(found, found[1:]):
+        between = lower[stated.amount.end : following.amount.start] if following else ""
+        joined = (
+            following
+            and following.measure is not stated.measure
+            and re.fullmatch(r"(?: \w+){1,2}(?:,| and| &) ", between)
+        )
+        yield stated._replace(scope=following.scope) if following and joined and not stated.scope else stated
+
+
 def _in_sentence(sentence: str) -> list[Stated]:
     lower = "".join(letter.lower()[0] for letter in sentence) if "İ" in sentence else sentence.lower()
     found = _in_words(sentence, lower)
@@ -153,7 +169,10 @@ def _in_sentence(sentence: str) -> list[Stated]:
     if not found:
         return []
     months = tuple(MONTHS.index(month) + 1 for month in IN_MONTH.findall(lower))
-    return [stated._replace(months=months, remembered=bool(LONG_AGO.search(lower))) for stated in found]
+    return [
+        stated._replace(months=months, remembered=bool(LONG_AGO.search(lower)))
+        for stated in _sharing_scope(found, lower)
+    ]
 
 
 def claims(text: str) -> list[Stated]:

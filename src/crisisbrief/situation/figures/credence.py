@@ -14,24 +14,32 @@ DOUBTED = 0.3  # under which a fact that gives the value is not shown
 UNNAMED = 5  # times the highest value given by name, above which one that is not sure is another incident's
 WELL_KNOWN = 8  # voices
 SAME_NEWS = timedelta(hours=12)  # a count that can fall is compared with those first given this recently
+STILL_GIVEN = timedelta(hours=3)  # since a value was last given
+LATER = timedelta(hours=1)  # two updates closer than this may have reached the stream out of order
 
 
 def stands_for(rough: Value, exact: Value) -> bool:
     """Whether a round number is only the exact one, loosely told."""
     if not rough.rounded or exact.rounded or not 0.65 * exact.size < rough.size < 1.25 * exact.size:
         return False
-    still_given = rough.first - exact.voices[-1].first < SAME_NEWS / 4 and len(exact.voices) >= len(rough.voices)
+    still_given = rough.first - exact.voices[-1].first < STILL_GIVEN and len(exact.voices) >= len(rough.voices)
     return rough.size < exact.size or exact.first >= rough.first or still_given
 
 
 def _is_lone_leap(value: Value, others: list[Value], wide: bool) -> bool:
     """Whether a voice or two give nearly twice the highest count that more do, where many give one.
 
+    A passing remark, which names no authority, does not raise such a count at all.
     In a `wide` area the many may speak of one region, so there it takes a far greater leap.
     """
     told = [other for other in others if len(other.voices) > 2]
-    well_known = any(len(other.voices) >= WELL_KNOWN for other in told)
-    return well_known and value.size > (10 if wide else 1.8) * max(other.size for other in told) + 2
+    if all(len(other.voices) < WELL_KNOWN for other in told):
+        return False
+    highest, voice = max(other.size for other in told), value.voices[0]
+    if wide:
+        return value.size > 10 * highest
+    passing = len(value.voices) == 1 and not (voice.cues.attributed or "toll" in voice.passage.text.lower())
+    return value.size > (1.05 * highest if passing else 1.8 * highest + 2)
 
 
 def _is_guess(value: Value, others: list[Value]) -> bool:
@@ -41,7 +49,7 @@ def _is_guess(value: Value, others: list[Value]) -> bool:
     near = [other for other in others if other.whole and value.size / 2 < other.size < value.size]
     if len(value.voices) == 1 and value.voices[0].cues.rough:
         return any(len(other.voices) > 1 and value.first - other.voices[-1].first < 2 * SAME_NEWS for other in near)
-    later = (other for other in near if not other.rounded and other.first - value.first > SAME_NEWS / 12)
+    later = (other for other in near if not other.rounded and other.first - value.first > LATER)
     return sum(len(other.voices) for other in later) >= max(2, len(value.voices))
 
 
@@ -50,7 +58,7 @@ def _is_abandoned(value: Value, others: list[Value]) -> bool:
     return any(
         len(other.voices) >= max(WELL_KNOWN / 2, sum(voice.first > other.first for voice in value.voices))
         for other in others
-        if other.whole and other.size < 0.6 * value.size and other.first - value.first > SAME_NEWS / 12
+        if other.whole and other.size < 0.6 * value.size and other.first - value.first > LATER
     )
 
 

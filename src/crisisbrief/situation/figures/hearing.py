@@ -35,14 +35,17 @@ class Heard:
     def values(self) -> list[Value]:
         return list(self.by_size.values())
 
+    def value_of(self, voice: Voice) -> Value:
+        return self.by_size.setdefault((voice.size, voice.first == UNDATED), Value(voice.size))
+
     def add(self, voice: Voice) -> None:
         if voice.tie is Tie.OTHER:
             self.theirs.add(voice.size)
         else:
-            self.by_size.setdefault((voice.size, voice.first == UNDATED), Value(voice.size)).voices.append(voice)
+            self.value_of(voice).voices.append(voice)
 
     def weigh(self, setting: Setting, weights: Mapping[str, float]) -> None:
-        self.signs = signs_of(self.values, setting)
+        self.signs = signs_of(self.values, self.theirs, setting)
         for value, chance in zip(self.values, trust(self.signs, weights), strict=True):
             value.trust = float(chance) * value.believable
 
@@ -69,32 +72,34 @@ def _voices_by_period(scene: Scene, passages: pl.DataFrame) -> list[list[Voice]]
     return by_period
 
 
+def _hear(every: list[Heard], spoken: list[Voice], setting: Setting, weights: Mapping[str, float]) -> None:
+    """Add one period's voices, and weigh each measure that they speak of."""
+    behind: dict[str, timedelta] = defaultdict(timedelta)
+    for heard in sorted(every, key=lambda heard: (heard.measure is not AREA, heard.measure is not DEAD)):
+        fresh = [voice for voice in spoken if (voice.stated.measure, voice.fire) == (heard.measure, heard.fire)]
+        tolerated = SAME_NEWS if heard.measure.running else timedelta()
+        for voice in fresh:
+            if heard.measure in TELLING or behind[voice.passage.text] <= tolerated:
+                heard.add(voice)
+        if not (fresh and heard.by_size):
+            continue
+        heard.weigh(setting, weights)
+        if heard.measure in TELLING:
+            for voice in fresh:
+                text = voice.passage.text
+                behind[text] = heard.behind(voice, setting.wide)
+                if voice.tie is not Tie.OTHER:
+                    setting.company[text] = min(heard.value_of(voice).trust, setting.company.get(text, 1))
+
+
 def hearings(scene: Scene, passages: pl.DataFrame, weights: Mapping[str, float]) -> Iterator[list[Heard]]:
     """At the end of each period, what has been heard of each measure. `passages` has a `lower` column."""
     fires = [name for name, _ in scene.incident.fires[:FIRES]] or [""]
     every = [Heard(measure, fire) for measure in MEASURES for fire in (fires if measure in OF_ONE_FIRE else [""])]
-    wide = scene.incident.wide
     company: dict[str, float] = {}
-    read = claimed = strange = 0
+    posts = claimed = strange = 0
     for span, spoken in zip(scene.spans, _voices_by_period(scene, passages), strict=True):
-        read, claimed = read + span.posts, claimed + len(spoken)
+        posts, claimed = posts + span.posts, claimed + len(spoken)
         strange += sum(voice.tie <= Tie.STRANGE for voice in spoken)
-        new: dict[tuple[Measure, str], list[Voice]] = defaultdict(list)
-        for voice in spoken:
-            new[voice.stated.measure, voice.fire].append(voice)
-        behind: dict[str, timedelta] = defaultdict(timedelta)
-        for heard in sorted(every, key=lambda heard: (heard.measure is not AREA, heard.measure is not DEAD)):
-            fresh = new[heard.measure, heard.fire]
-            for voice in fresh:
-                if heard.measure in TELLING or behind[voice.passage.text] <= SAME_NEWS * heard.measure.running:
-                    heard.add(voice)
-            if not (fresh and heard.by_size):
-                continue
-            heard.weigh(Setting(heard.measure, wide, read, strange / claimed, heard.theirs, company), weights)
-            if heard.measure in TELLING:
-                behind |= {voice.passage.text: heard.behind(voice, wide) for voice in fresh}
-                for value in heard.values:
-                    for voice in value.voices:
-                        if voice.passage.period == fresh[0].passage.period:
-                            company[voice.passage.text] = min(value.trust, company.get(voice.passage.text, 1))
+        _hear(every, spoken, Setting(scene.incident.wide, posts, strange / max(claimed, 1), company), weights)
         yield every

@@ -21,7 +21,7 @@ from crisisbrief.situation.figures.hearing import Heard, hearings
 from crisisbrief.situation.figures.measures import DEAD, DESTROYED, EITHER, Measure, Stated, in_acres
 from crisisbrief.situation.figures.trust import trained
 from crisisbrief.situation.figures.values import Value
-from crisisbrief.situation.figures.voices import place_of
+from crisisbrief.situation.figures.whereabouts import place_of
 from crisisbrief.situation.scene import Scene
 from crisisbrief.text import quote
 

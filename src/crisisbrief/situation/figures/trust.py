@@ -30,14 +30,12 @@ Signs = dict[str, Array]  # each with a number for every value
 
 
 class Setting(NamedTuple):
-    """What the rest of the stream says of one measure's values."""
+    """What is known of the stream as a whole."""
 
-    measure: Measure
     wide: bool  # the hazard strikes many places, each with counts of its own
     posts: int  # so far
     crowd: float  # the share of all claims that seem to be of other incidents
-    theirs: set[float]  # values claimed for other incidents
-    company: Mapping[str, float]  # by text, the lowest trust in an area or a death toll that it gives
+    company: dict[str, float]  # by text, the lowest trust in an area or a death toll that it gives
 
 
 @cache
@@ -63,13 +61,12 @@ def _of_voices(values: Sequence[Value], setting: Setting) -> Signs:
 
 def _of_number(values: Sequence[Value], setting: Setting) -> Signs:
     """What kind of number it is."""
-    measure, size = setting.measure, np.array([value.size for value in values])
+    measure, size = values[0].measure, np.array([value.size for value in values])
     written = np.array([value.voices[0].stated.amount.value for value in values])
     is_round = (written >= 20) & ((written % 50 == 0) | (written < 100) & (written % 10 == 0))
     kinds = {"bias": True, "missing": measure is MISSING, "structures": measure.kind == "structures"}
     return {name: np.full(len(values), float(flag)) for name, flag in kinds.items()} | {
         "round_casualties": is_round & (measure.kind in CASUALTIES),
-        "theirs": np.isin(size, list(setting.theirs)) & (size >= 10),
         "too_few": np.maximum(0, 4 + setting.wide / 2 - np.log10(size + 1))
         * (measure.kind in ("evacuated", "outages")),
     }
@@ -83,7 +80,7 @@ def _heights(values: Sequence[Value], measure: Measure) -> Array:
 
 def _among_others(values: Sequence[Value], setting: Setting) -> Signs:
     """How it fits the other values."""
-    measure, above = setting.measure, _heights(values, setting.measure)
+    measure, above = values[0].measure, _heights(values, values[0].measure)
     say = np.array([sum(voice.cues.say for voice in value.voices) for value in values])
     nearby = (np.abs(above) < NEAR) @ say
     step = np.where((above > 0) & (nearby >= FIRM), above, np.inf).min(axis=1)  # from the firm value beneath it
@@ -102,14 +99,15 @@ def _among_others(values: Sequence[Value], setting: Setting) -> Signs:
     }
 
 
-def _if_unnamed(values: Sequence[Value], setting: Setting) -> Signs:
-    """Whether a value that no post ties to the incident by name fits those that posts do, or another incident's."""
+def _beside_theirs(values: Sequence[Value], theirs: set[float], setting: Setting) -> Signs:
+    """Whether the value is nearer those claimed for other incidents than those that posts give by name."""
     size, named = np.array([value.size for value in values]), np.array([value.named for value in values])
     beyond = np.log((size + 1) / (size[named].max() + 1)).clip(0, 4) * ~named if named.any() else np.zeros(len(size))
-    to_theirs = np.abs(np.log((size[:, None] + 1) / (np.array(list(setting.theirs)) + 1))).min(axis=1, initial=np.inf)
+    to_theirs = np.abs(np.log((size[:, None] + 1) / (np.array(list(theirs)) + 1))).min(axis=1, initial=np.inf)
     return {
+        "theirs": np.isin(size, list(theirs)) & (size >= 10),
         "never_named": np.full(len(size), setting.crowd * (not named.any())),
-        "beyond_the_named": np.maximum(beyond - (LEAP_OF_FIRE if setting.measure is AREA else 0), 0),
+        "beyond_the_named": np.maximum(beyond - (LEAP_OF_FIRE if values[0].measure is AREA else 0), 0),
         "nearer_theirs": np.maximum(beyond - to_theirs, 0),
     }
 
@@ -120,8 +118,8 @@ def _since(values: Sequence[Value], setting: Setting) -> Signs:
     timed = [(at, v.moment, v.cues.confirmed) for at, v in voices if v.moment and v.tie >= Tie.LOCAL and not v.part]
     given, said, official = np.array(timed, dtype=int).reshape(-1, 3).T
     first = np.array([value.voices[0].moment for value in values], dtype=int)
-    above, hours = _heights(values, setting.measure)[:, given], (said - first[:, None]) / 3600
-    lower, as_new = (above > 0.03) & setting.measure.running, first[given] > first[:, None] - 2 * 3600
+    above, hours = _heights(values, values[0].measure)[:, given], (said - first[:, None]) / 3600
+    lower, as_new = (above > 0.03) & values[0].measure.running, first[given] > first[:, None] - 2 * 3600
     contradicted = np.log1p((lower & (hours > CATCHING_UP)).sum(axis=1))
     undercut = np.log1p((lower & as_new).sum(axis=1))
     return {
@@ -135,9 +133,10 @@ def _since(values: Sequence[Value], setting: Setting) -> Signs:
     }
 
 
-def signs_of(values: Sequence[Value], setting: Setting) -> Signs:
-    looks = (_of_voices, _of_number, _among_others, _if_unnamed, _since)
-    return {name: sign for look in looks for name, sign in look(values, setting).items()}
+def signs_of(values: Sequence[Value], theirs: set[float], setting: Setting) -> Signs:
+    """The signs of one measure's values. `theirs` were claimed for other incidents."""
+    looks = (look(values, setting) for look in (_of_voices, _of_number, _among_others, _since))
+    return {name: sign for signs in (*looks, _beside_theirs(values, theirs, setting)) for name, sign in signs.items()}
 
 
 def trust(signs: Signs, weights: Mapping[str, float]) -> Array:

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from crisisbrief.records import CASUALTIES
 from crisisbrief.situation.evidence import Tie
+from crisisbrief.situation.figures.measures import Measure
 from crisisbrief.situation.figures.voices import Voice
 
 
@@ -19,6 +20,10 @@ class Value:
         return self.voices[0].first
 
     @property
+    def measure(self) -> Measure:
+        return self.voices[0].stated.measure
+
+    @property
     def named(self) -> bool:
         return any(voice.tie is Tie.NAMED for voice in self.voices)
 
@@ -27,10 +32,11 @@ class Value:
         """Whether any voice may be of this incident, and speaks of a toll: one household's "4 dead" is none."""
         near = [voice for voice in self.voices if voice.tie > Tie.STRANGE]
         of_toll = (
-            v.tie is Tie.NAMED or any((v.cues.on_hazard, v.cues.update, v.cues.attributed, v.cues.bulletin))
+            v.tie is Tie.NAMED
+            or any((v.cues.on_hazard, v.cues.update, v.cues.attributed, v.cues.bulletin and self.size >= 10))
             for v in near
         )
-        return any(of_toll) if self.voices[0].stated.measure.kind in CASUALTIES else bool(near)
+        return any(of_toll) if self.measure.kind in CASUALTIES else bool(near)
 
     @property
     def whole(self) -> bool:
@@ -51,8 +57,10 @@ class Value:
 
     @property
     def spokesman(self) -> Voice:
-        """The voice to quote: the earliest that gives the whole, is surely of this incident and is not cut off."""
-        return min(
-            self.voices,
-            key=lambda voice: (voice.part, voice.tie < Tie.LOCAL, voice.passage.cut, voice.first, -voice.tie),
-        )
+        """The voice to quote: the earliest that gives the whole, is surely of this incident, and reads as a report."""
+
+        def faults(voice: Voice) -> tuple[bool, ...]:
+            reports = voice.cues.attributed or voice.cues.update or voice.cues.on_hazard
+            return voice.part, voice.tie < Tie.LOCAL, not reports, voice.passage.cut
+
+        return min(self.voices, key=lambda voice: (faults(voice), voice.first, -voice.tie))

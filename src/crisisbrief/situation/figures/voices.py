@@ -8,9 +8,7 @@ from typing import NamedTuple
 from crisisbrief.situation.evidence import UNDATED, Passage, Tie
 from crisisbrief.situation.figures.claims import claims
 from crisisbrief.situation.figures.measures import DEAD, OF_ONE_FIRE, Stated, in_acres
-from crisisbrief.situation.hazards import ANY_DISASTER
 from crisisbrief.situation.incident import TITLE_FILLER, Incident
-from crisisbrief.situation.names import NOT_NAMES
 from crisisbrief.situation.scene import Scene
 
 SAY = {Tie.NAMED: 1.0, Tie.LOCAL: 0.8, Tie.PLAIN: 0.4, Tie.STRANGE: 0.1, Tie.OTHER: 0.0}  # how much one voice counts
@@ -30,17 +28,8 @@ UPDATE = re.compile(
 )
 ONE_SITE = re.compile(
     r"(?i)\b(?:shelters?|hospitals?|school|nursing home|camp(?:ground|s)|apartments?|street|church|collapsed?"
-    r"|helicopter"
-    r"|boat|ship|raft|famil(?:y|ies)|patients|critical|stayed|slept|help(?:ing|ed)|buried|village|suburb)\b"
+    r"|helicopter|boat|ship|raft|famil(?:y|ies)|patients|critical|stayed|slept|help(?:ing|ed)|buried|village|suburb)\b"
 )
-BREAK = re.compile(
-    r"[;!|•]|(?<=[a-z]{3})\. | as | while |, with | who | when | including |\d"
-)  # a place beyond one belongs to other words
-HEADING = re.compile(r"^[\w ]{3,25}(?=: )")
-SPEAKS_FOR = re.compile(
-    r"(?:[A-Z][\w.-]*,? ){1,3}(?=officials?|[Gg]ov(?:ernor|\.)|[Ss]heriff|[Mm]ayor|death toll|deaths)"
-)
-IN = r"\b(?:in|for|across|en) (?:the |parts of |(?:the )?(?:village|town|city|island) of )?#?"
 
 
 class Cues(NamedTuple):
@@ -119,11 +108,12 @@ def _is_beside_the_point(stated: Stated, passage: Passage, incident: Incident) -
     return stated.measure is DEAD and stated.amount.value == 1 and bool(ATTACKER.search(passage.text))
 
 
-def _is_whole_area(place: str, passage: Passage, incident: Incident) -> bool:
-    """Whether the place is the one that the incident is named for, in any spelling."""
+def is_whole_area(place: str, passage: Passage, incident: Incident) -> bool:
+    """Whether the place is the one that the incident is named for, in any spelling, and no part of it."""
     stems = [word[:-1] for word in incident.title.lower().split() if len(word) > 4 and not TITLE_FILLER.fullmatch(word)]
     squashed = place.lower().replace(" ", "")
-    return any(word.replace(" ", "") in squashed for word in (*passage.own, *stems)) and not DISTRICT.search(squashed)
+    names = (word.replace(" ", "") for word in (*passage.own, *stems))
+    return any(re.search(f"{re.escape(name)}.{{0,4}}$", squashed) for name in names) and not DISTRICT.search(squashed)
 
 
 def fire_named(passage: Passage, incident: Incident) -> str:
@@ -139,44 +129,7 @@ def voices(scene: Scene, passage: Passage) -> Iterator[Voice]:
             continue
         if incident.hazard == "hurricane" and not stated.scope and (county := COUNTY_SAYS.search(passage.text)):
             stated = stated._replace(scope=f"{county[1]} County")  # a county counts only its own
-        part = stated.partial or bool(stated.scope and not _is_whole_area(stated.scope, passage, incident))
+        part = stated.partial or bool(stated.scope and not is_whole_area(stated.scope, passage, incident))
         fire = fire_named(passage, incident) if stated.measure in OF_ONE_FIRE else ""
         tie = Tie.OTHER if _is_past(stated, passage, incident) else passage.tie(stated.amount.start, incident)
         yield Voice(stated, passage, tie, part, fire, _cues(stated, passage, tie, incident, len(found) > 1))
-
-
-def _where(voice: Voice, wide: bool) -> Iterator[tuple[str, str]]:
-    """Words that may say which place is counted, likeliest first, each with a pattern for what leads up to its name."""
-    text, amount = voice.passage.text, voice.stated.amount
-    before, after = BREAK.split(text[: amount.start])[-1], BREAK.split(text[amount.end :])[0]
-    dead = voice.stated.measure is DEAD
-    if voice.part:
-        yield f"in {voice.stated.scope}", IN
-    yield after, IN
-    if opening := re.fullmatch(r"\W*In ([^,]+), ", before):
-        yield f"in {opening[1]}", IN
-    elif not dead:  # "the quake in Ashby has killed 9" gives the whole toll
-        yield before, IN
-    if wide:  # each place gives its own count
-        yield from ((f"in {speaker}", IN) for speaker in SPEAKS_FOR.findall(text[: amount.start]))
-        if not dead:
-            yield from ((words, "") for words in (after, before, *HEADING.findall(text)))
-
-
-def place_of(scene: Scene, voice: Voice) -> str:
-    """The town, county or country that the sentence puts the count in, unless that is the incident's whole area."""
-    if voice.stated.measure in OF_ONE_FIRE:
-        return ""
-    if voice.stated.measure.kind == "structures" and (fire := fire_named(voice.passage, scene.incident)):
-        return "" if re.search(r"\bstate", voice.passage.text) else f"the {fire}"
-    if voice.stated.scope[:1].isdigit():
-        return voice.stated.scope  # "3 states"
-    for words, lead in _where(voice, scene.incident.wide):
-        named = [place.name for place in scene.atlas.places(words)] if re.search(f"{lead}[A-Z]", words) else []
-        for name in named if lead or len(named) == 1 else ():
-            inside = re.search(rf"{lead}{re.escape(name)}(?!\w| ?(?i:(?:earth)?(?:{ANY_DISASTER})))", words)
-            ordinary = name.lower().rstrip("s") in NOT_NAMES
-            if inside and not (ordinary or _is_whole_area(name, voice.passage, scene.incident)):
-                return re.sub("(?<=[a-z]{4})(?=[A-Z])", " ", name)  # a hashtag's words
-    left = voice.stated.measure.kind == "evacuated" and voice.part and voice.stated.scope.istitle()
-    return voice.stated.scope if left else ""
