@@ -1,7 +1,8 @@
 """How much of what people are shown is worth reading: python benchmarks/shown.py DATA
 
 Each event of held_out.py's folds is reported by day, with weights that never saw it. The facts under "What is new" and
-the lifelines are looked up in training/grades.csv, which is model-labelled. The shares are of the graded facts.
+the lifelines are looked up in training/grades.csv and shown.csv, which are model-labelled.
+The shares are of the graded facts.
 """
 
 import json
@@ -23,12 +24,13 @@ def shown(data: Path, folder: str) -> Iterator[dict[str, str]]:
         use_fold(folder, number)
         report = crisisbrief.report(data / case["file"], title=case["title"], hazard=case["hazard"], timezone="UTC")
         for fact in (fact for period in report.periods for fact in period.shown_facts()):
-            yield {"file": case["file"], "id": fact.sources[0], "section": fact.section, "text": fact.text}
+            yield {"file": case["file"], "id": fact.sources[0], "section": fact.section}
 
 
 def shares(facts: pl.DataFrame) -> pl.DataFrame:
     grade = pl.col("grade")
-    grades = pl.read_csv(TRAINING / "grades.csv", schema_overrides={"id": pl.String})
+    files = (TRAINING / "grades.csv", Path(__file__).with_suffix(".csv"))
+    grades = pl.concat(pl.read_csv(file, schema_overrides={"id": pl.String}) for file in files)
     graded = facts.join(grades, on=["file", "id"], how="left")
     both = pl.concat([graded.with_columns(section=pl.lit("all")), graded.filter(section="new")])
     table = both.group_by(pl.col("file").str.extract(r"^\w+", 0).alias("folder"), "section").agg(

@@ -27,7 +27,7 @@ FEW = 6  # passages for each fact
 WELL_ATTESTED = 12  # sources, beyond which more add nothing to a fact's merit
 ECHOED = 0.8  # the cosine from which two passages tell the same news
 RECENCY = 0.35  # the share of its merit that a period's oldest passage loses
-LEAST_MERIT = 0.5  # of a fact that people are shown
+LEAST_MERIT = 0.6  # of a fact that people are shown
 SPARE = 10  # facts offered beyond the number asked for, since other sections will tell some
 ANSWERS = 0.45  # the cosine from which a passage counts as answering a query
 
@@ -38,8 +38,12 @@ EVIDENCE = (pl.col("topical") >= ON_TOPIC) & ~pl.col("foreign")
 OF_SOME_WORTH = pl.col("worth") > 0.02  # neither another incident's nor a stray remark
 GRADE = pl.col("usable") + pl.col("important")  # expected, from 0 for junk to 2 for a concrete development
 # People are not shown a fact of little merit, or one that a duty officer may well find empty.
-# A plain notice ("do not drink the tap water") need not mention the hazard, so a good grade makes up for little merit.
-NOTICE = (GRADE >= 1.1) & (pl.col("topical") >= 0.35) & OF_SOME_WORTH & ~is_noise(pl.col("text"))
+# A plain notice on a service ("do not drink the tap water") need not mention the hazard, if its grade is good.
+SERVICE = pl.col("text").str.contains(
+    r"(?i)\b(?:water|boil|sewer|power|electric|gas|fuel|phones?|911|shelter|hospital|clinic|pharmac|schools?|classes|"
+    r"bus(?:es)?|trains?|flights?|evacuat|curfew|indoors|masks?|meals|closed (?:to|until|at|between|from|due))"
+)
+NOTICE = SERVICE & (GRADE >= 1.1) & (pl.col("topical") >= 0.35) & OF_SOME_WORTH & ~is_noise(pl.col("text"))
 DOUBTFUL = ((pl.col("worth") * pl.col("valued") ** 0.3 < 0.27) & ~NOTICE) | (GRADE < 0.85)
 # The figures section tells the toll, so the facts should tell something else.
 TOLL = r"(?i)(?:\d|one|two|three|four|five) (?:\w+ ){0,2}(?:dead|die|killed|injured|acres)|toll|kill\w* (?:\w+ ){0,2}\d"
