@@ -21,7 +21,7 @@ COMPARED = 8  # latest cases with a key in common that a call is compared with, 
 RAREST = 4  # words of a call by which it is found again
 MUCH_TOLD = 5  # calls, from which news that names nobody may be the end of a search
 PLAIN, LOCATED, VULNERABLE = 0.7, 0.2, 0.1  # parts of a case's urgency
-ENDED = 0.1  # what is left of it after an outcome
+ENDED, MAYBE_ENDED = 0.1, 0.5  # what is left of it after an outcome
 
 
 @dataclass(eq=False)
@@ -43,7 +43,8 @@ class Case:
         """Of its surest call, raised where responders have something to go by or the people are vulnerable."""
         located = any(call.identity.marks for call in self.calls)
         vulnerable = any(call.groups for call in self.calls)
-        share = (PLAIN + LOCATED * located + VULNERABLE * vulnerable) * (ENDED if self.outcome else 1)
+        left = ENDED if self.closed else MAYBE_ENDED if self.outcome else 1
+        share = (PLAIN + LOCATED * located + VULNERABLE * vulnerable) * left
         return round(max(call.weight for call in self.calls) * share, 3)
 
     def add(self, call: Call) -> None:

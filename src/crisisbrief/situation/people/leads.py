@@ -12,7 +12,7 @@ from crisisbrief.situation.scene import Scene
 from crisisbrief.text import quote
 
 # Where few passages call for help, most vague calls are appeals and chatter. Where many do, most are real.
-COMMON = 0.03
+COMMON, MANY = 0.03, 30  # a share of the passages, and a number
 VAGUE, FIRM = 0.75, 0.9  # the tagger's confidence from which such a call is then listed, and listed without doubt
 MOST_CARRIED = 50  # open leads of earlier periods that a period lists beside its own; the latest lists them all
 MOST_PLACED = 100  # leads in a period whose places are looked up
@@ -56,7 +56,9 @@ def _notices(earlier: int, unlisted: int) -> Iterator[str]:
 
 def leads(scene: Scene) -> Iterator[Listing]:
     calls = read_calls(scene)
-    are_rare = sum(not call.outcome for call in calls) < COMMON * len(scene.passages)
+    count = sum(not call.outcome for call in calls)
+    are_rare = count < COMMON * len(scene.passages)
+    are_few = are_rare or count < MANY
     cases, unlisted = Cases(calls), Counter[int]()
     for period in range(len(scene.spans)):
         for call in (call for call in calls if call.period == period):
@@ -66,8 +68,8 @@ def leads(scene: Scene) -> Iterator[Listing]:
                 unlisted[period] += 1
             else:
                 cases.add(call)
-        doubtful = {case for case in cases.all if are_rare and all(call.is_below(FIRM) for call in case.calls)}
-        ranked = sorted(cases.all, key=lambda case: (bool(case.outcome), case in doubtful, -case.urgency))
+        doubtful = {case for case in cases.all if are_few and all(call.is_below(FIRM) for call in case.calls)}
+        ranked = sorted(cases.all, key=lambda case: (case.closed, case in doubtful, -case.urgency))
         standing = [case for case in ranked if case.changed < period and not case.closed]
         kept = set(standing if period == len(scene.spans) - 1 else standing[:MOST_CARRIED])
         listed = [case for case in ranked if case.changed == period or case in kept]
