@@ -130,9 +130,10 @@ class Liner:
         )
 
     def lead(self, lead: Lead) -> Line:
-        tone: Tone = "" if not lead.is_open else "caution" if lead.outcome else "alert"
+        tone: Tone = "" if not lead.is_open else "caution" if lead.outcome or lead.doubtful else "alert"
         later = (self.line(lead.update, label="Later word"),) if lead.update else ()
-        return self.line(lead, "unverified", value=capital(lead.need), tone=tone, groups=lead.groups, under=later)
+        flags = "unverified", *["may not be a call for help"] * lead.doubtful
+        return self.line(lead, *flags, value=capital(lead.need), tone=tone, groups=lead.groups, under=later)
 
     def fact(self, fact: Fact) -> Line:
         return self.line(fact, *["generated, not a quotation"] * fact.generated, groups=fact.groups)
