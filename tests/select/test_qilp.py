@@ -7,7 +7,7 @@ import pytest
 
 from crisisbrief.records import Candidate
 from crisisbrief.select import coverage
-from crisisbrief.select.qilp import Qilp, query_goals
+from crisisbrief.select.qilp import Qilp, bigrams, query_goals
 
 WORDS = "fire road camp shut open ash wind gas dam school creek flood smoke crew home help".split()  # their own stems
 
@@ -16,7 +16,12 @@ def pool(seed, size, queries="abcd"):
     draw = random.Random(seed)
     scores = [{q: draw.uniform(0.01, 1) for q in draw.sample(queries, draw.randint(1, 3))} for _ in range(size)]
     return [
-        Candidate(text=" ".join(draw.choices(WORDS, k=7)), sources=(f"p{i}",), score=sum(r.values()), relevance=r)
+        Candidate(
+            text=" ".join(draw.choices(WORDS[: 4 + size // 8], k=7)),
+            sources=(f"p{i}",),
+            score=sum(r.values()),
+            relevance=r,
+        )
         for i, r in enumerate(scores)
     ]
 
@@ -25,7 +30,8 @@ def objective(qilp, candidates):
     """Equations 1 and 6 as the paper writes them."""
 
     def pairs(candidate):
-        return set(pairwise(candidate.text.split()))
+        own = pairwise(candidate.text.split())
+        return {pair for pair in own if sum(" ".join(pair) in other.text for other in candidates) >= 3}
 
     def shares(chosen):
         total = sum(c.score for c in chosen)
@@ -62,6 +68,12 @@ def test_narrowing_a_large_pool_loses_little(seed, monkeypatch):
     monkeypatch.setattr(coverage, "SEARCH", {})
     assert len(narrowed) == 5
     assert value(narrowed) >= 0.99 * value(Qilp()(candidates, 5))
+
+
+def test_rare_bigrams_count_only_among_many_texts():
+    texts = ["Roads closed here", "Road closed here", "One road closing"]
+    assert bigrams(texts) == [{("road", "close")}] * 3
+    assert bigrams(texts + ["rain"] * 400)[2] == {("on", "road"), ("road", "close")}
 
 
 def test_query_coverage_brings_in_the_second_topic():

@@ -19,14 +19,21 @@ from crisisbrief.text import quote, words
 
 # A candidate counts as at least this salient, or a summary that answers nothing would meet every query's share.
 FAINTEST = 1e-3
+FEW = 330  # candidates, below which a bigram's frequency says little
+FEWEST_HOLDERS = 3  # of so few, for a bigram to count
+
+
+def bigrams(texts: Sequence[str]) -> list[set[Concept]]:
+    """Each text's pairs of stems. Among few texts the rare ones are left out, or they would reward mere length."""
+    stem = Stemmer("porter").stemWords
+    held = [set(pairwise(stem(words(text)))) for text in texts]
+    holders, least = Counter(pair for pairs in held for pair in pairs), FEWEST_HOLDERS if len(texts) < FEW else 1
+    return [{pair for pair in pairs if holders[pair] >= least} for pairs in held]
 
 
 def concept_ratio(candidates: int) -> float:
-    """How many times all candidates' saliency all concepts weigh. The paper does not say, so this was measured.
-
-    A bigram's frequency says little among few candidates.
-    """
-    return min(3.0, max(0.25, (candidates / 330) ** 2))
+    """How many times all candidates' saliency all concepts weigh. The paper does not say, so this was measured."""
+    return min(3.0, max(0.25, (candidates / FEW) ** 2))
 
 
 def query_goals(scores: Array, theta: float, penalty: float) -> list[Goal]:
@@ -71,5 +78,4 @@ class Qilp:
     def _concepts(self, texts: Sequence[str]) -> list[set[Concept]]:
         if self.concepts == "entities":
             return [{tuple(words(e.text)) for e in found} for found in spacy_entities(self.spacy_model)(texts)]
-        stem = Stemmer("porter").stemWords
-        return [set(pairwise(stem(words(text)))) for text in texts]
+        return bigrams(texts)
