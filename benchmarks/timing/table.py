@@ -26,7 +26,8 @@ not run. Brackets hold the speed as a multiple of the recipe's. Peak memory is t
 def shown(timing: Timing) -> str:
     if (seconds := timing.seconds) is None:
         return "failed"
-    return f"{seconds:,.{2 if seconds < 10 else 1 if seconds < 100 else 0}f}{'†' * timing.charged}{'‡' * timing.one_period}"
+    digits = 2 if seconds < 10 else 1 if seconds < 100 else 0
+    return f"{seconds:,.{digits}f}" + "†" * timing.charged + "‡" * timing.one_period
 
 
 def _cell(results: Results, door: str, size: int, job: str) -> str:
