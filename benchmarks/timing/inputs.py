@@ -158,14 +158,15 @@ class Inputs:
         """A stream with more posts after these. The generator is seeded, so a longer stream starts alike."""
         return replace(self, size=self.size + LATER).stream
 
-    @property
-    def report(self) -> Path:
-        if not (path := self.folder / f"{self.size} report.json").exists():
+    def report(self, *, anew: bool = False) -> Path:
+        path = self.folder / f"{self.size} report.json"
+        if anew or not path.exists():
             subprocess.run([*COMMAND, "report", self.stream, "--hazard", HAZARD, "--out", path], check=True)
         return path
 
     def prepare(self) -> list[Path]:
-        return [self.later, self.report, *map(self.file, FILES)]
+        """The report also has the default method build its models, as a first run does."""
+        return [self.later, self.report(anew=True), *map(self.file, FILES)]
 
     @property
     def days(self) -> Path:

@@ -63,7 +63,7 @@ def _call(inputs: Inputs, job: str, out: Path) -> tuple[str, Path, dict[str, Any
             named = out.with_name(f"out{FORMATS[name].suffix}")
             return "report", inputs.file("crisisfacts"), general | {"days": inputs.days, "out": named}
         case ["evaluate"]:
-            return "evaluate", inputs.report, {"references": inputs.reference, "posts": stream, "out": out}
+            return "evaluate", inputs.report(), {"references": inputs.reference, "posts": stream, "out": out}
         case ["compare"]:
             period = "all" if inputs.one_period else "day"
             return "compare", stream, general | {"methods": METHODS, "references": inputs.reference, "period": period}
