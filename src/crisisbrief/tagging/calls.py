@@ -14,7 +14,7 @@ ADAPTER = DATA / "calls.npz"
 TOKENS = 64
 # The two stages err differently: the encoder on unfamiliar styles, the first stage on rescues that are over and jokes.
 FIRST, SECOND = 0.6, 0.6
-LEAN = 0.5  # a missed call costs more than a false one
+LEAN = 1.0  # a missed call costs more than a false one; with less, the encoder loses calls on events that it never saw
 
 
 def as_read(text: pl.Expr) -> pl.Expr:
