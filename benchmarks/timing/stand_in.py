@@ -1,6 +1,6 @@
 """A server that speaks OpenAI's protocol and answers at once, so that a method's time is all its own.
 
-It rewords the lines that it is shown, at the length that the prompt asks for, and gets some of them wrong. So its
+It shortens the sentences that it is shown, gives as many as the prompt asks for, and gets some of them wrong. So its
 replies are parsed, compared with their sources and read by the entailment model, as a language model's are.
 """
 
@@ -18,15 +18,14 @@ from crisisbrief.models.messages import listed
 SENTENCES = {"Facts:": 4, "at most five sentences": 5, "one to three sentences": 2}  # by what the prompt says
 SUMMARY = 32  # sentences, where it says none of those
 WORDS = range(6, 26)  # in a sentence that is worth rewording
-OPENING = "Reportedly, "
 WRONG = 5  # one sentence in so many gets a number that its source lacks
 
 
 def _reworded(lines: list[str]) -> Iterator[str]:
     said = ((n, sentence.split()) for n, line in enumerate(lines, 1) for sentence in re.split(r"(?<=[.!?]) ", line))
     for number, (source, words) in enumerate(((n, words) for n, words in said if len(words) in WORDS), 1):
-        sentence = " ".join(words).removeprefix(OPENING).rstrip(".!?…:,")
-        yield f"* {OPENING}{sentence}{' for 987 people' * (number % WRONG == 0)}. [{source}]"
+        sentence = " ".join(words[:-1]).rstrip(".!?…:,")
+        yield f"* {sentence}{' for 987 people' * (number % WRONG == 0)}. [{source}]"
 
 
 def answer(request: dict[str, Any]) -> str:
