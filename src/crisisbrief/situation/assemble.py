@@ -1,6 +1,7 @@
 """Put each period's sections beside its facts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TypeVar
 
 import polars as pl
@@ -36,31 +37,24 @@ def _groups(scene: Scene, facts: Sequence[Fact]) -> list[tuple[str, ...]]:
     return [of_generated[fact.text] if fact.generated else tuple(quoted(fact)) for fact in facts]
 
 
-def _with_facts_described(scene: Scene, periods: Sequence[Period], counted: Sequence[Counts]) -> list[Period]:
-    """The same ranking and the further facts that are shown, each with its section, lifeline, groups and places."""
-    where = list(sections(scene, periods, counted))
-    periods = [
-        replace(period, further=tuple(fact for fact in period.further if fact in shown))
-        for period, shown in zip(periods, where, strict=True)
-    ]
-    facts = [fact for period in periods for fact in (*period.facts, *period.further)]
-    about = dict(
-        zip(
-            facts,
-            zip(lifelines([fact.text for fact in facts], scene.embed), _groups(scene, facts), strict=True),
-            strict=True,
-        )
+def _described(scene: Scene, facts: Sequence[Fact]) -> dict[Fact, Fact]:
+    """Each fact, and the same with its lifeline, groups and places."""
+    about = zip(
+        _placed(scene, facts), lifelines([fact.text for fact in facts], scene.embed), _groups(scene, facts), strict=True
     )
+    return dict(zip(facts, (replace(fact, lifeline=line, groups=groups) for fact, line, groups in about), strict=True))
 
-    def described(facts: Sequence[Fact], shown: dict[Fact, str]) -> tuple[Fact, ...]:
-        return _placed(
-            scene, [replace(f, section=shown.get(f), lifeline=about[f][0], groups=about[f][1]) for f in facts]
+
+def _with_facts_sorted(scene: Scene, periods: Sequence[Period], counted: Sequence[Counts]) -> Iterator[Period]:
+    """With the whole ranking and the further facts that are shown, each described and given its section."""
+    where = list(sections(scene, periods, counted))
+    described = _described(scene, list(dict.fromkeys(chain(*where, *(period.facts for period in periods)))))
+    for period, shown in zip(periods, where, strict=True):
+        yield replace(
+            period,
+            facts=tuple(replace(described[fact], section=shown.get(fact)) for fact in period.facts),
+            further=tuple(replace(described[fact], section=shown[fact]) for fact in period.further if fact in shown),
         )
-
-    return [
-        replace(period, facts=described(period.facts, shown), further=described(period.further, shown))
-        for period, shown in zip(periods, where, strict=True)
-    ]
 
 
 def add_sections(scene: Scene, periods: Sequence[Period]) -> tuple[Period, ...]:
@@ -71,18 +65,18 @@ def add_sections(scene: Scene, periods: Sequence[Period]) -> tuple[Period, ...]:
     filled = [
         replace(
             period,
-            leads=found.leads,
-            earlier_leads=found.earlier_leads,
+            leads=heard.leads,
+            earlier_leads=heard.earlier_leads,
             figures=_placed(scene, counts.figures),
             statuses=_placed(scene, listed),
-            groups=found.groups,
-            languages=found.languages,
-            graph=period.graph or found.graph,
-            notices=period.notices + found.notices + left_off,
+            groups=heard.groups,
+            languages=heard.languages,
+            graph=period.graph or heard.graph,
+            notices=period.notices + heard.notices + left_off,
         )
-        for period, found, counts, (listed, left_off) in parts
+        for period, heard, counts, (listed, left_off) in parts
     ]
-    filled = _with_facts_described(scene, filled, counted)
+    filled = list(_with_facts_sorted(scene, filled, counted))
     return tuple(
         replace(period, gaps=unanswered)
         for period, unanswered in zip(filled, gaps(scene, passages, filled), strict=True)
