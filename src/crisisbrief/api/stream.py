@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from typing import Any
 
@@ -20,7 +21,8 @@ from crisisbrief.situation.incident import identify
 from crisisbrief.tables import POSTS
 from crisisbrief.tagging import load_tagger
 
-BATCH = 200_000  # posts; bounds the memory that the first stage needs
+BATCH = 100_000  # posts; bounds the memory that the first stage needs
+AT_ONCE = 2  # batches; much of the work on one uses a single core
 
 
 class Stream:
@@ -45,7 +47,8 @@ class Stream:
             else read(inputs, zone=self.zone, columns=columns, day_first=day_first)
         )
         new = unseen(reading.posts, self.posts)
-        self.pieces = pl.concat([self.pieces, *map(self._screen, new.iter_slices(BATCH))])
+        with ThreadPoolExecutor(AT_ONCE) as pool:
+            self.pieces = pl.concat([self.pieces, *pool.map(self._screen, new.iter_slices(BATCH))])
         self.posts = pl.concat([self.posts, new])
         self._skipped.update(reading.tally.skipped)
         self.notices = list(dict.fromkeys([*self.notices, *reading.notices]))

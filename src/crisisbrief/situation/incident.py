@@ -58,10 +58,15 @@ class Incident:
 
     def foreign(self, texts: pl.Series) -> pl.Series:
         """Whether each text is plainly about another incident: it speaks of one, and does not name this one."""
-        lower, text = texts.str.to_lowercase().to_frame("text"), pl.col("text")
+        text = pl.col("text")
+        lower = texts.to_frame("text").lazy().select(text.str.to_lowercase())
         another = pl.any_horizontal(text.str.contains(pattern) for pattern in self.others)
         hinted = text.str.contains(self.hints) & text.str.contains(hazard_words(self.hazard))
-        return lower.select(foreign=(another | hinted) & ~text.str.contains(self.own)).to_series()
+        return (
+            lower.select(foreign=(another | hinted) & ~text.str.contains(self.own))
+            .collect(engine="streaming")
+            .to_series()
+        )
 
     def astray(self, texts: pl.Series) -> list[bool]:
         """Whether each text is foreign, or names another country or state and nothing of this incident's."""

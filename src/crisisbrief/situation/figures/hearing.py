@@ -55,12 +55,14 @@ class Heard:
         likely = {value.size for value in self.values if value.trust >= DOUBTED}
         return (self.theirs | {value.size for value in self.values}) - likely - of_part
 
-    def behind(self, voice: Voice, wide: bool) -> timedelta:
-        """How long before the voice was posted a trusted total had passed the one that it gives."""
-        passed = [v for v in self.values if v.trust >= SURE and v.size * 0.95 > voice.size and not v.rounded]
-        if voice.part or (wide and any(value.size > 2 * voice.size for value in passed)):
-            return timedelta()  # it may be the latest of one region
-        return voice.first - min((value.first for value in passed), default=voice.first)
+    def behind(self, voices: list[Voice], wide: bool) -> Iterator[timedelta]:
+        """How long before each voice was posted a trusted total had passed the one that it gives."""
+        known = [(value.size, value.first) for value in self.values if value.trust >= SURE and not value.rounded]
+        highest = max((size for size, _ in known), default=0)
+        for voice in voices:
+            size, regional = voice.size, voice.part or (wide and highest > 2 * voice.size)  # so it may be the latest
+            passed = (first for higher, first in known if higher * 0.95 > size)
+            yield timedelta() if regional else voice.first - min(passed, default=voice.first)
 
 
 def _voices_by_period(scene: Scene, passages: pl.DataFrame) -> list[list[Voice]]:
@@ -85,9 +87,9 @@ def _hear(every: list[Heard], spoken: list[Voice], setting: Setting, weights: Ma
             continue
         heard.weigh(setting, weights)
         if heard.measure in TELLING:
-            for voice in fresh:
+            for voice, lag in zip(fresh, heard.behind(fresh, setting.wide), strict=True):
                 text = voice.passage.text
-                behind[text] = heard.behind(voice, setting.wide)
+                behind[text] = lag
                 if voice.tie is not Tie.OTHER:
                     setting.company[text] = min(heard.value_of(voice).trust, setting.company.get(text, 1))
 
