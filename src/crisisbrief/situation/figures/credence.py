@@ -47,7 +47,8 @@ def _is_guess(value: Value, others: list[Value]) -> bool:
     if not value.rounded:
         return False
     near = [other for other in others if other.whole and value.size / 2 < other.size < value.size]
-    if len(value.voices) == 1 and value.voices[0].cues.rough:
+    cues = value.voices[0].cues
+    if len(value.voices) == 1 and cues.rough and not cues.attributed:
         return any(len(other.voices) > 1 and value.first - other.voices[-1].first < 2 * SAME_NEWS for other in near)
     later = (other for other in near if not other.rounded and other.first - value.first > LATER)
     return sum(len(other.voices) for other in later) >= max(2, len(value.voices))
