@@ -14,7 +14,7 @@ import numpy as np
 from crisisbrief.models.logistic import sigmoid
 from crisisbrief.records import CASUALTIES
 from crisisbrief.situation.evidence import Tie
-from crisisbrief.situation.figures.measures import AREA, CONTAINED, DEAD, MISSING, Measure
+from crisisbrief.situation.figures.measures import AREA, CONTAINED, DEAD, MISSING
 from crisisbrief.situation.figures.values import Value
 from crisisbrief.situation.figures.voices import SAY, Cues
 from crisisbrief.tables import Array
@@ -72,15 +72,15 @@ def _of_number(values: Sequence[Value], setting: Setting) -> Signs:
     }
 
 
-def _heights(values: Sequence[Value], measure: Measure) -> Array:
+def _heights(values: Sequence[Value]) -> Array:
     """How far each value lies above each other one, as a difference of logarithms."""
-    scale = np.log([value.size + (10 if measure is CONTAINED else 1) for value in values])
+    scale = np.log([value.size + (10 if values[0].measure is CONTAINED else 1) for value in values])
     return np.subtract.outer(scale, scale)
 
 
 def _among_others(values: Sequence[Value], setting: Setting) -> Signs:
     """How it fits the other values."""
-    measure, above = values[0].measure, _heights(values, values[0].measure)
+    measure, above = values[0].measure, _heights(values)
     say = np.array([sum(voice.cues.say for voice in value.voices) for value in values])
     nearby = (np.abs(above) < NEAR) @ say
     step = np.where((above > 0) & (nearby >= FIRM), above, np.inf).min(axis=1)  # from the firm value beneath it
@@ -118,7 +118,7 @@ def _since(values: Sequence[Value], setting: Setting) -> Signs:
     timed = [(at, v.moment, v.cues.confirmed) for at, v in voices if v.moment and v.tie >= Tie.LOCAL and not v.part]
     given, said, official = np.array(timed, dtype=int).reshape(-1, 3).T
     first = np.array([value.voices[0].moment for value in values], dtype=int)
-    above, hours = _heights(values, values[0].measure)[:, given], (said - first[:, None]) / 3600
+    above, hours = _heights(values)[:, given], (said - first[:, None]) / 3600
     lower, as_new = (above > 0.03) & values[0].measure.running, first[given] > first[:, None] - 2 * 3600
     contradicted = np.log1p((lower & (hours > CATCHING_UP)).sum(axis=1))
     undercut = np.log1p((lower & as_new).sum(axis=1))

@@ -49,8 +49,9 @@ def different(scene: Scene, voices: Iterable[Voice]) -> Iterator[Voice]:
     """The voices that do not repeat an earlier one. One that only resembles it must bring a place or a need."""
     heard: list[set[str]] = []
     known: set[str] = set()
+    title = _stems(scene.incident.title)
     for voice in voices:
-        said = _stems(voice.text) - _stems(scene.incident.title)
+        said = _stems(voice.text) - title
         likeness = max((len(said & other) / max(1, min(len(said), len(other))) for other in heard), default=0)
         if likeness > ALIKE:
             continue

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from crisisbrief.records import Place
 from crisisbrief.situation.scene import Scene
-from crisisbrief.tagging.places.gazetteer import sites
+from crisisbrief.tagging.places.gazetteer import is_well_known
 from crisisbrief.tagging.places.names import key
 
 MOST = 5
@@ -30,7 +30,7 @@ def _is_code(place: Place) -> bool:
 
 
 def _is_wide(place: Place) -> bool:
-    return place.lat is None and (_is_code(place) or any(site.well_known for site in sites(key(place.name))))
+    return place.lat is None and (_is_code(place) or is_well_known(key(place.name)))
 
 
 def whereabouts(scene: Scene, text: str) -> tuple[Place, ...]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from crisisbrief.situation.statuses.notice import IN_PLACE_NAMES, SPACED, WORD, is_headline, lists, name_after, written
 from crisisbrief.tagging.places.area import TOWN
 from crisisbrief.tagging.places.features import GENERIC
-from crisisbrief.tagging.places.gazetteer import sites
+from crisisbrief.tagging.places.gazetteer import is_well_known, sites
 from crisisbrief.tagging.places.names import BEARINGS, dictionary, key
 
 LARGE = 250_000  # people; an order "in" so large a place is for some of it
@@ -63,7 +63,7 @@ class Areas(NamedTuple):
 
 def is_region(name: str) -> bool:
     """Whether it is a state or a country, or one end of it."""
-    return any(site.well_known for site in sites(key(re.sub(r"^\w+ern ", "", name))))
+    return is_well_known(key(re.sub(r"^\w+ern ", "", name)))
 
 
 def _is_wide(name: str) -> bool:

@@ -12,7 +12,7 @@ import polars as pl
 
 from crisisbrief.tables import Array
 from crisisbrief.tagging.places import census
-from crisisbrief.tagging.places.gazetteer import Site, distances, points_of, sites, table
+from crisisbrief.tagging.places.gazetteer import Site, distances, is_well_known, points_of, sites, table
 from crisisbrief.tagging.places.names import NOT_PLACES, STORMS, dictionary, key
 from crisisbrief.text import words
 
@@ -65,7 +65,7 @@ def _title_names(title: str) -> set[str]:
     while at < len(parts):
         length = next((n for n in (3, 2) if sites(key(" ".join(parts[at : at + n])))), 1)
         name = key(" ".join(parts[at : at + length]))
-        plain = dictionary().get(name) and not any(site.well_known for site in sites(name))
+        plain = dictionary().get(name) and not is_well_known(name)
         if len(name) > 2 and not plain and name not in NOT_PLACES:
             found.add(name)
         at += length

@@ -66,6 +66,11 @@ def sites(key: str) -> list[Site]:
     return [Site(*row) for row in table().slice(first, bisect_right(listed, key, first) - first).rows()]
 
 
+def is_well_known(key: str) -> bool:
+    """Whether a country or a well-known state has this name."""
+    return any(site.well_known for site in sites(key))
+
+
 def towns_in(south: float, west: float, north: float, east: float, count: int = 12) -> list[Place]:
     """The largest towns in a box, largest first. A box across the date line has `west` greater than `east`."""
     lon = pl.col("lon")
