@@ -9,6 +9,9 @@ from platformdirs import user_cache_path
 from crisisbrief.errors import CrisisbriefError
 
 
+TRAINED = Path(__file__).with_name("trained")  # the weights that `training` makes
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("CRISISBRIEF_CACHE") or user_cache_path("crisisbrief"))
 

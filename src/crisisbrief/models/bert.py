@@ -66,7 +66,7 @@ def _prepared(name: str, vocabulary: bool, adapter: Path | None, *, int8: bool) 
     return path
 
 
-def _session(graph: Path, provider: str) -> onnxruntime.InferenceSession:
+def session(graph: Path, provider: str = CPU) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
@@ -87,10 +87,10 @@ class Bert:
     ) -> None:
         self._on_gpu = GPU in onnxruntime.get_available_providers()
         if self._on_gpu:
-            self._session = _session(graph := _prepared(name, vocabulary, adapter, int8=False), GPU)
+            self._session = session(graph := _prepared(name, vocabulary, adapter, int8=False), GPU)
             self._on_gpu = GPU in self._session.get_providers()  # a GPU build also installs where there is no GPU
         if not self._on_gpu:
-            self._session = _session(graph := _prepared(name, vocabulary, adapter, int8=int8), CPU)
+            self._session = session(graph := _prepared(name, vocabulary, adapter, int8=int8), CPU)
         self.tokenizer = Tokenizer.from_file(str(graph.with_name("tokenizer.json")))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(max_tokens)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from crisisbrief.tables import Array
 
@@ -77,7 +77,7 @@ class Graph:
         heads = self.config["num_attention_heads"]
         return self.node("MultiHeadAttention", query, key, value, domain=FUSED, num_heads=heads)
 
-    def layer(self, x: str, name: str, *, first_token_only: bool) -> str:
+    def layer(self, x: str, name: str, *, first_token_only: bool = False) -> str:
         query, key, value = (f"{name}.attention.self.{part}" for part in self.PROJECTIONS)
         if first_token_only:
             every, x = x, self.node("Gather", x, np.array([0]), axis=1)
@@ -109,9 +109,17 @@ class Graph:
             helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "tokens"])
             for name in ("ids", "types", "positions")
         ]
-        output = helper.make_tensor_value_info(self.output(), TensorProto.FLOAT, None)
+        return self._finished(inputs, self.output())
+
+    def from_states(self, *outputs: str) -> ModelProto:
+        """A part of the model, whose input is `states`: a vector for each token."""
+        shape = ["texts", "tokens", self.config["hidden_size"]]
+        return self._finished([helper.make_tensor_value_info("states", TensorProto.FLOAT, shape)], *outputs)
+
+    def _finished(self, inputs: list[ValueInfoProto], *outputs: str) -> ModelProto:
+        results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
         return helper.make_model(
-            helper.make_graph(self.nodes, "bert", inputs, [output], self.constants),
+            helper.make_graph(self.nodes, "bert", inputs, results, self.constants),
             opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
             ir_version=8,
         )

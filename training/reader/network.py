@@ -1,0 +1,128 @@
+"""The encoder's upper layers and heads in PyTorch, their targets and their loss."""
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from crisisbrief.claims import labels
+from crisisbrief.claims.labels import POST, TOKEN
+from crisisbrief.models.encoder import FROZEN, Tokens
+from crisisbrief.models.encoder_graph import STEP
+from training.reader.examples import Example
+
+IGNORED = -100
+STEPS = 15  # either side of the base's weight: five bits, which the int8 graph's own rounding hides
+POST_WEIGHTS = {"grade": 0.5, "topic": 0.3, "hazard": 0.2, "need": 0.3}
+FLAG_WEIGHTS = torch.tensor([{"call": 2.0, "me": 0.3}.get(flag, 1.0) for flag in labels.FLAGS])
+
+
+def _position(options: tuple[str, ...], words: tuple[str, ...], default: int) -> int:
+    return next((options.index(word) for word in words if word in options), default)
+
+
+def token_targets(example: Example, tokens: Tokens) -> np.ndarray:
+    """A row for each token and the two marks: kind, stance, scope, and whether it begins its span."""
+    targets = np.full((len(tokens.ids) + 2, 4), IGNORED)
+    starts, ends = np.array(tokens.offsets).reshape(-1, 2).T
+    targets[1:-1, 0] = 0
+    lower = example.text.lower()
+    for mark in example.marks:  # a name is marked once, however often the post has it
+        name, at = lower[mark.start : mark.end], -1
+        while mark.kind not in labels.COUNTS and len(name) > 3 and (at := lower.find(name, at + 1)) >= 0:
+            targets[1:-1, 0][(starts < at + len(name)) & (ends > at)] = IGNORED
+    for mark in example.marks:
+        rows = 1 + np.flatnonzero((starts < mark.end) & (ends > mark.start))
+        targets[rows, 0], targets[rows, 3] = labels.KINDS.index(mark.kind), np.arange(len(rows)) == 0
+        if mark.kind not in labels.ROLES:
+            targets[rows, 1] = _position(labels.STANCES, mark.modifiers, 0)
+            targets[rows, 2] = _position(labels.SCOPES, mark.modifiers, 0)
+    return targets
+
+
+def post_targets(example: Example) -> list[int]:
+    """Grade, topic, hazard and need, and then each flag."""
+    header = example.header
+    needs = tuple(word.removeprefix("call=") for word in header if word.startswith("call="))
+    flags = {flag: int(flag in header) for flag in labels.FLAGS} | {"call": int(bool(needs))}
+    if not example.has(labels.COUNTS + labels.STATES):
+        flags["me"] = IGNORED
+    choices = (labels.TOPICS, header), (labels.HAZARDS, header), (labels.NEEDS, needs)
+    return [int(header[0]), *(_position(*choice, IGNORED) for choice in choices), *flags.values()]
+
+
+class Network(nn.Module):
+    def __init__(self, config: dict, base: dict[str, np.ndarray]) -> None:
+        super().__init__()
+        self.config, self.base, width = config, base, config["hidden_size"]
+        self.layers = [f"encoder.layer.{depth}" for depth in range(FROZEN, config["num_hidden_layers"])]
+        start = {
+            name: torch.tensor(value)
+            for name, value in base.items()
+            if name.startswith(tuple(f"{layer}." for layer in self.layers))
+        }
+        generator = torch.Generator().manual_seed(0)
+        for head, shape in (("token", (TOKEN["begins"].stop, width)), ("post", (POST["flags"].stop, 2 * width))):
+            start |= {f"{head}.weight": 0.01 * torch.randn(shape, generator=generator)}
+            start |= {f"{head}.bias": torch.zeros(shape[0])}
+        start["token.bias"][0], start["post.bias"][POST["flags"]] = 5, -3.5
+        start |= {"vector.weight": torch.eye(width), "vector.bias": torch.zeros(width)}
+        self.weights = {name: nn.Parameter(value) for name, value in start.items()}
+        self.registered = nn.ParameterList(self.weights.values())
+
+    def _dense(self, x: torch.Tensor, name: str) -> torch.Tensor:
+        return functional.linear(x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
+
+    def _norm(self, x: torch.Tensor, name: str) -> torch.Tensor:
+        scale, shift = self.weights[f"{name}.LayerNorm.weight"], self.weights[f"{name}.LayerNorm.bias"]
+        return functional.layer_norm(x, scale.shape, scale, shift, self.config["layer_norm_eps"])
+
+    def forward(self, x: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        """Vectors, token logits and post logits, from the frozen layers' padded states."""
+        for layer in self.layers:
+            parts = (self._dense(x, f"{layer}.attention.self.{part}") for part in ("query", "key", "value"))
+            heads = (part.unflatten(2, (self.config["num_attention_heads"], -1)).transpose(1, 2) for part in parts)
+            attended = functional.scaled_dot_product_attention(*heads, mask[:, None, None]).transpose(1, 2).flatten(2)
+            x = self._norm(x + self._dense(attended, f"{layer}.attention.output.dense"), f"{layer}.attention.output")
+            inner = functional.gelu(self._dense(x, f"{layer}.intermediate.dense"))
+            x = self._norm(x + self._dense(inner, f"{layer}.output.dense"), f"{layer}.output")
+        mean = (x * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        peak = x.masked_fill(~mask[..., None], -1e4).amax(1)
+        return self._dense(mean, "vector"), self._dense(x, "token"), self._dense(torch.cat([mean, peak], 1), "post")
+
+    def stored(self) -> dict[str, np.ndarray]:
+        """The weights in the form that `encoder_graph.tuned` reads."""
+        arrays = {}
+        for name, weight in self.weights.items():
+            value = weight.detach().numpy()
+            if value.ndim == 2 and name in self.base:
+                change = value - self.base[name]
+                step = np.abs(change).max(axis=1, keepdims=True).clip(1e-8) / STEPS
+                arrays |= {name: np.round(change / step).astype(np.int8), name + STEP: step}
+            else:
+                arrays[name] = value.astype(np.float16)
+        return arrays
+
+
+def _choice(logits: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+    return functional.cross_entropy(logits.movedim(-1, 1), targets, reduction="none")
+
+
+def _yes_or_no(logits: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+    losses = functional.binary_cross_entropy_with_logits(logits, targets.clip(0).float(), reduction="none")
+    return losses * (targets != IGNORED)
+
+
+def loss(tokens: torch.Tensor, post: torch.Tensor, of_tokens: torch.Tensor, of_post: torch.Tensor) -> torch.Tensor:
+    """Each example's loss. A span's first token weighs more than its others, so short spans count as much as long."""
+    kind, stance, scope, begins = of_tokens.unbind(-1)
+    is_role = kind > len(labels.COUNTS) + len(labels.STATES)
+    weight = torch.where(begins == 1, 1.0, 0.4) * torch.where(is_role, 0.6, 1.0)
+    spans = _choice(tokens[..., TOKEN["kind"]], kind) * torch.where(kind > 0, weight, 0.4)
+    details = _choice(tokens[..., TOKEN["stance"]], stance) + 0.6 * _choice(tokens[..., TOKEN["scope"]], scope)
+    spans = spans + weight * (details + 0.4 * _yes_or_no(tokens[..., TOKEN["begins"].start], begins))
+    whole = sum(
+        share * _choice(post[:, POST[name]], of_post[:, at]) for at, (name, share) in enumerate(POST_WEIGHTS.items())
+    )
+    flags = _yes_or_no(post[:, POST["flags"]], of_post[:, len(POST_WEIGHTS) :]) * FLAG_WEIGHTS
+    return spans.sum(1) + whole + flags.sum(1)
