@@ -15,16 +15,18 @@ from crisisbrief.records.core import (
     Tally,
 )
 from crisisbrief.records.people import GroupReport, GroupSection, Language, Lead
-from crisisbrief.records.report import Fact, Period, Report
+from crisisbrief.records.report import TOPICS, Development, Fact, Overview, Period, Report
 from crisisbrief.records.state import CASUALTIES, LIFELINES, Claim, County, Figure, Gap, Status
 
 __all__ = [
     "CASUALTIES",
     "HAZARDS",
     "LIFELINES",
+    "TOPICS",
     "Candidate",
     "Claim",
     "County",
+    "Development",
     "Edge",
     "Entry",
     "Fact",
@@ -36,6 +38,7 @@ __all__ = [
     "Language",
     "Lead",
     "Node",
+    "Overview",
     "Period",
     "Place",
     "Post",

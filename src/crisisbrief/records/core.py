@@ -104,4 +104,5 @@ class Entry(Struct, frozen=True, kw_only=True):
     time: datetime | None = None  # when it was first said
     places: tuple[Place, ...] = ()
     carried: bool = False  # it stands from an earlier period
+    key: str = ""  # what it is about in the ledger: the same in every report on the stream, whatever it quotes
     mark: Literal["pinned", "corrected", "handled"] | None = None  # a reviewer's decision

@@ -1,5 +1,6 @@
 """The sections about people: who is in danger, which groups are affected, and in which languages they write."""
 
+from datetime import datetime
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -18,6 +19,11 @@ class Lead(Entry, frozen=True, kw_only=True):
     groups: tuple[str, ...] = ()
     doubtful: bool = False  # it may be no call for help, and is listed after the others
     update: Entry | None = None  # the later post that gives the outcome
+    address: str = ""  # as written
+    people: str = ""  # who and how many, as written
+    names: tuple[str, ...] = ()  # of private persons, as written
+    heard: datetime | None = None  # when it was last called for
+    old: bool = False  # not heard of for days
 
     @property
     def outcome(self) -> Outcome | None:
@@ -45,6 +51,9 @@ class GroupSection(Entry, frozen=True, kw_only=True):
     posts: int = 0
     reports: tuple[GroupReport, ...] = ()
     follow_up: Entry | None = None  # the question to ask, citing the posts that give cause
+
+    def lines(self) -> tuple[Entry, ...]:
+        return *self.reports, *filter(None, [self.follow_up])
 
 
 class Language(Struct, frozen=True, kw_only=True):

@@ -10,6 +10,7 @@ from crisisbrief.records.people import GroupSection, Language, Lead
 from crisisbrief.records.state import County, Figure, Gap, Status
 
 FORMAT = 1
+TOPICS = ("cause", "impact", "declaration", "health", "lifeline", "warning", "need", "response", "funding")
 
 
 class Fact(Entry, frozen=True, kw_only=True):
@@ -22,6 +23,30 @@ class Fact(Entry, frozen=True, kw_only=True):
     section: str | None = "lifelines"
 
 
+class Development(Entry, frozen=True, kw_only=True):
+    """A whole statement of one thing that has happened."""
+
+    topic: str  # one of `TOPICS`
+    importance: float  # what the first page leaves out for lack of room is the least important
+    new: bool = False  # first said in the last period
+
+
+class Overview(Struct, frozen=True, kw_only=True):
+    """The whole incident so far. Its figures, leads and statuses are those of the latest period."""
+
+    as_of: datetime | None  # of the last post that is counted
+    summary: tuple[Entry, ...] = ()  # sentences composed from claims
+    developments: tuple[Development, ...] = ()  # in reading order
+    groups: tuple[GroupSection, ...] = ()
+    # For "evacuation", "shelter", "road" and "service": the best word on it that names no subject.
+    unnamed: dict[str, Entry] = {}
+
+    def entries(self) -> Iterator[Entry]:
+        yield from (*self.summary, *self.developments, *self.unnamed.values())
+        for group in self.groups:
+            yield from group.lines()
+
+
 class Period(Struct, frozen=True, kw_only=True):
     start: datetime | None  # None for posts without times
     end: datetime | None
@@ -32,6 +57,8 @@ class Period(Struct, frozen=True, kw_only=True):
     leads: tuple[Lead, ...] = ()
     earlier_leads: int = 0  # open leads that only earlier periods list
     figures: tuple[Figure, ...] = ()
+    parts: tuple[Figure, ...] = ()  # counts for one place or one kind of people, largest first for each label
+    feared: tuple[Figure, ...] = ()  # counts that are feared, forecast or unconfirmed, and above any headline
     statuses: tuple[Status, ...] = ()
     groups: tuple[GroupSection, ...] = ()
     languages: tuple[Language, ...] = ()
@@ -49,12 +76,12 @@ class Period(Struct, frozen=True, kw_only=True):
         yield from (*self.facts, *self.further)
         for lead in self.leads:
             yield from (lead, *filter(None, [lead.update]))
-        for figure in self.figures:
+        for figure in (*self.figures, *self.parts, *self.feared):
             yield from (figure, *figure.rivals, *figure.history)
         for status in self.statuses:
             yield from (status, *status.others)
         for group in self.groups:
-            yield from (*group.reports, *filter(None, [group.follow_up]))
+            yield from group.lines()
         for language in self.languages:
             yield from language.shown
 
@@ -69,6 +96,7 @@ class Report(Struct, frozen=True, kw_only=True):
     number: int | None = None  # set when the desk publishes it
     tally: Tally
     periods: tuple[Period, ...]  # oldest first
+    overview: Overview | None = None  # None in reports that version 0.2 stored
     volume: tuple[tuple[datetime, int], ...] = ()  # posts in each hour that has any
     quiet_counties: tuple[County, ...] | None = None  # None if no vulnerability file was given
     notices: tuple[str, ...] = ()

@@ -25,14 +25,18 @@ class Claim(Entry, frozen=True, kw_only=True):
 
     value: float
     display: str  # as people read it: "at least 4,100 acres"
+    speaker: str = ""  # on whose word, as the post has it
     unconfirmed: bool = False  # a rival that is higher or newer than the headline, and may yet prove right
 
 
 class Figure(Claim, frozen=True, kw_only=True):
     """The latest credible value. Where nothing dates the claims, `display` is their range."""
 
-    kind: str  # dead, injured, missing, evacuated, structures, area, containment or outages
+    # dead, injured, missing, evacuated, sheltered, stranded, rescued, affected, cases, structures, area, containment,
+    # outages, money or loss
+    kind: str
     label: str
+    scope: str = ""  # the place, fire or kind of people that it counts, if it is not the whole incident
     unit: str = ""
     trend: Literal["rising", "falling", "steady"] | None = None
     history: tuple[Claim, ...] = ()  # credible values, oldest first
@@ -40,11 +44,13 @@ class Figure(Claim, frozen=True, kw_only=True):
 
 
 class Status(Entry, frozen=True, kw_only=True):
-    """The latest word on one evacuation area, shelter or road."""
+    """The latest word on one evacuation area, shelter, road or service."""
 
-    kind: Literal["evacuation", "shelter", "road"]
+    kind: Literal["evacuation", "shelter", "road", "service"]
     subject: str
     status: str
+    speaker: str = ""
+    old: bool = False  # not heard of for days, so it may have changed without a word
     conflicting: bool = False  # nothing says whether this or one of `others` is the later
     others: tuple["Status", ...] = ()  # earlier or conflicting word on the same subject
 
