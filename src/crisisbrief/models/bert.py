@@ -14,7 +14,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import BertWordPieceTokenizer, Encoding, Tokenizer
 
-from crisisbrief.files import cache_folder, write_whole
+from crisisbrief.models.cache import stored
 from crisisbrief.models.hub import model_file
 from crisisbrief.tables import Array
 
@@ -39,16 +39,20 @@ def _adapt(config: dict[str, Any], weights: dict[str, Array], adapter: Path) -> 
             weights[name] = weights[name] + parts[f"{name}.up"].astype(np.float32) @ parts[f"{name}.down"]
 
 
-def _prepared(name: str, vocabulary: bool, adapter: Path | None, *, int8: bool) -> Path:
-    """The model's graph, with its tokenizer beside it, built on first use."""
+def _folder(name: str, adapter: Path | None) -> str:
+    """Where in the cache the model's graphs and tokenizer are."""
     identity = name
     if Path(name).is_dir():
         weights = model_file(name, "model.safetensors")
         identity = f"{weights.resolve()} {weights.stat().st_mtime_ns}"
     digest = hashlib.sha256(identity.encode() + (adapter.read_bytes() if adapter else b"")).hexdigest()[:12]
-    folder = cache_folder() / "models" / f"{Path(name).name}-{digest}-{GRAPH_VERSION}"
-    path = folder / ("int8.onnx" if int8 else "float.onnx")
-    if not path.exists():
+    return f"{Path(name).name}-{digest}-{GRAPH_VERSION}"
+
+
+def _prepared(name: str, adapter: Path | None, provider: str, *, int8: bool) -> onnxruntime.InferenceSession:
+    """The model's graph, built on first use."""
+
+    def make() -> bytes:
         from safetensors.numpy import load_file
 
         from crisisbrief.models.bert_graph import Graph
@@ -59,11 +63,10 @@ def _prepared(name: str, vocabulary: bool, adapter: Path | None, *, int8: bool) 
         if adapter:
             _adapt(config, tensors, adapter)
         kind = DebertaGraph if config["model_type"] == "deberta-v2" else Graph
-        graph = kind(config, tensors, int8).model()
-        folder.mkdir(parents=True, exist_ok=True)
-        write_whole(folder / "tokenizer.json", _tokenizer(name, vocabulary))
-        write_whole(path, graph.SerializeToString())
-    return path
+        return kind(config, tensors, int8).model().SerializeToString()
+
+    graph = f"{_folder(name, adapter)}/{'int8' if int8 else 'float'}.onnx"
+    return stored(graph, make, lambda path: session(path, provider))
 
 
 def session(graph: Path, provider: str = CPU) -> onnxruntime.InferenceSession:
@@ -87,11 +90,15 @@ class Bert:
     ) -> None:
         self._on_gpu = GPU in onnxruntime.get_available_providers()
         if self._on_gpu:
-            self._session = session(graph := _prepared(name, vocabulary, adapter, int8=False), GPU)
+            self._session = _prepared(name, adapter, GPU, int8=False)
             self._on_gpu = GPU in self._session.get_providers()  # a GPU build also installs where there is no GPU
         if not self._on_gpu:
-            self._session = session(graph := _prepared(name, vocabulary, adapter, int8=int8), CPU)
-        self.tokenizer = Tokenizer.from_file(str(graph.with_name("tokenizer.json")))
+            self._session = _prepared(name, adapter, CPU, int8=int8)
+        self.tokenizer = stored(
+            f"{_folder(name, adapter)}/tokenizer.json",
+            lambda: _tokenizer(name, vocabulary),
+            lambda path: Tokenizer.from_file(str(path)),
+        )
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(max_tokens)
 

@@ -8,7 +8,7 @@ import io
 import json
 import re
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from pathlib import Path
@@ -18,8 +18,9 @@ import numpy as np
 from sentencepiece import SentencePieceProcessor
 
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.files import TRAINED, cache_folder, write_whole
+from crisisbrief.files import TRAINED
 from crisisbrief.models.bert import CORES, session
+from crisisbrief.models.cache import stored
 from crisisbrief.models.hub import model_file
 from crisisbrief.tables import Array
 
@@ -28,6 +29,7 @@ CHECKSUMS = {
     "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
     "sentencepiece.bpe.model": "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
 }
+FOLDER = "reader-1"  # in the cache
 FROZEN = 4  # layers
 WINDOW = 160  # tokens read at once; a longer text is read in several windows
 START, END, UNKNOWN = 0, 2, 3  # the checkpoint's ids; its others are SentencePiece's plus one
@@ -64,14 +66,6 @@ def base() -> tuple[dict[str, Any], dict[str, Array]]:
     return json.loads(model_file(BASE, "config.json").read_bytes()), load_file(verified("model.safetensors"))
 
 
-def _stored(name: str, make: Callable[[], bytes]) -> Path:
-    path = cache_folder() / "models" / "reader-1" / name
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, make())
-    return path
-
-
 def _table(name: str) -> Array:
     def make() -> bytes:
         weights, saved = base()[1], io.BytesIO()
@@ -81,7 +75,7 @@ def _table(name: str) -> Array:
         np.save(saved, rows.astype(np.float16))
         return saved.getvalue()
 
-    return np.asarray(np.load(_stored(f"{name}.npy", make), mmap_mode="r"))
+    return np.asarray(stored(f"{FOLDER}/{name}.npy", make, lambda path: np.load(path, mmap_mode="r")))
 
 
 class Encoder:
@@ -90,8 +84,11 @@ class Encoder:
     def __init__(self, weights: Path = TRAINED / "reader.npz") -> None:
         self._weights = weights
         self.words, self._positions = _table("word"), _table("position")
-        vocabulary = _stored("vocabulary", lambda: verified("sentencepiece.bpe.model").read_bytes())
-        self.pieces = SentencePieceProcessor(model_file=str(vocabulary))
+        self.pieces = stored(
+            f"{FOLDER}/vocabulary",
+            lambda: verified("sentencepiece.bpe.model").read_bytes(),
+            lambda path: SentencePieceProcessor(model_file=str(path)),
+        )
 
     @cached_property
     def _lower(self) -> Any:
@@ -100,7 +97,7 @@ class Encoder:
 
             return lower(*base(), FROZEN).SerializeToString()
 
-        return session(_stored(f"lower-{FROZEN}.onnx", make))
+        return stored(f"{FOLDER}/lower-{FROZEN}.onnx", make, session)
 
     @cached_property
     def _upper(self) -> Any:
@@ -111,7 +108,7 @@ class Encoder:
             with np.load(self._weights) as trained:
                 return upper(config, tuned(weights, trained), FROZEN).SerializeToString()
 
-        return session(_stored(f"upper-{zlib.crc32(self._weights.read_bytes()):08x}.onnx", make))
+        return stored(f"{FOLDER}/upper-{zlib.crc32(self._weights.read_bytes()):08x}.onnx", make, session)
 
     def tokenize(self, texts: Sequence[str]) -> list[Tokens]:
         """Hashtags are read as words, and words in capitals as names: the vocabulary has few of either."""

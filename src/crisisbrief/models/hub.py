@@ -1,11 +1,13 @@
 """Fetch a model's files from a folder or the Hugging Face Hub."""
 
+import hashlib
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from crisisbrief.errors import CrisisbriefError
+from crisisbrief.models.cache import is_sealed, seal
 
 log = logging.getLogger(__name__)
 
@@ -22,17 +24,32 @@ def loading(name: str) -> Iterator[None]:
         ) from error
 
 
+def _matches_its_name(path: Path) -> bool:
+    """The Hub's cache names a file by its SHA-256, or by Git's SHA-1, where the system has links."""
+    name = path.resolve().name
+    if len(name) not in (40, 64):
+        return True
+    start = hashlib.sha256() if len(name) == 64 else hashlib.sha1(b"blob %d\0" % path.stat().st_size)
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: start).hexdigest() == name
+
+
 def model_file(name: str, filename: str) -> Path:
-    """One file of the model `name`. A download shows a progress bar and happens once."""
+    """One file of the model `name`. A download shows a progress bar and happens again only after damage."""
     if Path(name).is_dir():
-        if not (path := Path(name, filename)).is_file():
+        if not (local := Path(name, filename)).is_file():
             raise CrisisbriefError(f"The model folder {name} has no {filename}. Copy the whole model there.")
-        return path
+        return local
 
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     with loading(name):
-        if isinstance(cached := try_to_load_from_cache(name, filename), str):
-            return Path(cached)
-        log.info("Downloading %s of %s (once)", filename, name)
-        return Path(hf_hub_download(name, filename))
+        cached = try_to_load_from_cache(name, filename)
+        path = Path(cached) if isinstance(cached, str) else None
+        if path and is_sealed(path):
+            return path
+        if not (path and _matches_its_name(path)):
+            log.info("Downloading %s of %s (%s)", filename, name, "again, as it is damaged" if path else "once")
+            path = Path(hf_hub_download(name, filename, force_download=bool(path)))
+        seal(path)
+        return path
