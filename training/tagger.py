@@ -103,7 +103,7 @@ def examples(judged: pl.DataFrame, embed: Vectors) -> tuple[pl.DataFrame, pl.Dat
     found = found.filter(feature.str.contains(r":|^\d*$") | feature.is_in(vocabulary.implode()))
     cued = judged.join(found, on=["row", "label"], how="semi").sort("row")
     print(f"{cued['holds'].sum():,} of {judged['holds'].sum():,} true labels have a cue; {len(cued):,} examples")
-    cued = cued.with_row_index("example").with_columns(detect(cued["plain"]))
+    cued = cued.with_row_index("example").with_columns(detect(cued["text"]))
     return cued, found.join(cued.select("example", "row", "label", "event"), on=["row", "label"])
 
 

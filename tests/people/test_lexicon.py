@@ -64,7 +64,7 @@ def test_languages():
         "洪水で橋が閉鎖されました": "ja",
         "大桥因洪水关闭": "zh",
     }
-    assert detect(flat(*texts)).to_list() == list(texts.values())
+    assert detect(pl.Series(list(texts))).to_list() == list(texts.values())
 
 
 @pytest.mark.parametrize(

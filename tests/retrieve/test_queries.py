@@ -64,7 +64,6 @@ def test_the_hazard_picks_from_a_file_of_several_events(tmp_path):
         ("absent.txt", None, "No such file"),
         ("q.txt", b"\n", "holds 0 queries"),
         ("q.txt", b"Why?\n" * 501, "501 queries"),
-        ("q.txt", b"\xff\xfeW\x00", "UTF-8"),
         ("q.json", b"[{", "line 1"),
         ("q.json", b"[3]", "query 1 has no question"),
         ("q.csv", b"id,topic\n1,roads\n", "query 1 has no question"),
@@ -76,3 +75,10 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, name, content, message):
         (tmp_path / name).write_bytes(content)
     with pytest.raises(CrisisbriefError, match=f"{name}.*{message}"):
         load_queries("flood", tmp_path / name)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_is_decoded_as_posts_are(tmp_path, encoding):
+    questions = ["¿Qué carreteras están cerradas?", "¿Dónde hay albergues para niños?"]
+    (tmp_path / "q.txt").write_bytes("\r\n".join(questions).encode(encoding))
+    assert [query.text for query in load_queries("flood", tmp_path / "q.txt")] == questions

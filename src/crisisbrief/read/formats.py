@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from crisisbrief.files import utf8
 from crisisbrief.read import limits, sheets, tabular
 from crisisbrief.read.documents import ZIP, Upload, extension
-from crisisbrief.read.encoding import utf8
 from crisisbrief.read.json_files import open_json
 
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"

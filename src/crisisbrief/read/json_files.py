@@ -7,8 +7,8 @@ from typing import Any
 
 import polars as pl
 
+from crisisbrief.files import utf8
 from crisisbrief.read import limits, sheets
-from crisisbrief.read.encoding import utf8
 from crisisbrief.read.layouts import TEXT_NAMES, key
 from crisisbrief.read.sheets import Cells, Sheet
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from crisisbrief.errors import CrisisbriefError, check_choice
+from crisisbrief.files import utf8
 from crisisbrief.records import HAZARDS, Query
 
 Queries = str | PathLike[str] | Sequence[Query | str] | None
@@ -23,7 +24,7 @@ SPELLINGS = {
     "text": ("text", "question", "query"),
     "terms": ("terms", "indicativeterms", "indicative_terms"),
 }
-REMEDY = "Give UTF-8 text with one question a line, or CSV or JSON in which each query has a `text` or a `query`."
+REMEDY = "Give text with one question a line, or CSV or JSON in which each query has a `text` or a `query`."
 
 
 def load_queries(hazard: str, given: Queries = None) -> list[Query]:
@@ -45,7 +46,7 @@ def _entries(path: Path, hazard: str) -> list[Any]:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise CrisisbriefError(f"{path} is over {LARGEST_FILE // 10**6} MB, too large for a query file. {REMEDY}")
-        content = path.read_text(encoding="utf-8-sig")
+        content = io.StringIO(utf8(path.read_bytes()).decode(), newline=None).read()
         lines = [line for line in content.split("\n") if line.strip()]
         match path.suffix.lower():
             case ".json":

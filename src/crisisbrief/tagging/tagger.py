@@ -66,7 +66,7 @@ class Tagger:
             return pl.DataFrame(schema={"language": pl.String, "odds": pl.Array(pl.Float32, len(self._labels))})
         words = wording(pl.lit(texts)) if wordings is None else pl.lit(wordings)
         plains = pl.select(plain(words)).to_series()
-        return pl.DataFrame({"language": language.detect(plains), "odds": self._first_odds(texts, plains)})
+        return pl.DataFrame({"language": language.detect(texts), "odds": self._first_odds(texts, plains)})
 
     def confirm(self, passages: pl.DataFrame, embed: Embedder) -> pl.DataFrame:
         """Screened passages, in the same order, with `groups`, `urgent` and `urgency`, and their final `odds`."""

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from crisisbrief.errors import CrisisbriefError
+from crisisbrief.files import utf8
 from crisisbrief.tagging.lexicon import Lexicon, expand
 
 DATA = Path(__file__).with_name("data")
@@ -61,7 +62,8 @@ def read_groups(path: str | PathLike[str] = OUR_GROUPS) -> dict[str, Group]:
             content = file.read(LARGEST_FILE + 1)
         if len(content) > LARGEST_FILE:
             raise ValueError(f"it is over {LARGEST_FILE:,} bytes")
-        groups = {name: _group(name, table) for name, table in tomllib.loads(content.decode("utf-8-sig")).items()}
+        written = content if path == OUR_GROUPS else utf8(content)
+        groups = {name: _group(name, table) for name, table in tomllib.loads(written.decode()).items()}
         if not groups:
             raise ValueError("it names no group")
     except (OSError, ValueError, RecursionError) as error:
