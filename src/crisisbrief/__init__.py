@@ -1,7 +1,11 @@
 """Cited situation reports from a disaster's posts. The library has the same verbs as the command."""
 
+import os
 from importlib import import_module
 from typing import Any
+
+# ONNX Runtime reads this as it loads. Without it, it stores a device id and reports on its use.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # Names load on first use, so that `crisisbrief --help` imports no numerical library.
 _HOMES = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct
 
@@ -94,6 +95,7 @@ class Report(Struct, frozen=True, kw_only=True):
     method: str
     timezone: str
     number: int | None = None  # set when the desk publishes it
+    audience: Literal["responders", "public"] | None = None  # whom this copy is for; None while nothing is hidden
     tally: Tally
     periods: tuple[Period, ...]  # oldest first
     overview: Overview | None = None  # None in reports that version 0.2 stored

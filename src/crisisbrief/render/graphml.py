@@ -7,6 +7,7 @@ import msgspec
 
 from crisisbrief.records import Edge, Graph, Node, Report
 from crisisbrief.render.plain import plain
+from crisisbrief.render.wording import AUDIENCES, CONTACTS_SHOWN
 
 KEYS = {
     "node": {
@@ -58,6 +59,7 @@ def write(report: Report, contacts: bool) -> bytes:
             SubElement(root, "key", {"id": key, "for": owner, "attr.name": key, "attr.type": kind})
     body = SubElement(root, "graph", edgedefault="undirected")
     notices = report.notices + tuple(notice for period in report.periods for notice in period.notices)
+    notices += (AUDIENCES[report.audience] if report.audience else CONTACTS_SHOWN,)
     _describe(body, {"title": report.title, "notices": notices})
     for node in graph.nodes:
         _describe(SubElement(body, "node", id=plain(node.id)), msgspec.structs.asdict(node))

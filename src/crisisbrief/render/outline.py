@@ -230,15 +230,16 @@ def outline(report: Report, *, contacts: bool, period: int | None = None) -> Out
         wording.tally(report.tally),
         f"Times in {report.timezone}" if timed else "No post has a time, so the latest word cannot be told",
     )
+    audience = {"responders": "For responders", "public": "For the public", None: ""}[report.audience]
     number = "" if report.number is None else f" no. {report.number}"
     return Outline(
         kicker=f"Situation report{number}" + (f" · {report.hazard}" if report.hazard != "general" else ""),
         title=report.title,
-        about=tuple(filter(None, about)),
+        about=tuple(filter(None, (audience, *about))),
         notices=report.notices + ((wording.CONTACTS_SHOWN,) if contacts else ()),
         chapters=tuple(_chapter(report, i, clock) for i in (latest_first(report) if period is None else [period])),
         footnotes=(
             f"{wording.CAUTION} Method: {report.method}.",
-            *(() if contacts else (wording.CONTACTS_HIDDEN,)),
+            *([wording.AUDIENCES[report.audience]] if report.audience else []),
         ),
     )

@@ -59,4 +59,4 @@ def hide(report: Report, *, whole: Report | None = None) -> Report:
         return replace(value, **changes)
 
     posts = {id: hide_post(post, lead=id in lead_posts) for id, post in report.posts.items()}
-    return replace(walk(report, False), posts=posts)
+    return replace(walk(report, False), posts=posts, audience="responders")

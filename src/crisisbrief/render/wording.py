@@ -6,10 +6,12 @@ from zoneinfo import ZoneInfo
 from crisisbrief.records import Figure, Period, Report, Tally
 
 CAUTION = "Written by machine from posts that nobody has verified. What was not found may still be happening."
-CONTACTS_HIDDEN = (
-    "Private phone numbers, e-mail addresses and handles are hidden. "
-    "To see a lead's contact details, use --contacts, or Contact details on the desk."
-)
+AUDIENCES = {  # by `Report.audience`
+    "responders": "This copy is for responders: it keeps names and addresses, and hides private phone numbers, e-mail "
+    "addresses and handles. Use --contacts to see those, or --public for a copy to publish. The desk offers both.",
+    "public": "This copy is for the public: calls for help are not quoted, and private people's names, addresses, "
+    "positions and contact details were removed by machine.",
+}
 CONTACTS_SHOWN = "This copy shows private contact details. Do not pass it on."
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 HOUR = timedelta(hours=1)
