@@ -14,7 +14,8 @@ NAMES = {
     "vi": "Vietnamese", "zh": "Chinese", "und": "Other languages",
 }  # fmt: skip
 RENAMED = {"iw": "he", "ms": "id", "zh-Hant": "zh"}
-LIKELIEST = "es,it,pt,en"  # a second try leans to these: the detector takes short texts in them for rarer kin
+# A second try leans to these, in Latin letters and in others: the detector takes short texts in them for rarer kin.
+LIKELIEST = {"en": "es,it,pt,en", "und": "ru,hi,ar"}
 # Two of these, which no other language of `NAMES` uses much, spare a text the detector.
 ENGLISH = r"(?i-u:\b(?:the|and|of|to|is|are|was|for|with|from|this|that|you|have|will|they|after|been|our|it|by)\b)"
 NOT_LATIN = r"[\p{L}--\p{Latin}]"
@@ -22,7 +23,7 @@ FEWEST_WORDS = 4  # in Latin letters; fewer may be only names
 
 
 def _identify(words: str, otherwise: str) -> str:
-    for options in ({}, {"hintLanguageHTTPHeaders": LIKELIEST, "bestEffort": True}):
+    for options in ({}, {"hintLanguageHTTPHeaders": LIKELIEST[otherwise], "bestEffort": True}):
         _, code, _, _ = pycld2.detect(words, isPlainText=True, **options)[2][0]
         if (code := RENAMED.get(code, code)) in NAMES:
             return code
