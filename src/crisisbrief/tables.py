@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 ON_TOPIC = 0.5  # the `topical` signal from which a passage counts as about the disaster
+SAME_MEANING = 0.85  # the cosine from which two of the reader's vectors say the same
 TIME = pl.Datetime("us", "UTC")
 
 # One row for each input post. Only `id` (unique) and `text` (as written) are never null.
@@ -32,12 +33,14 @@ PASSAGES = pl.Schema(
         "time": TIME,  # first appearance in this period
         "first": TIME,  # first appearance in the whole stream
         "sources": pl.List(pl.String),  # post ids, the quoted one first
+        "times": pl.List(TIME),  # of each source
+        "family": pl.UInt32(),  # the same for a wording in every period
         "source_type": pl.String(),
         "cut": pl.Boolean(),
-        # Signals. Every row has each: the encoder's estimate where it read the row, else the first stage's.
+        # Signals. Every row has each: the reader's estimate where it read the row, else the sieve's.
         "useful": pl.Float32(),  # chance that it states something a responder can use
-        "topical": pl.Float32(),  # chance that it is about this incident
-        "foreign": pl.Boolean(),  # it is plainly about another incident
+        "topical": pl.Float32(),  # chance that it is about a disaster
+        "unrelated": pl.Boolean(),  # it is plainly about another incident
         "language": pl.String(),  # ISO 639-1
         "groups": pl.List(pl.String),
         "urgent": pl.Boolean(),

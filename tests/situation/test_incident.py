@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from crisisbrief.situation.incident import identify
+from crisisbrief.claims.incident import identify
 
 FIRE = [
     "#MarlowFire is moving toward Ashby",

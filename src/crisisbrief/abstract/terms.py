@@ -8,7 +8,8 @@ from Stemmer import Stemmer
 
 from crisisbrief.tagging.places.gazetteer import sites
 from crisisbrief.tagging.places.names import FALSE_CODES, dictionary
-from crisisbrief.text.amounts import NUMBER, value_of
+from crisisbrief.text.amounts import NUMBER
+from crisisbrief.text.numerals import value_of
 
 SHORT_FORMS = dict(
     pair.split(":")

@@ -2,23 +2,30 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
 from itertools import accumulate
 from os import PathLike
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import polars as pl
 
 from crisisbrief.api.result import SituationReport
+from crisisbrief.claims.incident import Incident
+from crisisbrief.claims.linking import Linker, Passage
+from crisisbrief.claims.tagger import Tagger
 from crisisbrief.models.embedder import Embedder
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.pipelines.table import Method, resolve
 from crisisbrief.pipelines.task import Task
-from crisisbrief.records import Candidate, Fact, Period, Post, Query, Span, Summary, Tally
+from crisisbrief.records import Candidate, Fact, Overview, Period, Post, Query, Span, Summary, Tally
 from crisisbrief.situation.assemble import add_sections
 from crisisbrief.situation.counties import UnknownAreaError, quiet_counties
-from crisisbrief.situation.incident import Incident
+from crisisbrief.situation.languages import unread_notice
+from crisisbrief.situation.ledger import Ledger
+from crisisbrief.situation.overview import overview
 from crisisbrief.situation.scene import Scene, standing
-from crisisbrief.tagging import Tagger
 from crisisbrief.tagging.places import Atlas
 from crisisbrief.text import quote
 
@@ -66,6 +73,8 @@ def _period(span: Span, summary: Summary) -> Period:
 class Analysis:
     passages: pl.DataFrame
     posts: pl.DataFrame
+    read: Sequence[Passage]
+    as_of: datetime | None
     spans: Sequence[Span]
     incident: Incident
     queries: Sequence[Query]
@@ -93,19 +102,24 @@ class Analysis:
             reference=reference,
         )
 
+    @cached_property
     def scene(self) -> Scene:
         """What the sections are built from."""
         return Scene(
             passages=self.passages,
             posts=self.posts,
+            read=self.read,
+            as_of=self.as_of,
             spans=self.spans,
             incident=self.incident,
             queries=self.queries,
             atlas=Atlas(self.passages, self.posts, self.incident.title, self.memory),
             tagger=self.tagger,
-            embed=self.embed,
-            memory=self.memory,
         )
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger.of(self.read, Linker(self.incident, self.scene.atlas, self.read))
 
     def report(
         self,
@@ -116,10 +130,14 @@ class Analysis:
     ) -> SituationReport:
         """The method's facts for each period, with every section beside them."""
         chosen = resolve(method)
-        ranked = [_period(span, self._summary(chosen, at, llm)) for at, span in enumerate(self.spans)]
-        scene = self.scene()
-        periods = add_sections(scene, ranked)
-        counties, notices = None, self.notices
+        summaries = [self._summary(chosen, at, llm) for at in range(len(self.spans))]
+        quoted = {
+            quote(each.text): each.text for summary in summaries for each in (*summary.candidates, *summary.further)
+        }
+        scene = self.scene
+        periods = add_sections(scene, self.ledger, list(map(_period, self.spans, summaries)), quoted)
+        whole = overview(scene, self.ledger, periods[-1], ZoneInfo(self.timezone))
+        counties, notices = None, (*unread_notice(scene), *self.notices)
         try:
             counties = None if svi is None else quiet_counties(scene, svi)
         except UnknownAreaError as error:
@@ -132,10 +150,11 @@ class Analysis:
             timezone=self.timezone,
             tally=self.tally,
             periods=periods,
+            overview=whole,
             volume=tuple(self.posts["time"].drop_nulls().dt.truncate("1h").value_counts().sort("time").iter_rows()),
             quiet_counties=counties,
             notices=notices,
-            posts=self._cited(periods),
+            posts=self._cited([*periods, whole]),
         )
 
     def _summary(self, method: Method, period: int, llm: LanguageModel | None) -> Summary:
@@ -147,7 +166,7 @@ class Analysis:
         state = content, tuple(method.settings.values()), task.title, task.hazard, task.count, tuple(task.queries)
         return standing(self.memory, (method.function, self.spans[period].start), state, lambda: method(task))
 
-    def _cited(self, periods: Sequence[Period]) -> dict[str, Post]:
-        ids = {source for period in periods for entry in period.entries() for source in entry.sources[:POSTS_AN_ENTRY]}
+    def _cited(self, parts: Sequence[Period | Overview]) -> dict[str, Post]:
+        ids = {source for part in parts for entry in part.entries() for source in entry.sources[:POSTS_AN_ENTRY]}
         rows = self.posts.filter(pl.col("id").is_in(list(ids))).drop("period").sort("id")
         return {row["id"]: Post(**row) for row in rows.iter_rows(named=True)}

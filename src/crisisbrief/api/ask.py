@@ -49,10 +49,10 @@ class Questions:
 
     def __init__(self, analysis: Analysis) -> None:
         worth = pl.max_horizontal(pl.col("useful") * pl.col("topical"), "urgency")
-        self._passages = analysis.passages.filter(~pl.col("foreign")).select(
+        self._passages = analysis.passages.filter(~pl.col("unrelated")).select(
             "text", "sources", "first", worth=worth, recency=pl.col("first").rank().fill_null(0) / pl.len()
         )
-        self._posts, self._embed = analysis.posts.drop("period"), analysis.embed
+        self._posts, self._embed = analysis.posts.drop("period"), analysis.tagger.reader.embed
         self._queries = analysis.queries
         self._calls = set(analysis.passages.filter("urgent")["sources"].explode())
         self._index = Index(self._passages["text"])

@@ -19,7 +19,7 @@ from crisisbrief.metrics.table import tabulate
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.records.scores import Unit
 from crisisbrief.render.scores import format_of
-from crisisbrief.situation.people.voices import counts
+from crisisbrief.tables import ON_TOPIC
 
 log = logging.getLogger(__name__)
 
@@ -40,10 +40,9 @@ def auditor(cross_check: bool, llm: LanguageModel | None) -> LanguageModel | Non
 
 def evidence_in(analysis: Analysis) -> Evidence:
     """The tags that count as evidence are those that the report's group sections accept."""
-    tagger = analysis.tagger
-    groups = pl.concat_list(pl.when(counts(tagger.confidence(name))).then(pl.lit(name)) for name in tagger.names)
-    passages = analysis.passages.with_columns(groups=groups.list.drop_nulls())
-    return Evidence(passages, analysis.posts, tagger, analysis.embed)
+    ours = (pl.col("topical") >= ON_TOPIC) & ~pl.col("unrelated")
+    passages = analysis.passages.with_columns(groups=pl.when(ours).then("groups").otherwise([]))
+    return Evidence(passages, analysis.posts, analysis.tagger)
 
 
 def _reference_notes(answers: Answers, outputs: Sequence[Output]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
 from os import PathLike
 from typing import Any
 
@@ -34,6 +35,7 @@ def report(
     queries: Queries = None,
     method: str | Callable[..., Summary] = "brief",
     period: str = "day",
+    as_of: datetime | str | None = None,
     facts: int = 32,
     out: str | PathLike[str] | None = None,
     timezone: str | None = None,
@@ -57,7 +59,7 @@ def report(
         from crisisbrief.api.events import track_days
 
         periods = track_days(inputs, stream.posts, days)
-    analysis = stream.analyse(title=title, hazard=hazard, queries=queries, period=periods, facts=facts)
+    analysis = stream.analyse(title=title, hazard=hazard, queries=queries, period=periods, facts=facts, as_of=as_of)
     log_tally(analysis.tally)
     result = analysis.report(chosen, llm=llm, svi=svi)
     if out is not None:

@@ -3,13 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from os import PathLike
 from typing import Any
 
+import numpy as np
 import polars as pl
 
-from crisisbrief import corpus, signals
+from crisisbrief import corpus
 from crisisbrief.api.analysis import Analysis
+from crisisbrief.claims import labels, sieve
+from crisisbrief.claims.incident import identify
+from crisisbrief.claims.linking import Passage
+from crisisbrief.claims.survivors import survivors
+from crisisbrief.claims.tagger import load_tagger
 from crisisbrief.corpus.days import divide_by_days
 from crisisbrief.errors import CrisisbriefError, check_choice
 from crisisbrief.models.embedder import Vectors
@@ -17,9 +24,8 @@ from crisisbrief.read import Reading, read, unseen
 from crisisbrief.records import HAZARDS, Tally
 from crisisbrief.records.track import Day
 from crisisbrief.retrieve.queries import Queries, load_queries
-from crisisbrief.situation.incident import identify
 from crisisbrief.tables import POSTS
-from crisisbrief.tagging import load_tagger
+from crisisbrief.tagging import language
 
 BATCH = 100_000  # posts; bounds the memory that the first stage needs
 AT_ONCE = 2  # batches; much of the work on one uses a single core
@@ -70,6 +76,7 @@ class Stream:
         queries: Queries = None,
         period: str | Sequence[Day] = "day",
         facts: int = 32,
+        as_of: datetime | str | None = None,
     ) -> Analysis:
         """Run the cascade over the posts so far. Any number of methods can then report from the result."""
         if hazard is not None:
@@ -81,45 +88,82 @@ class Stream:
                 f"None of the {len(self.posts):,} posts holds a word, so there is nothing to report. "
                 "If the wrong column was read, name the right one with --column text=NAME."
             )
-        times = self.posts["time"]
+        moment = None if as_of is None else corpus.moment(as_of, self.zone)
+        known = self.posts if moment is None else self.posts.filter((pl.col("time") <= moment).fill_null(True))
+        times = known["time"]
         position, spans = (
             corpus.divide(times, period, self.zone) if isinstance(period, str) else divide_by_days(times, period)
         )
-        posts = self.posts.with_columns(period=position).drop_nulls("period")
-        passages = corpus.merge_copies(self.pieces.join(posts.select("id", "period"), on="id"))
-        incident = identify(passages, title, hazard)
+        posts = known.with_columns(period=position).drop_nulls("period")
+        pieces = self.pieces.join(posts.select("id", "period"), on="id")
+        if pieces.is_empty() and moment:
+            raise CrisisbriefError(
+                f"No post is as early as {moment:%Y-%m-%d %H:%M %Z}. Choose a later time for --as-of."
+            )
+        pieces = pieces.with_columns(family=corpus.families(pieces))
+        whole, read = self.cascade(pieces)
+        incident = identify(whole, title, hazard, self._hazards(read))
         needs = load_queries(incident.hazard, queries)
-        passages = passages.with_columns(foreign=incident.foreign(passages["text"]))
-        passages = signals.in_context(passages, incident.title)
-        passages = self.tagger.confirm(passages, self.embed)
+        whole = whole.with_columns(unrelated=incident.unrelated(whole["text"]))
+        passages = whole
+        if len(spans) > 1:
+            of_period = ("period", "text", "cut", "source_type", "time", "sources", "times")
+            copies = corpus.merge_copies(pieces.select("family", "id", "repost", "wording", *of_period[:5]))
+            passages = copies.select("family", *of_period).join(
+                whole.drop(of_period), on="family", maintain_order="left"
+            )
+        rows = whole.join(read, on="family", how="semi")
+        columns = rows.select("text", "sources", "times", "groups", "language", "cut", "unrelated").iter_rows()
+        heard = [
+            Passage(text, tuple(sources), tuple(when), reading, tuple(groups), *rest)
+            for (text, sources, when, groups, *rest), reading in zip(
+                columns, self.tagger.reader(rows["text"].to_list()), strict=True
+            )
+        ]
+        left_out = {
+            "outside the listed days": position.null_count(),
+            "later than --as-of": len(self.posts) - len(known),
+        }
         return Analysis(
             passages=passages,
             posts=posts,
+            read=heard,
+            as_of=moment or posts.select(pl.max("time")).item(),
             spans=spans,
             incident=incident,
             queries=needs,
             count=facts,
             timezone=self.zone.key,
-            tally=self.tally(passages, outside=position.null_count()),
+            tally=self.tally(passages, left_out),
             notices=tuple(self.notices),
             tagger=self.tagger,
             embed=self.embed,
             memory=self._memory,
         )
 
-    def tally(self, passages: pl.DataFrame, outside: int = 0) -> Tally:
+    def cascade(self, pieces: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The tagged passages of pieces that have their `family`, whatever their periods; and those that were read."""
+        passages = corpus.merge_copies(pieces.with_columns(period=pl.lit(0, pl.Int32)))
+        read = survivors(passages)
+        return self.tagger.confirm(passages, read), read
+
+    def _hazards(self, read: pl.DataFrame) -> dict[str, float]:
+        """Each hazard's share of the reports that name one."""
+        readings = self.tagger.reader(read["text"].to_list())
+        votes = sum((each.hazards[1:] * each.useful for each in readings), np.zeros(len(labels.HAZARDS) - 1))
+        return dict(zip(labels.HAZARDS[1:], (votes / votes.sum()).tolist(), strict=True)) if votes.sum() >= 0.5 else {}
+
+    def tally(self, passages: pl.DataFrame, left_out: Mapping[str, int]) -> Tally:
         """What became of the input, given the passages that its pieces were merged into."""
         merged = passages["sources"].explode().n_unique() - passages["sources"].list.first().n_unique()
-        skipped = self._skipped + Counter({"outside the listed days": outside})
-        return Tally(read=len(self.posts) - outside, merged=merged, skipped=dict(sorted(skipped.items())))
+        skipped = self._skipped + Counter(left_out)
+        return Tally(
+            read=len(self.posts) - sum(left_out.values()), merged=merged, skipped=dict(sorted(skipped.items()))
+        )
 
     def _screen(self, posts: pl.DataFrame) -> pl.DataFrame:
         """The first stage, which reads every post."""
         pieces = corpus.split(posts)
         distinct = pieces.select("text", "wording").unique("text")
-        screened = (
-            distinct.select("text")
-            .hstack(signals.skim(distinct["wording"]))
-            .hstack(self.tagger.screen(distinct["text"], distinct["wording"]))
-        )
+        screened = sieve.screen(distinct["wording"]).with_columns(distinct["text"], language.detect(distinct["text"]))
         return pieces.join(screened, on="text")

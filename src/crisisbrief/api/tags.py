@@ -1,4 +1,4 @@
-"""`tag`: each post's vulnerable groups and urgency."""
+"""`tag`: each post's vulnerable groups, urgency and claims."""
 
 import logging
 from collections.abc import Mapping
@@ -10,9 +10,30 @@ import polars as pl
 from crisisbrief import corpus
 from crisisbrief.api.reporting import log_tally
 from crisisbrief.api.stream import Stream
+from crisisbrief.claims.reader import Claim
 from crisisbrief.files import write_whole
+from crisisbrief.situation.developments import HEADINGS
 
 log = logging.getLogger(__name__)
+
+CLAIM = pl.Struct(
+    dict.fromkeys(("kind", "span", "stance"), pl.String)
+    | {"value": pl.Float64, "place": pl.String, "speaker": pl.String, "confidence": pl.Float64}
+)
+
+
+def _claim(claim: Claim) -> dict[str, Any]:
+    """People in shelters are among the evacuated. An increment, a zero or word on all subjects is not `asserted`."""
+    plain = claim.stance != "asserted" or claim.scope in ("whole", "part")
+    return {
+        "kind": "evacuated" if claim.kind == "sheltered" else claim.kind,
+        "span": claim.span,
+        "stance": claim.stance if plain else claim.scope,
+        "value": claim.quantity and claim.quantity.value,
+        "place": claim.place or None,
+        "speaker": claim.speaker or None,
+        "confidence": round(claim.confidence, 3),
+    }
 
 
 def as_lines(tags: pl.DataFrame) -> bytes:
@@ -29,25 +50,35 @@ def tag(
     columns: Mapping[str, str] | None = None,
     day_first: bool | None = None,
 ) -> pl.DataFrame:
-    """A row for each post read: `id`, `time`, `text`, `groups` and `urgent`. `out` gets them as JSON Lines."""
+    """A row for each post read: `id`, `time`, `text`, `groups`, `urgent`, `claims` and `topic`. `out` gets them as JSON Lines."""
     stream = Stream(timezone=timezone, groups=groups).add(inputs, columns=columns, day_first=day_first)
-    passages = stream.tagger.confirm(corpus.merge_copies(stream.pieces.with_columns(period=0)), stream.embed)
-    log_tally(stream.tally(passages))
+    passages, read = stream.cascade(stream.pieces.with_columns(family=corpus.families(stream.pieces)))
+    log_tally(stream.tally(passages, {}))
     for notice in stream.notices:
         log.info("%s", notice)
-    marked = passages.filter(pl.col("urgent") | (pl.col("groups").list.len() > 0))
+    readings = stream.tagger.reader(read["text"].to_list())
+    found = {"claims": [[_claim(claim) for claim in each.claims] for each in readings]}
+    topics = [HEADINGS[each.topic][0] if each.useful >= 0.5 else None for each in readings]
+    said = pl.DataFrame({**found, "topic": topics}, schema={"claims": pl.List(CLAIM), "topic": pl.String})
+    marked = passages.join(said.with_columns(read["family"]), on="family", how="left", maintain_order="left")
+    marked = marked.filter(pl.col("claims").is_not_null() | (pl.col("groups").list.len() > 0))
     in_order = pl.element().cast(pl.Enum(stream.tagger.names)).drop_nulls().unique().sort().cast(pl.String)
     by_post = (
-        marked.select("groups", "urgent", id="sources")
+        marked.select("groups", "urgent", "claims", "topic", id="sources")
         .explode("id")
         .group_by("id")
-        .agg(pl.col("groups").explode(), pl.any("urgent"))
+        .agg(
+            pl.col("groups").explode(),
+            pl.any("urgent"),
+            pl.col("claims").explode().drop_nulls(),
+            pl.col("topic").drop_nulls().first(),
+        )
         .with_columns(pl.col("groups").list.eval(in_order))
     )
     tags = (
         stream.posts.select("id", pl.col("time").dt.convert_time_zone(stream.zone.key), "text")
         .join(by_post, on="id", how="left", maintain_order="left")
-        .with_columns(pl.col("groups").fill_null([]), pl.col("urgent").fill_null(False))
+        .with_columns(pl.col("groups", "claims").fill_null([]), pl.col("urgent").fill_null(False))
     )
     if out is not None:
         write_whole(out, as_lines(tags))

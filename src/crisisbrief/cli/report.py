@@ -12,6 +12,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--queries", metavar="FILE", help="your own questions")
     parser.add_argument("--method", default="brief", metavar="NAME", help="see `crisisbrief methods` (default: brief)")
     parser.add_argument("--period", default="day", help="day, all, or hours such as 12h (default: day)")
+    parser.add_argument("--as-of", metavar="TIME", help="leave out later posts, such as 2025-05-12T18:00")
     parser.add_argument("--facts", type=int, default=32, metavar="N", help="most facts in a period (default: 32)")
     parser.add_argument("--out", metavar="FILE", help="the extension picks the format (default: the terminal)")
     parser.add_argument("--groups", metavar="FILE", help="your own vulnerable groups, or table10 for EQUAL's keywords")
@@ -29,7 +30,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from crisisbrief.api.reporting import report
 
-    names = ("title", "hazard", "queries", "method", "period", "facts", "groups", "svi", "days", "contacts")
+    names = ("title", "hazard", "queries", "method", "period", "as_of", "facts", "groups", "svi", "days", "contacts")
     given = {name: getattr(options, name) for name in names} | inputs.reading(options)
     with llm.language_model(options) as model:
         result = report(**given, llm=model, out=None if options.dry_run else options.out)

@@ -1,7 +1,7 @@
 """From posts to passages: clean, split, divide into periods, and merge copies."""
 
-from crisisbrief.corpus.copies import merge_copies
-from crisisbrief.corpus.periods import divide, time_zone
+from crisisbrief.corpus.copies import families, merge_copies
+from crisisbrief.corpus.periods import divide, moment, time_zone
 from crisisbrief.corpus.pieces import split
 
-__all__ = ["divide", "merge_copies", "split", "time_zone"]
+__all__ = ["divide", "families", "merge_copies", "moment", "split", "time_zone"]

@@ -5,7 +5,7 @@ import polars as pl
 SHORTEST_STUB = 40  # characters of wording; a shorter opening is shared by too many different posts
 
 
-def _families(pieces: pl.DataFrame) -> pl.Series:
+def families(pieces: pl.DataFrame) -> pl.Series:
     """Each piece's wording as a number, in alphabetical order. A cut-off copy gets the number of the whole one.
 
     A stub sorts just before its continuations. One that continues in two different ways stays by itself.
@@ -22,13 +22,13 @@ def _families(pieces: pl.DataFrame) -> pl.Series:
 
 
 def merge_copies(pieces: pl.DataFrame) -> pl.DataFrame:
-    """One row for each wording in a period, quoting a whole copy before a cut one and an original before a repost."""
-    keys = pieces.select("period", "cut", "repost", "time", "id", family=_families(pieces)).with_row_index("row")
+    """One row for each `family` in a `period`, quoting a whole copy before a cut one and an original before a repost."""
+    keys = pieces.select("period", "cut", "repost", "time", "id", "family").with_row_index("row")
     ranked = keys.sort("period", "family", "cut", "repost", "time", "id", "row", nulls_last=True)
     merged = (
         ranked.filter(pl.struct("family", "id").is_first_distinct())
         .group_by("period", "family", maintain_order=True)
-        .agg(pl.first("row"), pl.min("time"), sources="id")
+        .agg(pl.first("row"), pl.min("time"), sources="id", times="time")
     )
     quoted = pieces.drop("id", "time", "repost", "wording")[merged["row"]]
-    return quoted.hstack(merged.select("time", "sources", first=pl.min("time").over("family")))
+    return quoted.hstack(merged.select("time", "sources", "times", first=pl.min("time").over("family")))

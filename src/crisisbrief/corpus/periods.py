@@ -1,7 +1,7 @@
 """Reporting periods, by the clock of the user's time zone."""
 
 import re
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import polars as pl
@@ -23,6 +23,16 @@ def time_zone(name: str | None) -> ZoneInfo:
             f"{name or 'The setting of this machine'} is not a known time zone. "
             "Name one with --timezone, such as America/Los_Angeles or UTC."
         ) from error
+
+
+def moment(time: datetime | str, zone: ZoneInfo) -> datetime:
+    """A time without a zone is in `zone`, and a date alone means the end of that day."""
+    if isinstance(time, str):
+        try:
+            time = datetime.fromisoformat(time + "T23:59:59.999999" * (len(time) == len("2025-05-12")))
+        except ValueError as error:
+            raise CrisisbriefError(f"{time!r} is not a time. Write it as 2025-05-12 or 2025-05-12T18:00.") from error
+    return (time if time.tzinfo else time.replace(tzinfo=zone)).astimezone(UTC)
 
 
 def _hours(period: str) -> int:

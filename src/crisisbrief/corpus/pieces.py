@@ -4,8 +4,6 @@ import polars as pl
 
 from crisisbrief import text
 
-LONG = 400  # characters
-
 
 def split(posts: pl.DataFrame) -> pl.DataFrame:
     """Cleaned pieces, each with its post's id. A post without a word gives none."""
@@ -19,7 +17,7 @@ def split(posts: pl.DataFrame) -> pl.DataFrame:
         repost=raw.str.contains(r"^\W*(?:RT|MT)\b"),
     )
     whole = table.collect(engine="streaming")
-    is_long = cleaned.str.len_chars() > LONG
+    is_long = cleaned.str.len_chars() > text.LONG
     long = whole.filter(is_long)
     parts = pl.Series("cleaned", [text.sentences(body) for body in long["cleaned"]], dtype=pl.List(pl.String))
     by_sentence = (

@@ -10,6 +10,7 @@ import polars as pl
 
 from crisisbrief import corpus, render
 from crisisbrief.api.ask import Answer, hide_answer
+from crisisbrief.claims.tagger import load_tagger
 from crisisbrief.desk.draft import Draft
 from crisisbrief.desk.errors import ConflictError, MissingError, NotReadyError
 from crisisbrief.desk.intake import Intake
@@ -36,7 +37,6 @@ from crisisbrief.read.layouts import check_columns
 from crisisbrief.records import HAZARDS
 from crisisbrief.retrieve.queries import load_queries
 from crisisbrief.tables import TIME
-from crisisbrief.tagging import load_tagger
 
 EXPORTS = {
     "docx": "Word",

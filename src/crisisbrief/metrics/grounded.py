@@ -5,9 +5,8 @@ from datetime import datetime
 
 import polars as pl
 
-from crisisbrief.models.embedder import Embedder
+from crisisbrief.claims.tagger import Tagger
 from crisisbrief.records import Fact, GroupSection
-from crisisbrief.tagging import Tagger
 
 Claim = tuple[Sequence[str], str]  # the sources cited, and the group
 
@@ -15,13 +14,13 @@ Claim = tuple[Sequence[str], str]  # the sources cited, and the group
 class Evidence:
     """What the tagger found in an event's posts."""
 
-    def __init__(self, passages: pl.DataFrame, posts: pl.DataFrame, tagger: Tagger, embed: Embedder) -> None:
-        self._passages = passages.filter(~pl.col("foreign")).select("text", id="sources", group="groups")
+    def __init__(self, passages: pl.DataFrame, posts: pl.DataFrame, tagger: Tagger) -> None:
+        self._passages = passages.filter(~pl.col("unrelated")).select("text", id="sources", group="groups")
         tagged = self._passages.filter(pl.col("group").list.len() > 0)
         self._found = tagged.explode("id").explode("group").join(posts.select("id", "time"), on="id")
         self.groups: set[str] = set(self._found["group"])
         self._pairs = set(self._found.select("id", "group").iter_rows())
-        self._tagger, self._embed = tagger, embed
+        self._tagger = tagger
 
     def groups_between(self, start: datetime | None, end: datetime | None) -> set[str]:
         """The groups with evidence in one period. Without a start, it is the period of the posts without times."""
@@ -51,7 +50,7 @@ class Evidence:
         return {group for _, group in claims} - borne_out
 
     def _tag(self, texts: list[str]) -> Sequence[Sequence[str]]:
-        return self._tagger.tag(texts, self._embed) if texts else []
+        return self._tagger.tag(texts) if texts else []
 
 
 def coverage(covered: set[str], evidenced: set[str]) -> float | None:

@@ -19,7 +19,7 @@ class Embedder(Protocol):
 
 @cache
 def minilm() -> Embedder:
-    """The encoder that the shipped heads were trained on."""
+    """The sentence encoder of the papers' methods. The default method takes its vectors from the reader."""
     from crisisbrief.models.bert import Bert
 
     model = Bert(MINILM, max_tokens=96)

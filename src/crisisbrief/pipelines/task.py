@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 import polars as pl
 
+from crisisbrief.claims.tagger import Tagger
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.models.embedder import Embedder
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.records import Candidate, Query
-from crisisbrief.tagging import Tagger
 
 T = TypeVar("T")
 

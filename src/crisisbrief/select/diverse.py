@@ -8,9 +8,8 @@ import numpy as np
 
 from crisisbrief.select.likeness import Claim
 from crisisbrief.select.phrases import Coverage
-from crisisbrief.tables import Array
+from crisisbrief.tables import SAME_MEANING, Array
 
-COPY = 0.87  # cosine of a near copy
 ECHO = 0.1  # what is left of a passage's quality once a near copy has been picked
 SAME_TOPIC = 0.95  # and once another answer to its query has been
 GROUP_SHARE = 4  # at most one fact in this many is there only to cover a group
@@ -48,7 +47,7 @@ def pick(
         free[row] = False
         quality[topics == topics[row]] *= SAME_TOPIC
         likeness = vectors @ vectors[row]
-        near = np.flatnonzero(free & (likeness >= COPY)).tolist()
+        near = np.flatnonzero(free & (likeness >= SAME_MEANING)).tolist()
         copies = [other for other in near if claim(other).supports(claim(row)) and uncovered.isdisjoint(groups[other])]
         free[copies] = False
         quality[[other for other in near if claim(other).decisive == claim(row).decisive]] *= ECHO

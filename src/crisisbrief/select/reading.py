@@ -5,11 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from crisisbrief.select.diverse import COPY, Pick
+from crisisbrief.select.diverse import Pick
 from crisisbrief.select.likeness import Claim
-from crisisbrief.tables import Array
+from crisisbrief.tables import SAME_MEANING, Array
 
-RELATED, SAME = 0.5, 0.82  # cosines from which one passage takes away from another's merit, and takes all of it
+RELATED = 0.5  # the cosine from which one passage takes away from another's merit
 OPPOSED = 0.5  # the share of that which is taken from one that differs in a decisive word, such as "lifted"
 
 
@@ -19,10 +19,10 @@ def reading_order(texts: Sequence[str], vectors: Array, merit: Array, least: flo
     left = np.array(merit, dtype=float)
     while left[row := int(left.argmax())] >= least:
         likeness = vectors @ vectors[row]
-        near = [other for other in np.flatnonzero(likeness >= SAME).tolist() if other != row]
-        copies = [other for other in near if likeness[other] >= COPY and claim(other).supports(claim(row))]
+        near = [other for other in np.flatnonzero(likeness >= SAME_MEANING).tolist() if other != row]
+        copies = [other for other in near if claim(other).supports(claim(row))]
         yield Pick(row, copies), float(left[row])
-        taken = np.clip((likeness - RELATED) / (SAME - RELATED), 0, 1)
+        taken = np.clip((likeness - RELATED) / (SAME_MEANING - RELATED), 0, 1)
         taken[[other for other in near if claim(other).decisive != claim(row).decisive]] *= OPPOSED
         left *= 1 - taken
         left[row] = 0

@@ -131,7 +131,7 @@ def quiet_counties(scene: Scene, svi: str | PathLike[str]) -> tuple[County, ...]
     counties, foci = read_counties(svi), _foci(scene.atlas.area)
     known = table().drop_nulls("county")
     known = known.filter(_near(known, foci) < SEARCHED)
-    passages = scene.passages.filter(~pl.col("foreign"))
+    passages = scene.passages.filter(~pl.col("unrelated"))
     heard = pl.concat([_naming(passages, scene.atlas, known), _sent_from(scene.posts, known.filter(kind="town"))])
     uses = dict(heard.group_by("key").agg(pl.col("id").n_unique()).iter_rows())
     most = max(uses.get(site.key, 0) for site in foci)

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
 from typing import Any, TypeVar
 
 import polars as pl
 
-from crisisbrief.models.embedder import Embedder
+from crisisbrief import text
+from crisisbrief.claims.incident import Incident
+from crisisbrief.claims.linking import Passage
+from crisisbrief.claims.tagger import Tagger
 from crisisbrief.records import Query, Span
-from crisisbrief.situation.incident import Incident
-from crisisbrief.tagging import Tagger
 from crisisbrief.tagging.places import Atlas
 
 T = TypeVar("T")
@@ -22,20 +25,33 @@ def standing(memory: dict[Any, Any], key: Any, state: Any, work: Callable[[], T]
     return memory[key][1]
 
 
+def is_carried(time: datetime | None, span: Span) -> bool:
+    """Whether word of this time stands from before the period."""
+    return span.start is not None and (time is None or time < span.start)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scene:
     passages: pl.DataFrame  # `tables.PASSAGES`, of all periods
     posts: pl.DataFrame  # `tables.POSTS`, with each post's `period`
+    read: Sequence[Passage]  # the passages that the reader has seen, each once for the whole stream
     spans: Sequence[Span]
     incident: Incident
     queries: Sequence[Query]
     atlas: Atlas
     tagger: Tagger
-    embed: Embedder
-    memory: dict[Any, Any]  # lasts as long as the stream
+    as_of: datetime | None  # the moment that the report is of
 
-    def recall(self, read: Callable[[str], T], text: str) -> T:
-        """`read(text)`, worked out once for the stream however often its report is refreshed."""
-        if (read, text) not in self.memory:
-            self.memory[read, text] = read(text)
-        return self.memory[read, text]
+    def now(self, span: Span) -> datetime | None:
+        """The moment that a period's lines are of."""
+        return min(span.end, self.as_of) if span.end and self.as_of else None
+
+    def whole_post(self, passage: Passage) -> str:
+        """The cleaned text of the post that a call for help is a sentence of."""
+        return self._long_calls.get(passage.sources[0], passage.text)
+
+    @cached_property
+    def _long_calls(self) -> dict[str, str]:
+        ids = [passage.sources[0] for passage in self.read if passage.reading.flags["call"] > 0.1]
+        posts = self.posts.filter(pl.col("id").is_in(ids)).select("id", text.clean(pl.col("text")))
+        return dict(posts.filter(pl.col("text").str.len_chars() > text.LONG).iter_rows())

@@ -14,8 +14,6 @@ from crisisbrief.tagging.lexicon import Lexicon, expand
 
 DATA = Path(__file__).with_name("data")
 OUR_GROUPS = DATA / "groups.toml"
-URGENT = "urgent"
-ANY_GROUP = "group"  # the weights that all groups share, and all that a group of the user's has
 LARGEST_FILE = 1_000_000  # bytes
 
 
@@ -44,8 +42,6 @@ def _group(name: str, table: object) -> Group:
     try:
         group = msgspec.convert(table, Group)
         lists = {field: _phrases(getattr(group, field)) for field in ("words", "hints", "exceptions", "cause")}
-        if name in (URGENT, ANY_GROUP):
-            raise ValueError("the name is one that the tagger uses itself")
         if not lists["words"]:
             raise ValueError("`words` holds no phrase")
         if bool(group.cause) != bool(group.question):
@@ -75,13 +71,7 @@ def read_groups(path: str | PathLike[str] = OUR_GROUPS) -> dict[str, Group]:
 
 
 @cache
-def cues() -> dict[str, tuple[str, ...]]:
-    """The phrases for danger, needs, resources and context, under names such as "danger:trapped"."""
-    tables = tomllib.loads((DATA / "cues.toml").read_text(encoding="utf-8"))
-    return {f"{kind}:{name}": _phrases(entries) for kind, table in tables.items() for name, entries in table.items()}
-
-
-@cache
-def lexicon_of(*prefixes: str) -> Lexicon:
-    """The cues whose names begin with any of the prefixes."""
-    return Lexicon({name: phrases for name, phrases in cues().items() if name.startswith(prefixes)})
+def lexicon_of(table: str) -> Lexicon:
+    """The words for each "supply" or for each "resource"."""
+    tables = tomllib.loads((DATA / "resources.toml").read_text(encoding="utf-8"))
+    return Lexicon({name: _phrases(entries) for name, entries in tables[table].items()})

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+LONG = 400  # characters; a longer post is read by sentence
 # Written before a name, so never the last word of a sentence.
 TITLES = frozenset(
     "mr mrs ms dr prof gov sen rep gen lt col sgt capt cpt maj det ofc supt rev pres st ste mt ft no nos vs approx "

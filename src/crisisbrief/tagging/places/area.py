@@ -161,8 +161,8 @@ def _summed(matrix: Array, vector: Array) -> Array:
 
 
 def locate(passages: pl.DataFrame, posts: pl.DataFrame, title: str) -> Area:
-    spread = passages.select("text", "topical", "foreign").gather_every(len(passages) // (4 * SAMPLE) + 1)
-    ours = spread.filter(~pl.col("foreign")).sort("topical", descending=True, maintain_order=True).head(SAMPLE)
+    spread = passages.select("text", "topical", "unrelated").gather_every(len(passages) // (4 * SAMPLE) + 1)
+    ours = spread.filter(~pl.col("unrelated")).sort("topical", descending=True, maintain_order=True).head(SAMPLE)
     counted = census.tally(census.runs(ours["text"]))
     titled_storms = (key(name) for before, name in pairwise(words(title)) if before in STORMS)
     storms = frozenset(counted.filter("storm")["key"]).union(titled_storms)

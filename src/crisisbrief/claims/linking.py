@@ -1,0 +1,130 @@
+"""Link what the reader found: whether it is this incident's, which place it counts, and how much its word weighs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cached_property
+from math import log2
+from typing import NamedTuple
+
+from crisisbrief.claims import labels
+from crisisbrief.claims.incident import Incident
+from crisisbrief.claims.reader import Claim, Reading
+from crisisbrief.tagging.places import Atlas
+from crisisbrief.tagging.places.gazetteer import sites
+from crisisbrief.tagging.places.names import key
+
+UNDATED = datetime.min.replace(tzinfo=UTC)  # sorts before every time
+AUTHORITY, NEWS, PRIVATE = 1.5, 1.0, 0.5  # the weight of one post's word
+LEAST_CONFIDENCE = 0.3
+MAIN_PLACE = 0.25  # the share of placed counts from which a place stands for the whole incident
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """One wording that the reader has read, with all its copies."""
+
+    text: str
+    sources: tuple[str, ...]  # the quoted post first
+    times: tuple[datetime | None, ...]  # of each source
+    reading: Reading
+    groups: tuple[str, ...]
+    language: str
+    cut: bool
+    unrelated: bool  # it is plainly about another incident
+
+    @cached_property
+    def time(self) -> datetime | None:
+        """When it was first said: a repost makes nothing newer."""
+        return min(filter(None, self.times), default=None)
+
+    @property
+    def order(self) -> datetime:
+        return self.time or UNDATED
+
+    @property
+    def private(self) -> bool:
+        return self.reading.flags["me"] > 0.5
+
+    def until(self, end: datetime) -> "Passage":
+        """With the copies that were posted before `end`."""
+        kept = [pair for pair in zip(self.sources, self.times, strict=True) if (pair[1] or UNDATED) < end]
+        if len(kept) == len(self.sources):
+            return self
+        return replace(self, sources=tuple(source for source, _ in kept), times=tuple(time for _, time in kept))
+
+
+class Statement(NamedTuple):
+    """A claim in its passage."""
+
+    claim: Claim
+    passage: Passage
+    tie: float  # from 0, if it is said of another incident, to 1, if the passage names this one
+    within: str = ""  # the key of the place that it counts, if that is less than the whole incident
+
+    @property
+    def official(self) -> bool:
+        return bool(self.claim.speaker)
+
+    @property
+    def voice(self) -> float:
+        """The weight of its word, whatever it is about. Reposts add to it, but less than other wordings do."""
+        source = AUTHORITY if self.official else PRIVATE if self.passage.private else NEWS
+        on_topic = 1 - float(self.passage.reading.grades[0])
+        return source * on_topic * min(1, self.claim.confidence + 0.15) * (1 + log2(len(self.passage.sources)) / 4)
+
+    @property
+    def weight(self) -> float:
+        return self.voice * self.tie
+
+
+class Linker:
+    def __init__(self, incident: Incident, atlas: Atlas, passages: Sequence[Passage]) -> None:
+        self._incident, self._atlas = incident, atlas
+        self._own, self._abroad = (
+            re.compile(incident.own.replace("(?-u:", "(?:")),
+            re.compile(incident.abroad.replace("(?-u:", "(?:")),
+        )
+        ours = (passage.reading.claims for passage in passages if not passage.unrelated)
+        placed = Counter(key(claim.place) or claim.place for claims in ours for claim in claims if claim.place)
+        often = max(3, MAIN_PLACE * placed.total())
+        self._main = {place for place, uses in placed.most_common(1) if uses >= often}
+        self._strange = [at for at, name in enumerate(labels.HAZARDS) if at and name not in incident.hazards]
+
+    def tie(self, passage: Passage) -> float:
+        """Most news sentences never name the incident, so one that names no other, and no other hazard, is its own."""
+        if passage.unrelated:
+            return 0
+        strange = float(passage.reading.hazards[self._strange].sum()) if self._incident.hazards else 0
+        if self._own.search(lower := passage.text.lower()):
+            return 1 - 0.7 * strange**2
+        return 0.9 * (1 - strange**2) * (0.4 if self._abroad.search(lower) else 1)
+
+    def statements(self, passage: Passage) -> Iterator[Statement]:
+        tie = self.tie(passage) if passage.reading.claims else 0
+        for claim in passage.reading.claims:
+            if claim.confidence >= LEAST_CONFIDENCE:
+                place = claim.place if claim.kind in labels.COUNTS else ""
+                other = claim.stance == "other" or self._is_other(claim.event) or self._is_abroad(place)
+                yield Statement(claim, passage, 0 if other else tie, self._within(place))
+
+    def _is_other(self, event: str) -> bool:
+        """Whether a storm or fire of this name is not the one that the title names."""
+        return bool(event) and self._incident.named and not self._own.search(f"{event.lower()} fire")
+
+    def _is_abroad(self, place: str) -> bool:
+        """Whether every place of this name lies in another country. A cyclone crosses borders."""
+        if not place or self._own.search(place.lower()) or self._incident.hazard == "hurricane":
+            return False
+        namesakes, countries = sites(key(place)), self._atlas.area.countries
+        known = any(site.well_known or site.population > 200_000 for site in namesakes)
+        return known and bool(countries) and all(site.country not in countries for site in namesakes)
+
+    def _within(self, place: str) -> str:
+        name = key(place) or place
+        if not place or name in self._main or self._own.search(place.lower()):
+            return ""
+        is_country = any(site.kind == "country" for site in sites(name))
+        return "" if is_country and self._incident.hazard != "hurricane" else name

@@ -1,0 +1,174 @@
+"""The reader: what one text states, from one pass of the encoder. It knows no event."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from crisisbrief.claims import labels
+from crisisbrief.claims.labels import POST, TOKEN
+from crisisbrief.claims.quantities import Quantity, quantity
+from crisisbrief.models.encoder import Encoded, encoder
+from crisisbrief.models.logistic import sigmoid, softmax
+from crisisbrief.tables import Array
+
+WIDTH = 384
+IN_SPAN = 0.45  # the chance of being marked from which a token is
+# Kinds that mark the same words, so that doubt between them does not split a span.
+FAMILY = np.unique(
+    ["count" if kind in labels.COUNTS else kind.partition(".")[0] for kind in labels.KINDS[1:]], return_inverse=True
+)[1]
+IN_FAMILY = np.eye(FAMILY.max() + 1, dtype=np.float32)[FAMILY]
+WORD = re.compile(r"\d+(?:[.,]\d+)+[a-zA-Z]*|[^\W\u2e80-\U0010ffff]+")  # a span holds all of one, or none
+EDGES = " #@,.:;!?-–—/|()\"'“”‘’、。，"
+
+
+class Span(NamedTuple):
+    kind: str
+    text: str
+    start: int
+    end: int
+
+
+class Claim(NamedTuple):
+    """A count or a state. `place`, `speaker` and `event` are as written, or empty."""
+
+    kind: str
+    span: str
+    start: int
+    stance: str
+    scope: str
+    confidence: float  # that it is a claim of this kind and stance
+    quantity: Quantity | None = None
+    place: str = ""
+    speaker: str = ""
+    event: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    vector: Array
+    grades: Array  # the chances that it is off topic, chatter, a minor report, and a main development
+    topics: Array
+    hazards: Array
+    need: str  # if it is a call
+    flags: dict[str, float]
+    claims: tuple[Claim, ...]
+    roles: tuple[Span, ...]
+
+    @property
+    def topic(self) -> str:
+        return labels.TOPICS[int(self.topics.argmax())]
+
+    @property
+    def useful(self) -> float:
+        return float(self.grades[2:].sum())
+
+    def named(self, role: str) -> list[str]:
+        return [span.text for span in self.roles if span.kind == role]
+
+
+def _runs(text: str, encoded: Encoded, kinds: Array) -> Iterator[list[int]]:
+    """The tokens of each span."""
+    family = (kinds[:, 1:] @ IN_FAMILY).argmax(axis=1)
+    begins = encoded.tokens[:, TOKEN["begins"].start] > 0
+    run: list[int] = []
+    for at in np.flatnonzero(1 - kinds[:, 0] >= IN_SPAN).tolist():
+        start, end = encoded.offsets[at]
+        if not text[start:end].strip():
+            continue
+        if run:
+            last = encoded.offsets[run[-1]][1]
+            same_word = any(
+                word.start() < last and start < word.end() for word in WORD.finditer(text, max(0, last - 20), end)
+            )
+            joined = not text[last:start].strip() and family[at] == family[run[-1]] and not begins[at]
+            if not ((same_word and not text[start].isspace()) or joined):
+                yield run
+                run = []
+        run.append(at)
+    if run:
+        yield run
+
+
+def _bounds(text: str, start: int, end: int) -> tuple[int, int]:
+    """Without punctuation at the edges, and widened to whole words."""
+    inner = text[start:end].strip(EDGES)
+    start = text.index(inner, start)
+    end = start + len(inner)
+    for word in WORD.finditer(text, max(0, start - 30)):
+        if word.start() >= end:
+            break
+        if word.end() > start:
+            start, end = min(start, word.start()), max(end, word.end())
+    return start, end
+
+
+def _nearest(span: Span, others: list[Span], text: str) -> str:
+    """The words of the closest of the others. A comma or a full stop between them counts as a long way."""
+
+    def distance(other: Span) -> int:
+        between = text[min(span.end, other.end) : max(span.start, other.start)]
+        return len(between) + 40 * len(re.findall(r"[,;.] | and |[，。、]", between))
+
+    return min(others, key=distance).text if others else ""
+
+
+def decode(text: str, encoded: Encoded) -> Reading:
+    kinds = softmax(encoded.tokens[:, TOKEN["kind"]])
+    roles, found = [], []
+    for run in _runs(text, encoded, kinds):
+        chances = kinds[run].mean(axis=0)
+        kind = 1 + int(chances[1:].argmax())
+        start, end = _bounds(text, encoded.offsets[run[0]][0], encoded.offsets[run[-1]][1])
+        span = Span(labels.KINDS[kind], text[start:end], start, end)
+        if span.kind in labels.ROLES and span.text:
+            roles.append(span)
+        elif span.text:
+            stances, scopes = (softmax(encoded.tokens[run, TOKEN[part]]).mean(axis=0) for part in ("stance", "scope"))
+            stance, scope = labels.STANCES[int(stances.argmax())], labels.SCOPES[int(scopes.argmax())]
+            found.append((span, stance, scope, float(chances[kind] * stances.max())))
+    places, speakers, events = ([span for span in roles if span.kind == role] for role in ("at", "by", "event"))
+
+    def claim(span: Span, stance: str, scope: str, confidence: float) -> Claim:
+        count = None
+        if span.kind in labels.COUNTS:
+            count = Quantity(0) if scope == "zero" else quantity(span.kind, text, span.start, span.end)
+        context = (_nearest(span, spans, text) for spans in (places, speakers, events))
+        return Claim(span.kind, span.text, span.start, stance, scope, confidence, count, *context)
+
+    post = encoded.post
+    return Reading(
+        vector=encoded.vector,
+        grades=softmax(post[POST["grade"]]),
+        topics=softmax(post[POST["topic"]]),
+        hazards=softmax(post[POST["hazard"]]),
+        need=labels.NEEDS[int(post[POST["need"]].argmax())],
+        flags=dict(zip(labels.FLAGS, sigmoid(post[POST["flags"]]).tolist(), strict=True)),
+        claims=tuple(claim(*each) for each in found),
+        roles=tuple(roles),
+    )
+
+
+class Reader:
+    """Reads each text once. A stream owns one, so its readings go when the stream does."""
+
+    def __init__(self, encode: Callable[[Sequence[str]], Sequence[Encoded]] | None = None) -> None:
+        self._encode = encode
+        self._known: dict[str, Reading] = {}
+
+    def __call__(self, texts: Sequence[str]) -> list[Reading]:
+        new = [text for text in dict.fromkeys(texts) if text not in self._known]
+        for start in range(0, len(new), 2000):  # the logits of many more would fill the memory
+            batch = new[start : start + 2000]
+            self._known.update(zip(batch, map(decode, batch, (self._encode or encoder())(batch)), strict=True))
+        return [self._known[text] for text in texts]
+
+    def embed(self, texts: Sequence[str]) -> Array:
+        """One row of unit length for each text."""
+        return np.array([reading.vector for reading in self(texts)], dtype=np.float32).reshape(len(texts), WIDTH)
+
+    def __len__(self) -> int:
+        return len(self._known)

@@ -1,0 +1,166 @@
+"""Which of the values that posts give for one count holds now."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from crisisbrief.claims.linking import Statement
+from crisisbrief.claims.quantities import Quantity
+
+CREDIBLE = 0.6  # weight; one plain news report has it, and one private voice has not
+ATTESTED = 2.5  # weight from which many agree
+LEAP = 3  # times an attested value, that one voice alone cannot claim
+CURRENT = timedelta(hours=18)  # how long a count that can fall stands beside a newer one
+
+
+@dataclass(frozen=True, eq=False)
+class Value:
+    """One value, with every statement that asserts it, oldest first."""
+
+    statements: Sequence[Statement]
+    against: float = 0.0  # the weight of those that give it as a joke, or as another incident's
+    withdrawn: bool = False
+
+    @cached_property
+    def best(self) -> Statement:
+        """The one to quote."""
+        return max(self.statements, key=lambda each: (not is_part(each), each.weight - each.passage.cut / 2))
+
+    @cached_property
+    def quantity(self) -> Quantity:
+        return self.best.claim.quantity or Quantity(0)
+
+    @cached_property
+    def size(self) -> float:
+        return self.quantity.size
+
+    @cached_property
+    def weight(self) -> float:
+        return sum(each.weight for each in self.statements)
+
+    @property
+    def first(self) -> datetime:
+        return self.statements[0].passage.order
+
+    @property
+    def middle(self) -> datetime:
+        """When it was current: neither an early guess nor a late repeat moves this."""
+        return self.statements[(len(self.statements) - 1) // 2].passage.order
+
+    @property
+    def whole(self) -> bool:
+        return not is_part(self.best)
+
+    @property
+    def credible(self) -> bool:
+        return not self.withdrawn and self.weight - self.against >= CREDIBLE
+
+
+def is_part(statement: Statement) -> bool:
+    claim = statement.claim
+    counts_families = claim.quantity is not None and claim.quantity.unit == "families"
+    return bool(statement.within) or claim.scope == "part" or counts_families
+
+
+def _value(statements: Sequence[Statement]) -> Value | None:
+    asserted = [each for each in statements if each.claim.stance == "asserted" and each.tie]
+    if not asserted:
+        return None
+    doubts = (each for each in statements if not each.tie or each.claim.stance in ("joke", "past"))
+    denials = [each for each in statements if each.tie and each.weight >= CREDIBLE and _takes_back(each)]
+    since = [each for each in asserted if denials and each.passage.order > denials[-1].passage.order]
+    restored = sum(each.weight for each in since if each.official) > sum(each.weight for each in denials)
+    outweighed = sum(each.weight for each in asserted) > 8 * sum(each.weight * (1 + each.official) for each in denials)
+    return Value(
+        asserted, 0.7 * sum(each.voice for each in doubts if not _is_outgrown(each)), not (restored or outweighed)
+    )
+
+
+def _beside(statement: Statement) -> list[float]:
+    """The values that the same passage asserts for the same count."""
+    claims = (claim for claim in statement.passage.reading.claims if claim.kind == statement.claim.kind)
+    return [claim.quantity.size for claim in claims if claim.quantity and claim.stance == "asserted"]
+
+
+def _is_outgrown(statement: Statement) -> bool:
+    """As in "up from 8"."""
+    return statement.claim.stance == "past" and bool(_beside(statement))
+
+
+def _takes_back(statement: Statement) -> bool:
+    """As in "not 12"."""
+    return statement.claim.stance == "denied"
+
+
+def values(statements: Iterable[Statement]) -> list[Value]:
+    """The asserted values, in order of first appearance. An increment is none, nor is a zero for one place."""
+    by_value = defaultdict(list)
+    for each in statements:
+        claim = each.claim
+        if claim.quantity and claim.scope != "more" and (claim.quantity.value or not is_part(each)):
+            by_value[claim.quantity._replace(qualifier="", unit=claim.quantity.unit * (claim.kind == "area"))].append(
+                each
+            )
+    return sorted(filter(None, map(_value, by_value.values())), key=lambda value: (value.first, value.size))
+
+
+def is_leap(value: Value, others: Sequence[Value]) -> bool:
+    """Whether one voice alone puts a count far above what many were saying, or went on to say."""
+    if len(value.statements) > 1 and value.weight > 1.5:
+        return False
+    around = [other for other in others if other.statements[-1].passage.order - value.first > -CURRENT]
+    attested = max((other.size for other in around if other.weight >= ATTESTED and other.size), default=value.size)
+    return value.size > attested * LEAP * (3 if value.best.official else 1)
+
+
+def is_overtaken(value: Value, others: Sequence[Value], *, wide: bool) -> bool:
+    """Whether posts have gone over to a lower total. An older value that is posted again is no news, and counts little.
+
+    In a `wide` disaster a total far below is more likely one region's.
+    """
+    weak = value.weight < ATTESTED
+    least = value.size / 2 if wide and not weak else 0
+    lower = (other for other in others if least <= other.size < 0.93 * value.size and other.whole and other.credible)
+    votes = [
+        (each.passage.order, each.weight * (1 if other.first > value.first else 0.25))
+        for other in lower
+        for each in other.statements
+        if not is_part(each) and each.passage.order > value.first
+    ]
+    higher = (other for other in others if 0.93 * value.size <= other.size <= 1.2 * value.size)
+    votes += [(each.passage.order, -2 * each.weight) for other in higher for each in other.statements]
+    needed, balance = max(1.3, value.weight**0.5 * 0.7) * (2 if wide else 1), 0.0
+    for _, vote in sorted(votes, reverse=True):
+        if (balance := balance + vote) >= needed:
+            return True
+    return False
+
+
+def running_total(found: Sequence[Value], *, revisable: bool, wide: bool) -> Value | None:
+    """The highest credible value that stands. So the total is never below a credible part."""
+    credible = sorted((value for value in found if value.credible), key=lambda value: (-value.size, -value.weight))
+    for value in credible:
+        can_fall = revisable or value.weight < 1.5
+        if not (is_leap(value, credible) or (can_fall and is_overtaken(value, credible, wide=wide or not revisable))):
+            return value
+    return None
+
+
+def latest_count(found: Sequence[Value]) -> Value | None:
+    """Of a count that can fall: the newest credible value, unless it is far below a current one that has more weight."""
+    credible = [value for value in found if value.credible]
+    credible = [value for value in credible if not is_leap(value, credible)]
+    held = None
+    for value in sorted(credible, key=lambda value: (value.middle, value.size)):
+        if held is None or value.size >= held.size:
+            held = value
+        elif value.whole or value.best.within == held.best.within != "":
+            stale = value.middle - held.middle > CURRENT
+            gentle = value.size >= held.size / (10 if stale else 2)
+            if gentle or value.weight >= min(held.weight, ATTESTED) / (2 if value.best.official or stale else 1):
+                held = value
+        elif not held.whole and value.middle - held.middle > 2 * CURRENT and value.size >= held.size / 10:
+            held = value
+    return held

@@ -1,0 +1,39 @@
+"""A post as a line of the first page: its whole sentences, without hashtag tails, handles or teasers."""
+
+import re
+
+from crisisbrief.text.quote import MARK, quote
+from crisisbrief.text.sentences import sentences
+
+LONGEST = 240  # characters
+SHORTEST = 5  # words that say something
+LEAD_IN = re.compile(
+    r"^(?:[\W_]*(?:[#@]\w+\s*[:|\-–—]|[#@]\w+(?= [#@A-Z]\S* [#@A-Z])|\[[^\]]{1,20}\]"
+    r"|(?i:breaking(?: news)?|just in|icymi|update[ds]?|watch|look|video|photos?|news|new|latest|urgent|alert)\s*[:|\-–—!]+))+\s*"
+)
+TAIL = re.compile(
+    r"(?:\s*[|•] [^|]{0,40}|\s[-–—] [A-Z@][\w.]*(?: [\w.()]+){0,3}|\s(?i:via|by|from) @\w+.{0,20}"
+    r"|(?<=[.!?:)…])(?:\s*[#@]\w+)+|(?<= )(?i:(?:read|learn|see) more|more|full story|details)(?: (?:here|at|info))?:?)[\s.:]*$"
+)
+TAGS = re.compile(r"(?: [#@]\w+)+[\s.]*$")
+NEEDS_NEXT = re.compile(r"(?i)\b(?:in|at|of|for|by|from|to|on|near|with|after|and|the|hits?|en|de|a)$")
+
+
+def _without_tags(text: str) -> str:
+    """A first tag stays where the sentence needs it: "no power in #Orley"."""
+    if not (tags := TAGS.search(text)):
+        return text
+    opening = text[: tags.start()]
+    return f"{opening} {tags[0].split()[0]}" if NEEDS_NEXT.search(opening) else opening
+
+
+def _whole(text: str) -> str:
+    """Without the sentence that the platform cut off, if a whole one comes before it."""
+    opening = " ".join(sentences(text)[:-1]) or text.rpartition(": ")[0]
+    return opening if text.endswith(MARK) and len(opening.split()) >= SHORTEST else text
+
+
+def statement(text: str) -> str:
+    line = _without_tags(TAIL.sub("", _whole(LEAD_IN.sub("", text)))).strip(" :-–—,")
+    line = line if len(line.split()) >= min(SHORTEST, len(text.split())) else text
+    return quote(re.sub(r"\B[#@](?=[^\W\d])", "", line), LONGEST)
