@@ -1,5 +1,6 @@
 """A fictional two-day report with something in every section, and one in which every text is hostile."""
 
+import random
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,8 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from crisisbrief.records import (
+    TOPICS,
     Claim,
     County,
+    Development,
     Edge,
     Entry,
     Fact,
@@ -20,6 +23,7 @@ from crisisbrief.records import (
     Language,
     Lead,
     Node,
+    Overview,
     Period,
     Place,
     Post,
@@ -191,8 +195,88 @@ def rich():
 
 
 @pytest.fixture(scope="session")
-def hostile(rich):
-    ours = {"kind", "section", "lifeline", "mark", "trend", "timezone"}
+def crowded(rich):
+    """`rich` with an overview, and more of everything than a page can hold."""
+    posts, draw = dict(rich.posts), random.Random(5)
+    vocabulary = (
+        "river crews district hospital residents supplies warned flooded the of and in to by army opened".split()
+    )
+
+    def said(id, hours, opening, length=0):
+        text = " ".join([opening, *draw.choices(vocabulary, k=length)]) + "."
+        posts[id] = Post(id=id, text=text, time=at(hours), source_type="News", url=f"https://news.example/{id}")
+        return {"text": text, "sources": (id,), "time": at(hours)}
+
+    def figure(kind, value, scope="", **fields):
+        quoted = said(f"{kind}{value}", 40, f"{value} {kind}", 8)
+        return Figure(**quoted, kind=kind, label=kind.title(), value=value, display=f"{value:,}", scope=scope, **fields)
+
+    def statuses(kind, status, name, many, **fields):
+        subjects = (f"{name} {n}" for n in range(many))
+        return [
+            Status(**said(s, 30, f"{s} {status}", 6), kind=kind, subject=s, status=status, **fields) for s in subjects
+        ]
+
+    leads = [
+        Lead(
+            **said(f"call{n}", 41, f"Call {n}: " + "please help us " * 9 + f"at {n} Quay Street"),
+            need="trapped",
+            urgency=1 - n / 100,
+            places=((HAVELOCK, NEW_BERN)[n % 2],),
+            address=f"{n} Quay Street",
+            people="three people",
+            old=n >= 30,
+        )
+        for n in range(40)
+    ]
+    earlier, latest = rich.periods
+    latest = replace(
+        latest,
+        leads=tuple(leads),
+        figures=(
+            replace(latest.figures[0], speaker="the coroner"),
+            figure("sheltered", 800),
+            figure("affected", 52000),
+            figure("evacuated", 4100, speaker="county officials"),
+        ),
+        parts=(figure("dead", 3, "Havelock"), figure("dead", 2, "New Bern"), figure("injured", 7, "Havelock")),
+        feared=(figure("dead", 40),),
+        statuses=(
+            *statuses("evacuation", "lifted", "Upper Ward", 2),
+            *statuses("evacuation", "order", "Zone", 23),
+            *statuses("evacuation", "order", "Old Town", 4, old=True),
+            *statuses("evacuation", "shelter in place", "Dock", 1),
+            *statuses("shelter", "open", "School", 19),
+            *statuses("service", "down", "Grid", 2),
+        ),
+    )
+    developments = (
+        Development(
+            **said(f"event{n}", n % 47, f"Event{n}", 10 + n % 14),
+            topic=TOPICS[n // 7],
+            importance=n * 37 % 60,
+            new=n % 47 >= 40,
+        )
+        for n in range(60)
+    )
+    overview = Overview(
+        as_of=at(47.5),
+        summary=(
+            Entry(text="Floods struck New Bern and Havelock on 4 May.", sources=("levee", "crest")),
+            Entry(text="Five people are dead and 4,100 have been evacuated.", sources=("five", "evacuated4100")),
+        ),
+        developments=tuple(developments),
+        groups=latest.groups,
+        unnamed={"road": Entry(**said("roads", 20, "Many ways into town are under water"))},
+    )
+    return replace(rich, periods=(earlier, latest), overview=overview, posts=posts)
+
+
+@pytest.fixture(scope="session")
+def hostile(rich, crowded):
+    ours = {"kind", "section", "lifeline", "mark", "trend", "timezone", "topic", "audience"}
+    overview = replace(crowded.overview, developments=crowded.overview.developments[:2], unnamed={})
+    rich = replace(rich, overview=overview)
 
     def spoil(value):
         if isinstance(value, str):

@@ -23,11 +23,10 @@ READ = ["txt", "md", "docx", "html"]
 PRIVATE = ["555-0142", "dana_w88", "j.roe"]
 SECTIONS = [
     "Life-safety leads",
-    "What is new",
     "Key figures",
-    "Evacuations, shelters and roads",
+    "Evacuations, shelters, roads and services",
+    "All developments",
     "Vulnerable groups",
-    "Lifelines and weather",
     "Gaps",
 ]
 
@@ -66,14 +65,14 @@ def test_an_unknown_ending_lists_the_known_ones():
         format_of("report.pdf")
 
 
-def test_every_format_has_the_same_sections_in_order(rich):
+def test_every_format_has_the_same_sections_in_order(crowded):
     found = {
-        "txt": re.findall(r"(.+)\n-{4,}\n", everything(rich, "txt")),
-        "md": re.findall(r"^### (.+)", everything(rich, "md"), re.MULTILINE),
-        "docx": [p.text for p in paragraphs(rich) if p.style.name == "Heading 2"],
-        "html": ["At a glance", *re.findall(r"<h3>(.+?)</h3>", everything(rich, "html"))],
+        "txt": re.findall(r"(.+)\n-{4,}\n", everything(crowded, "txt")),
+        "md": re.findall(r"^### (.+)", everything(crowded, "md"), re.MULTILINE),
+        "docx": [p.text for p in paragraphs(crowded) if p.style.name == "Heading 2"],
+        "html": re.findall(r"<h3>(.+?)</h3>", everything(crowded, "html")),
     }
-    assert {format: headings[1:8] for format, headings in found.items()} == dict.fromkeys(READ, SECTIONS)
+    assert {format: headings[:6] for format, headings in found.items()} == dict.fromkeys(READ, SECTIONS)
 
 
 @pytest.mark.parametrize("format", READ)
@@ -90,7 +89,7 @@ def test_what_a_reader_must_know_is_said(rich, format):
         "4 May 20:00, 28 hours old",  # New York's time, and the age at the period's end
         "up from 2",
         "closed or open",
-        "No word on evacuations found among 1,234 posts.",
+        "No word on evacuations found among 1,634 posts.",
         "Spanish 12",
         "Reed County",
         "The levee at Cole Creek has failed",
@@ -103,8 +102,8 @@ def test_what_a_reader_must_know_is_said(rich, format):
 
 
 @pytest.mark.parametrize("format", ["txt", "md", "docx"])
-def test_a_carried_line_is_told_once(rich, format):
-    assert words(rich, format).count("Two people on a roof") == 1
+def test_the_days_do_not_repeat_the_full_lists(rich, format):
+    assert words(rich, format).partition("Full lists")[2].count("Two people on a roof") == 1
 
 
 @pytest.mark.parametrize("format", [*READ, "csv"])
@@ -112,19 +111,22 @@ def test_an_empty_report_says_among_how_many_posts(bare, format):
     assert "No reports of people trapped, missing or in urgent need found among 57 posts." in words(bare, format)
 
 
-def test_the_summary_gives_a_line_to_each_figure_and_the_age_of_old_statuses(rich):
-    before, latest = rich.periods
-    old = tuple(replace(status, carried=True, time=before.start) for status in latest.statuses)
-    text = everything(replace(rich, periods=(before, replace(latest, statuses=old))), "txt")
-    summary = text.split("At a glance")[1].split("Life-safety leads\n")[0]
-    assert summary.count("\n- ") == len(latest.figures) + 6
-    assert "- Injured, missing — no credible count found" in summary
-    assert re.search(r"- Roads — .*; \d+ (hours|days) old", summary)
+@pytest.mark.parametrize("format", ["txt", "md", "docx"])
+def test_every_number_is_in_the_list_of_sources(crowded, format):
+    body, _, sources = words(crowded, format).rpartition("Sources")
+    cited = {int(n) for found in re.findall(r"\[([\d, ]+)\]", body) for n in found.split(",")}
+    listed = dict(re.findall(r"(\d+)[.\]] (\d+ May 2031 .*?id \S+(?: \d+)*?)(?= ·| \[| \d+\. |$)", sources))
+    assert cited == set(map(int, listed)) == set(range(1, len(cited) + 1))
+    number = re.search(r"Event8 [a-z ]+\. ?\[(\d+)\]", body)[1]
+    assert listed[number] == "4 May 2031 08:00 · News · id event8"
+    assert "https://news.example/event8" in sources
 
 
-def test_a_nearly_empty_latest_period_does_not_hide_the_one_before(rich):
-    thin = replace(rich, periods=(rich.periods[1], replace(rich.periods[0], posts=2)))
-    assert "holds only 2 posts" in words(thin, "txt")
+def test_word_links_each_number_to_its_source_and_each_source_to_its_post(crowded):
+    text = everything(crowded, "docx")
+    assert set(re.findall(r'w:anchor="(\w+)"', text)) == set(re.findall(r'bookmarkStart[^>]* w:name="(\w+)"', text))
+    links = [link.address for paragraph in paragraphs(crowded) for link in paragraph.hyperlinks]
+    assert "https://news.example/event8" in links
 
 
 @pytest.mark.parametrize("format", EXPORTS)
@@ -182,15 +184,19 @@ def test_graphml_adds_up_the_periods(rich):
     assert (len(graph.nodes), len(graph.edges)) == (3, 2)
 
 
-def test_ics209_fills_known_blocks_and_leaves_the_others_blank(rich):
-    form = docx.Document(io.BytesIO(render(rich, "ics209.docx")))
+def test_ics209_fills_known_blocks_and_leaves_the_others_blank(crowded):
+    form = docx.Document(io.BytesIO(render(crowded, "ics209.docx")))
     cells = [cell for table in form.tables for row in table.rows for cell in row.cells]
     blocks = {cell.text.partition(".")[0]: cell.text.partition("\n")[2] for cell in cells}
     assert {int(number.rstrip("DEFGHIJKLMN")) for number in blocks} == set(range(1, 54))
-    assert blocks["31D"].startswith("Dead: 5")
-    assert "[five, five-copy0, five-copy1 and 12 more]" in blocks["31D"]
+    assert re.fullmatch(r"5\[\d+\]\n5 May 09:00 · 15 posts", blocks["31D"])
+    assert blocks["31J"].startswith("Sheltered: 800[")
+    assert blocks["31N"].startswith("52,000[")
+    assert [blocks[number] for number in ("16", "17", "18")] == ["North Carolina", "Craven County", "New Bern"]
+    assert blocks["28"].startswith("Floods struck")
     assert "More rain" in blocks["35"]
-    assert "Two people on a roof" in blocks["33"]
+    assert all(each in blocks["33"] for each in ("39 Quay Street", "Dead, Havelock: 3", "unconfirmed): 40"))
+    assert all(each in blocks["39"] for each in ("trapped 40", "Event42", "Older adults — Need transport"))
     assert [blocks[number] for number in ("2", "7", "31E", "32", "45")] == [""] * 5
 
 
@@ -203,9 +209,9 @@ def test_ics209_keeps_responders_out_of_the_public_count(rich):
 def test_a_post_that_gives_two_lines_is_quoted_once(rich):
     dead = rich.periods[0].figures[0]
     both = replace(rich.periods[0], figures=(dead, replace(dead, kind="missing", label="Missing")))
-    text = words(replace(rich, periods=(both,)), "txt")
+    text = words(replace(rich, periods=(both,)), "txt").partition("Full lists")[2]
     assert text.count(dead.text) == 1
-    assert "Missing: 2 — Quoted under “Dead”. 4 May 09:00 · [two]" in text
+    assert "Missing: 2 — Quoted under “Dead”. [1] 4 May 09:00" in text
 
 
 def test_colour_is_only_for_a_terminal(rich, capsys, monkeypatch):
@@ -232,7 +238,9 @@ def test_no_control_or_direction_character_gets_out(hostile, format):
 @pytest.mark.parametrize("format", ["md", "ics209.md"])
 def test_markdown_in_posts_stays_text(hostile, format):
     parsed = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(everything(hostile, format))
-    assert set(re.findall(r"<(\w+)", parsed)) <= {"h1", "h2", "h3", "h4", "p", "ul", "li", "strong", "br", "blockquote"}
+    assert set(re.findall(r"<(\w+)", parsed)) <= set(
+        "h1 h2 h3 h4 p ul ol li strong br blockquote table thead tbody tr th td".split()
+    )
     assert "[link](javascript:hit()) **bold** `code` | &amp;lt;" in parsed
     assert parsed.count("<h1>") == 1
 

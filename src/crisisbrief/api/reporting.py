@@ -1,7 +1,7 @@
 """`report`: posts in, a situation report out."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from os import PathLike
 from typing import Any
@@ -37,7 +37,7 @@ def report(
     period: str = "day",
     as_of: datetime | str | None = None,
     facts: int = 32,
-    out: str | PathLike[str] | None = None,
+    out: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None,
     timezone: str | None = None,
     columns: Mapping[str, str] | None = None,
     day_first: bool | None = None,
@@ -50,19 +50,20 @@ def report(
     """Report on paths, dictionaries, or pandas or Polars frames. The parameters are the command's options."""
     chosen = resolve(method)
     # A wrong output name or county file is refused before the work, not after it.
-    format = "" if out is None else format_of(out)
+    paths = [out] if isinstance(out, str | PathLike) else list(out or ())
+    formats = [format_of(path) for path in paths]
     if svi is not None:
         read_counties(svi)
     stream = Stream(timezone=timezone, groups=groups).add(inputs, columns=columns, day_first=day_first)
     periods: str | Sequence[Day] = period
-    if days or format.startswith("run"):
+    if days or any(format.startswith("run") for format in formats):
         from crisisbrief.api.events import track_days
 
         periods = track_days(inputs, stream.posts, days)
     analysis = stream.analyse(title=title, hazard=hazard, queries=queries, period=periods, facts=facts, as_of=as_of)
     log_tally(analysis.tally)
     result = analysis.report(chosen, llm=llm, svi=svi)
-    if out is not None:
-        result.save(out, contacts=contacts)
-        log.info("Wrote %s", out)
+    for path in paths:
+        result.save(path, contacts=contacts)
+        log.info("Wrote %s", path)
     return result

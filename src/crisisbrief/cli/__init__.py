@@ -15,6 +15,7 @@ from crisisbrief.errors import CrisisbriefError
 
 VERBS = {
     "report": "write a cited situation report",
+    "ask": "answer a question from the posts, with sources",
     "tag": "mark each post's vulnerable groups and urgency",
     "evaluate": "score reports or run files against reference summaries",
     "compare": "run several methods on the same posts and compare their scores",

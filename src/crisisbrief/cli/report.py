@@ -14,7 +14,12 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--period", default="day", help="day, all, or hours such as 12h (default: day)")
     parser.add_argument("--as-of", metavar="TIME", help="leave out later posts, such as 2025-05-12T18:00")
     parser.add_argument("--facts", type=int, default=32, metavar="N", help="most facts in a period (default: 32)")
-    parser.add_argument("--out", metavar="FILE", help="the extension picks the format (default: the terminal)")
+    parser.add_argument(
+        "--out",
+        action="append",
+        metavar="FILE",
+        help="the extension picks the format; may be repeated (default: the terminal)",
+    )
     parser.add_argument("--groups", metavar="FILE", help="your own vulnerable groups, or table10 for EQUAL's keywords")
     parser.add_argument(
         "--svi", metavar="FILE", help="CDC's county vulnerability file, to list counties not heard from"

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from crisisbrief.records import Claim, Report
-from crisisbrief.render.lines import Line
+from crisisbrief.render.lines import Line, places_of
 from crisisbrief.render.outline import Chapter, Outline, outline
 from crisisbrief.render.plain import plain
 from crisisbrief.render.wording import Clock
@@ -69,6 +69,9 @@ def _chapter_rows(chapter: Chapter, clock: Clock) -> Iterator[tuple[Row, Line | 
 def _rows(report: Report, whole: Outline) -> Iterator[tuple[Row, Line | None]]:
     """Everything that the page shows. A row comes with its line, unless it is a note or a rival of another row."""
     clock = Clock(report)
+    for section in whole.front.sections if whole.front else ():
+        if section.key == "summary":
+            yield from (({"section": "Summary"} | _fields(line, clock), line) for line in section.lines())
     for chapter in whole.chapters:
         period = report.periods[chapter.index]
         span = {"period_start": clock.iso(period.start), "period_end": clock.iso(period.end)}
@@ -82,7 +85,7 @@ def _points(line: Line | None, report: Report) -> Iterator[Row]:
     for post in filter(None, map(report.posts.get, line.entry.sources[:1])):
         if post.lat is not None and post.lon is not None:
             yield {"located_by": "post", "place": None, "latitude": post.lat, "longitude": post.lon}
-    for place in line.entry.places:
+    for place in places_of(line.entry):
         if place.lat is not None and place.lon is not None:
             yield {"located_by": "place name", "place": place.name, "latitude": place.lat, "longitude": place.lon}
 

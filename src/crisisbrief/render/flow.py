@@ -5,21 +5,20 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from crisisbrief.records import Figure, Report, Status
+from crisisbrief.records import Figure, Lead, Status
 from crisisbrief.render.lines import Block, Line, Section
-from crisisbrief.render.outline import Chapter, last_busy, outline
+from crisisbrief.render.outline import Chapter, Outline
 
 Style = Literal["title", "chapter", "section", "block", "note", "notice"]
-Item = tuple[Style, str] | Line
+Item = tuple[Style, str] | Line | Block  # only the first page has whole blocks
 
-LEADS_FIRST = 5  # more would push what is new off the first screen
 BRIEFLY = 3  # lines of a section in an earlier period; leads and figures are never cut
-CONTINUED = "Life-safety leads, continued"
+SOURCES: Item = ("chapter", "Sources")  # each format lists under it what it has cited
 
 
 def identity(line: Line) -> Hashable:
-    """What a carried line shares with its first telling."""
-    subject = line.label if isinstance(line.entry, Figure | Status) else ""
+    """What a line shares with another telling of it."""
+    subject = line.label if isinstance(line.entry, Figure | Status) else isinstance(line.entry, Lead)
     return line.entry.sources[:1] if line.entry else (), subject, line.text
 
 
@@ -42,34 +41,13 @@ def _section(section: Section) -> Iterator[Item]:
     yield from _blocks(section.blocks)
 
 
-def _glance(chapter: Chapter) -> Iterator[Item]:
-    yield "section", "At a glance"
-    yield "note", "The sections below give the sources."
-    yield from (line for _, line in chapter.glance)
-
-
-def _in_full(chapter: Chapter) -> Iterator[Item]:
-    leads, *others = chapter.sections
-    lines = tuple(leads.lines())
-    first, rest = lines[:LEADS_FIRST], lines[LEADS_FIRST:]
-    yield from _glance(chapter)
-    yield from _section(replace(leads, blocks=(replace(leads.blocks[0], lines=first),)))
-    if rest:
-        yield "note", f"{len(rest):,} more under “{CONTINUED}”, after the gaps."
-    for section in others:
-        yield from _section(section)
-    if rest:
-        yield "section", CONTINUED
-        yield from rest
-
-
 def _shortened(line: Line, block: Block) -> Line:
-    label = line.label if isinstance(line.entry, Figure | Status) else block.heading
+    label = line.label if isinstance(line.entry, Figure | Status | Lead) else block.heading
     return replace(line, label=label, under=(), instead="" if isinstance(line.entry, Figure) else None)
 
 
 def _briefly(chapter: Chapter, told: set[Hashable], most: int | None) -> Iterator[Item]:
-    """What the period added that no later one tells."""
+    """What the period added that nothing above tells."""
     for section in chapter.sections:
         lines = [
             _shortened(line, block)
@@ -85,30 +63,34 @@ def _briefly(chapter: Chapter, told: set[Hashable], most: int | None) -> Iterato
             told.update(map(identity, shown))
 
 
-def _earlier(report: Report, latest: Chapter, earlier: Iterable[Chapter]) -> Iterator[Item]:
-    lines = [line for section in latest.sections for line in section.lines()]
-    told = {identity(line) for line in lines}
-    yield "chapter", "Earlier periods, in brief"
-    yield "note", "Lines that still stand are above. The HTML page and the CSV file hold every period in full."
-    for chapter in earlier:
-        yield "section", f"{chapter.heading} ({chapter.count})"
-        yield from (("notice", notice) for notice in chapter.notices)
-        most = None if chapter.index == last_busy(report) else BRIEFLY
-        yield from list(_briefly(chapter, told, most)) or [("note", "Nothing further was found.")]
-
-
-def flow(report: Report, *, contacts: bool) -> Iterator[Item]:
-    """The latest period in full, then the earlier ones in brief."""
-    whole = outline(report, contacts=contacts)
+def first_page(whole: Outline) -> Iterator[Item]:
     yield "title", whole.title
-    yield "note", ". ".join((whole.kicker, *whole.about)) + "."
-    yield from (("notice", notice) for notice in whole.notices)
-    for latest in whole.chapters[:1]:
-        yield "chapter", f"{latest.heading} ({latest.count})"
-        yield from (("notice", notice) for notice in latest.notices)
-        yield from _in_full(latest)
-        if earlier := whole.chapters[1:]:
-            yield from _earlier(report, latest, earlier)
+    if whole.front:
+        yield "note", whole.front.dateline
+        yield from (("notice", notice) for notice in whole.front.notices)
+        for section in whole.front.sections:
+            if section.heading:
+                yield "chapter", section.heading
+            for block in section.blocks:
+                yield from [block] * bool(block.lines)
+                if block.note:
+                    yield "note", block.note
+
+
+def other_pages(whole: Outline) -> Iterator[Item]:
+    """The full lists, the latest period, and the earlier ones in brief."""
+    told: set[Hashable] = set()
+    if whole.lists:
+        yield "chapter", whole.lists.heading
+        for section in whole.lists.sections:
+            yield from _section(section)
+            told.update(map(identity, section.lines()))
+        yield "chapter", "Period by period"
+        yield "note", "Lines that stand above are left out. The HTML page and the CSV file hold every period in full."
+    for position, day in enumerate(whole.days):
+        yield "section", f"{day.heading} ({day.count})"
+        yield from (("notice", notice) for notice in day.notices)
+        yield from list(_briefly(day, told, BRIEFLY if position else None)) or [("note", "Nothing further.")]
     yield "chapter", "About this report"
-    yield "note", "Square brackets hold the ids of the source posts, the quoted one first."
-    yield from (("note", footnote) for footnote in whole.footnotes)
+    yield from (("notice", each) for each in whole.notices if not whole.front or each not in whole.front.notices)
+    yield from (("note", note) for note in (". ".join((whole.kicker, *whole.about)) + ".", *whole.footnotes))

@@ -7,17 +7,17 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crisisbrief.records import Claim, Entry, Fact, Figure, GroupReport, Lead, Period, Status
-from crisisbrief.render.wording import Clock, capital, trend
+from crisisbrief.records import Claim, Development, Entry, Fact, Figure, GroupReport, Lead, Period, Place, Status
+from crisisbrief.render.wording import Clock, capital, count, trend
 
 Tone = Literal["", "alert", "caution", "calm"]
 
 MARKS = {"pinned": "pinned by a reviewer", "corrected": "corrected by a reviewer", "handled": "handled"}
 TONES: dict[Tone, re.Pattern[str]] = {
-    "calm": re.compile(r"lifted|^(?:re)?open(?:ed)?$"),
-    "alert": re.compile("order|mandatory|closed|blocked|flooded"),
+    "calm": re.compile(r"^(?:lifted|restored|(?:re)?open(?:ed)?)$"),
+    "alert": re.compile("order|mandatory|closed|blocked|flooded|down|in place"),
 }
-CITED_WIDTH = 44  # characters of ids that a line names before it counts the rest
+COMPOSED = 4  # sources that a line cites if it quotes no one post
 
 
 class Line(Struct, frozen=True, kw_only=True):
@@ -32,6 +32,9 @@ class Line(Struct, frozen=True, kw_only=True):
     when: str = ""
     groups: tuple[str, ...] = ()
     under: tuple["Line", ...] = ()  # rival values, or other word on the same subject
+    cites: int = 1  # how many of its sources get a number
+    cells: tuple[str, ...] = ()  # in a table
+    end: str = ""  # punctuation after the citation, where lines run on
 
     @property
     def head(self) -> str:
@@ -45,15 +48,11 @@ class Line(Struct, frozen=True, kw_only=True):
     def notes(self) -> str:
         return " · ".join(filter(None, (*self.flags, self.when)))
 
-    def cited(self) -> tuple[tuple[str, ...], str]:
-        """The leading ids, and the words that count the others."""
-        sources = self.entry.sources if self.entry else ()
-        named = sources[:3] if sum(map(len, sources[:3])) <= CITED_WIDTH else sources[:1]
-        return named, f" and {len(sources) - len(named):,} more" if len(sources) > len(named) else ""
-
-    def citation(self) -> str:
-        named, more = self.cited()
-        return f"[{', '.join(named)}{more}]" if named else ""
+    @property
+    def remarks(self) -> str:
+        """All that stands under a line where its sources cannot be opened."""
+        posts = len(self.entry.sources) if self.entry else 0
+        return " · ".join(filter(None, (self.detail, self.notes, count(posts, "post") if posts > 1 else "")))
 
 
 class Block(Struct, frozen=True, kw_only=True):
@@ -63,16 +62,46 @@ class Block(Struct, frozen=True, kw_only=True):
     note: str = ""  # that nothing was found, or where the other lines are
     group: str = ""
     fold: int = 5  # lines that show before the reader asks for more
+    # On the first page, lines may also share one bullet ("run") or one paragraph ("prose").
+    form: Literal["list", "run", "prose", "table"] = "list"
+    columns: tuple[str, ...] = ()  # of a table
+
+    def paragraphs(self) -> list[tuple[Line, ...]]:
+        return [self.lines] if self.form in ("run", "prose") and self.lines else [(line,) for line in self.lines]
 
 
 class Section(Struct, frozen=True, kw_only=True):
-    key: str
+    key: str  # the same in every report
     heading: str
     caption: str = ""
     blocks: tuple[Block, ...]
 
     def lines(self) -> Iterator[Line]:
         return (line for block in self.blocks for line in block.lines)
+
+
+def reviewed(lines: Iterable[Line]) -> tuple[Line, ...]:
+    """Pinned lines first and handled ones last, otherwise as they were ranked."""
+    order = {"pinned": -1, "handled": 1}
+    return tuple(sorted(lines, key=lambda line: order.get(str(line.entry and line.entry.mark), 0)))
+
+
+def by_place(lines: Iterable[Line]) -> tuple[Line, ...]:
+    """Leads of one place together, where the first of them stood."""
+    places: dict[object, list[Line]] = {}
+    for position, line in enumerate(lines):
+        places.setdefault(line.label.casefold() or position, []).append(line)
+    return tuple(line for together in places.values() for line in together)
+
+
+def places_of(entry: Entry) -> list[Place]:
+    """The places that it names. A person may bear the name of one."""
+    names = [f" {name.casefold()} " for name in entry.names] if isinstance(entry, Lead) else []
+    return [place for place in entry.places if not any(f" {place.name.casefold()} " in name for name in names)]
+
+
+def scoped(figure: Figure) -> str:
+    return capital(", ".join(filter(None, (figure.label, figure.scope))))
 
 
 def quote_once(sections: Iterable[Section]) -> tuple[Section, ...]:
@@ -91,6 +120,10 @@ def quote_once(sections: Iterable[Section]) -> tuple[Section, ...]:
         return replace(block, lines=tuple(told(line, block, section) for line in block.lines))
 
     return tuple(replace(each, blocks=tuple(in_block(block, each) for block in each.blocks)) for each in sections)
+
+
+def _known(values: dict[str, str]) -> str:
+    return " · ".join(f"{name}: {value}" for name, value in values.items() if value)
 
 
 class Liner:
@@ -132,19 +165,40 @@ class Liner:
     def lead(self, lead: Lead) -> Line:
         tone: Tone = "" if not lead.is_open else "caution" if lead.outcome or lead.doubtful else "alert"
         later = (self.line(lead.update, label="Later word"),) if lead.update else ()
-        flags = "unverified", *["may not be a call for help"] * lead.doubtful
-        return self.line(lead, *flags, value=capital(lead.need), tone=tone, groups=lead.groups, under=later)
+        flags = "unverified", *["may not be a call for help"] * lead.doubtful, *["old"] * lead.old
+        heard = self.clock.moment(lead.heard) if lead.heard and lead.heard != lead.time else ""
+        return self.line(
+            lead,
+            *flags,
+            label=next((place.name for place in places_of(lead)), ""),
+            value=capital(lead.need),
+            tone="caution" if lead.old and tone else tone,
+            detail=_known({"People": lead.people, "Address": lead.address, "Last heard": heard}),
+            groups=lead.groups,
+            under=later,
+        )
 
-    def fact(self, fact: Fact) -> Line:
-        return self.line(fact, *["generated, not a quotation"] * fact.generated, groups=fact.groups)
+    def fact(self, fact: Fact | Development) -> Line:
+        if isinstance(fact, Development):
+            return self.line(fact, *["new"] * fact.new)
+        line = self.line(fact, *["generated, not a quotation"] * fact.generated, groups=fact.groups)
+        return replace(line, cites=COMPOSED) if fact.generated else line
 
     def rival(self, claim: Claim) -> Line:
         label = "Unconfirmed" if claim.unconfirmed else "Also reported"
-        return replace(self.line(claim, label=label, value=claim.display), instead="")
+        return self.line(claim, label=label, value=claim.display, detail=_known({"Source": claim.speaker}))
 
     def figure(self, figure: Figure) -> Line:
-        rivals = tuple(map(self.rival, figure.rivals))
-        return self.line(figure, label=capital(figure.label), value=figure.display, detail=trend(figure), under=rivals)
+        feared = figure in self.period.feared
+        line = self.line(
+            figure,
+            label=scoped(figure) + " (feared or unconfirmed)" * feared,
+            value=figure.display,
+            tone="caution" if feared else "",
+            detail=" · ".join(filter(None, (trend(figure), _known({"Source": figure.speaker})))),
+            under=tuple(map(self.rival, figure.rivals)),
+        )
+        return replace(line, cites=2)
 
     def status(self, status: Status) -> Line:
         if status.conflicting:
@@ -154,7 +208,10 @@ class Liner:
             return self.line(status, flag, label=status.subject, value=either, tone="caution", under=others)
         others = tuple(replace(self.line(o, label="Earlier", value=o.status), instead="") for o in status.others)
         tone: Tone = next((tone for tone, words in TONES.items() if words.search(status.status)), "caution")
-        return self.line(status, label=status.subject, value=status.status, tone=tone, under=others)
+        flags, detail = ["no recent word"] * status.old, _known({"Source": status.speaker})
+        return self.line(
+            status, *flags, label=status.subject, value=status.status, tone=tone, detail=detail, under=others
+        )
 
     def group_report(self, report: GroupReport, group: str) -> Line:
         known = {
@@ -162,11 +219,10 @@ class Liner:
             "Needs": report.needs,
             "Resources named": report.resources,
         }
-        detail = " · ".join(f"{name}: {', '.join(values)}" for name, values in known.items() if values)
         return self.line(
             report,
             *["may not be about this group"] * report.doubtful,
             label=capital(report.who),
-            detail=detail,
+            detail=_known({name: ", ".join(values) for name, values in known.items()}),
             groups=(group,),
         )

@@ -1,7 +1,8 @@
 """Word documents: the report, and the ICS-209 draft as a form."""
 
 import io
-from collections.abc import Iterable, Mapping
+import textwrap
+from collections.abc import Iterable, Sequence
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import docx
@@ -14,13 +15,15 @@ from docx.shared import Inches, Pt, RGBColor
 from docx.table import _Cell
 from docx.text.paragraph import Paragraph
 
-from crisisbrief.records import Post, Report
-from crisisbrief.render.flow import Item, flow
+from crisisbrief.records import Report
+from crisisbrief.render.citations import Citations
+from crisisbrief.render.flow import SOURCES, Item, first_page, other_pages
 from crisisbrief.render.ics209 import Box, draft
-from crisisbrief.render.lines import Line
-from crisisbrief.render.plain import plain, web_link
+from crisisbrief.render.lines import Block, Line
+from crisisbrief.render.outline import outline
+from crisisbrief.render.plain import plain
 
-INK, MUTED, NAVY = "17212B", "56616D", "14395B"
+INK, MUTED, NAVY, LINK = "17212B", "56616D", "14395B", "1C5A8F"
 # Style, points, bold, colour, and points of space before and after.
 PARAGRAPH_STYLES = {
     "line": ("Normal", 10, False, INK, 0, 4),
@@ -31,27 +34,77 @@ PARAGRAPH_STYLES = {
     "note": ("Note", 9, False, MUTED, 0, 4),
     "notice": ("Notice", 10, True, "7A4A00", 2, 4),
     "label": ("Form Label", 8, True, NAVY, 2, 2),
+    "source": ("Source", 8, False, INK, 0, 1),
 }
+# The first page has its own styles. Their sizes are multiples of the largest type in which it fits one sheet.
+FIRST_STYLES = {
+    "line": ("First Text", 1, False, INK, 0, 1.5),
+    "bullet": ("First Bullet", 1, False, INK, 0, 1.5),
+    "title": ("First Title", 1.9, True, NAVY, 0, 2),
+    "chapter": ("First Heading", 1.15, True, NAVY, 5, 1.5),
+    "note": ("First Note", 1, False, MUTED, 0, 1.5),
+    "notice": ("First Notice", 1, True, "7A4A00", 0, 1.5),
+}
+BASED_ON = {"First Bullet": "List Bullet", "First Title": "Title", "First Heading": "Heading 1"}
+SIZES = (10, 9.5, 9, 8.5, 8, 7.5)
+MARGIN = 0.6  # inches
+TEXT_WIDTH, TEXT_HEIGHT = 505, 695  # points that both A4 and Letter have within the margins
+LETTER_WIDTH, LEADING = 0.48, 1.16  # of Arial, in points for each point of its size
 RUN_STYLES = {"Alert": "A8231A", "Caution": "7A4A00", "Calm": "1B6340", "Citation": MUTED}
 BULLETS = ("ListBullet", "ListBullet2")
 FORM_COLUMNS = 12  # divides into rows of one to four blocks
 
 
-def _new_document(title: str) -> Document:
+def _height(items: Sequence[Item], size: float) -> float:
+    """About how many points the first page takes in type of that size."""
+    height, letters = 0.0, int(TEXT_WIDTH / LETTER_WIDTH / size) - 3
+    for item in items:
+        if isinstance(item, tuple):
+            texts = [(item[0], item[1])]
+        elif isinstance(item, Block) and item.form == "table":
+            widths = _widths(item)
+            rows = (item.columns, *(line.cells for line in item.lines))
+            texts = [("line", "|".join(map(str.ljust, row, widths))) for row in rows]
+        else:
+            paragraphs = item.paragraphs() if isinstance(item, Block) else [(item,)]
+            texts = [("line", " ".join(f"{each.label} {each.shown} [00]" for each in lines)) for lines in paragraphs]
+        for style, text in texts:
+            _, scale, _, _, before, after = FIRST_STYLES[style]
+            height += len(textwrap.wrap(text, int(letters / scale))) * size * scale * LEADING + before + after
+    return height
+
+
+def _widths(table: Block) -> list[int]:
+    """Of its columns, in letters."""
+    rows = (table.columns, *((*line.cells[:-1], f"{line.cells[-1]} [00]") for line in table.lines))
+    return [max(map(len, column)) + 4 for column in zip(*rows, strict=True)]
+
+
+def _new_document(title: str, first_size: float = SIZES[0]) -> Document:
     document = docx.Document()
     document.core_properties.title = plain(title)[:255]
     document.core_properties.author = "crisisbrief"
     document.core_properties.comments = ""
     page = document.sections[0]
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(0.8)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(MARGIN)
+    page.footer_distance = Inches(MARGIN / 2)
     styles = document.styles
-    for name, size, bold, colour, before, after in PARAGRAPH_STYLES.values():
+    first = [(name, round(2 * first_size * scale) / 2, *rest) for name, scale, *rest in FIRST_STYLES.values()]
+    for name, size, bold, colour, before, after in (*PARAGRAPH_STYLES.values(), *first):
         style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        style.element.get_or_add_rPr()._remove_rFonts()  # a theme's font would win over ours
+        for themed in style.element.xpath(".//w:rFonts"):  # a theme's font would win over ours
+            themed.getparent().remove(themed)
         style.font.name, style.font.size, style.font.bold = "Arial", Pt(size), bold
         style.font.color.rgb = RGBColor.from_string(colour)
         spacing = style.paragraph_format
-        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.05
+        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
+    for name, base in BASED_ON.items():
+        styles[name].base_style = styles[base]
+    indent = styles["First Bullet"].paragraph_format
+    indent.left_indent, indent.first_line_indent = Pt(10), Pt(-10)
+    indent.tab_stops.add_tab_stop(Pt(10))
+    styles.add_style("Cited", WD_STYLE_TYPE.CHARACTER).font.color.rgb = RGBColor.from_string(LINK)
+    styles["Cited"].font.superscript = True
     styles["Form Label"].paragraph_format.keep_with_next = True
     for name in ("List Bullet", "List Bullet 2"):
         styles[name].paragraph_format.keep_together = True
@@ -82,46 +135,79 @@ def _run(paragraph: Paragraph, text: str, style: str | None = None) -> None:
             run.style = style
 
 
-def _wrap_run(paragraph: Paragraph, tag: str, attribute: str, value: str, text: str) -> None:
-    _run(paragraph, text, "Citation")
+def _wrap_run(paragraph: Paragraph, tag: str, attribute: str, value: str, text: str, style: str = "Citation") -> None:
+    _run(paragraph, text, style)
     wrapper = OxmlElement(tag, {qn(attribute): value})
     wrapper.append(paragraph._p[-1])
     paragraph._p.append(wrapper)
 
 
-def _cite(paragraph: Paragraph, line: Line, posts: Mapping[str, Post]) -> None:
-    """The citation, with the quoted post's id as a link where the post has an address."""
-    citation, quoted = line.citation(), "".join(line.cited()[0][:1])
-    if quoted and quoted in posts and (url := web_link(posts[quoted].url)):
-        link = paragraph.part.relate_to(url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
-        _run(paragraph, "[", "Citation")
-        _wrap_run(paragraph, "w:hyperlink", "r:id", link, quoted)
-        citation = citation.removeprefix(f"[{quoted}")
-    _run(paragraph, citation, "Citation")
+def _cite(paragraph: Paragraph, line: Line, citations: Citations) -> None:
+    """Each number leads to its place in the list of sources."""
+    numbers = citations.cite(line)
+    for number in numbers:
+        text = ("[" if number == numbers[0] else " ") + str(number) + ("]" if number == numbers[-1] else ",")
+        _wrap_run(paragraph, "w:hyperlink", "w:anchor", f"source{number}", text, "Cited")
 
 
-def _add_line(parent: Document | _Cell, line: Line, posts: Mapping[str, Post], style: str) -> None:
+def _add_sources(document: Document, citations: Citations) -> None:
+    _add_items(document, [SOURCES], citations)
+    for number, about, url, _ in citations.sources():
+        paragraph = _paragraph(document, "Source")
+        paragraph._p.append(OxmlElement("w:bookmarkStart", {qn("w:id"): str(number), qn("w:name"): f"source{number}"}))
+        _run(paragraph, f"[{number}] {' · '.join(about)}" + " · " * bool(url))
+        paragraph._p.append(OxmlElement("w:bookmarkEnd", {qn("w:id"): str(number)}))
+        if url:
+            link = document.part.rels.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, url, f"source{number}", True)
+            _wrap_run(paragraph, "w:hyperlink", "r:id", link.rId, url)
+
+
+def _add_line(parent: Document | _Cell, line: Line, citations: Citations, style: str) -> None:
     paragraph = _paragraph(parent, style)
     _run(paragraph, line.head, line.tone.capitalize() or "Strong")
     _run(paragraph, f" — {line.shown}" if line.head and line.shown else line.shown)
-    notes, citation = " · ".join(filter(None, (line.detail, line.notes))), line.citation()
-    if notes or citation:
+    _cite(paragraph, line, citations)
+    if line.remarks:
         paragraph.add_run().add_break()
-        _run(paragraph, f"{notes} · " if notes and citation else notes, "Citation")
-        _cite(paragraph, line, posts)
+        _run(paragraph, line.remarks, "Citation")
     for other in line.under:
-        _add_line(parent, other, posts, BULLETS[style == BULLETS[0]])
+        _add_line(parent, other, citations, BULLETS[style == BULLETS[0]])
 
 
-def _add_items(document: Document, items: Iterable[Item], posts: Mapping[str, Post]) -> None:
+def _add_table(document: Document, block: Block, citations: Citations) -> None:
+    table = document.add_table(rows=len(block.lines) + 1, cols=len(block.columns), style="Table Grid")
+    table.autofit, widths = False, _widths(block)
+    for row, line in zip(table.rows, (Line(text="", cells=block.columns), *block.lines), strict=True):
+        for at, (cell, text) in enumerate(zip(row.cells, line.cells, strict=True)):
+            cell.width = table.columns[at].width = Pt(TEXT_WIDTH * widths[at] / sum(widths))
+            paragraph = cell.paragraphs[0]
+            paragraph._p.style = "FirstText" if line.entry else "FirstNote"
+            _run(paragraph, text, (line.tone.capitalize() or "Strong") if line.entry and at == 1 else None)
+        _cite(paragraph, line, citations)
+
+
+def _add_block(document: Document, block: Block, citations: Citations) -> None:
+    for lines in block.paragraphs():
+        paragraph = _paragraph(document, "FirstText" if block.form == "prose" else "FirstBullet")
+        for line in lines:
+            _run(paragraph, line.label, line.tone.capitalize() if block.form == "list" and line.tone else "Strong")
+            _run(paragraph, f" {line.shown}" if line.label or line is not lines[0] else line.shown)
+            _cite(paragraph, line, citations)
+            _run(paragraph, line.end)
+
+
+def _add_items(document: Document, items: Iterable[Item], citations: Citations, *, first: bool = False) -> None:
     for item in items:
         if isinstance(item, Line):
-            _add_line(document, item, posts, BULLETS[0])
+            _add_line(document, item, citations, BULLETS[0])
+        elif isinstance(item, Block):
+            (_add_table if item.form == "table" else _add_block)(document, item, citations)
         else:
-            _run(_paragraph(document, PARAGRAPH_STYLES[item[0]][0].replace(" ", "")), item[1])
+            name = FIRST_STYLES[item[0]][0] if first else PARAGRAPH_STYLES[item[0]][0]
+            _run(_paragraph(document, name.replace(" ", "")), item[1])
 
 
-def _add_grid(document: Document, rows: list[list[Box]], posts: Mapping[str, Post]) -> None:
+def _add_grid(document: Document, rows: list[list[Box]], citations: Citations) -> None:
     table = document.add_table(rows=len(rows), cols=FORM_COLUMNS, style="Table Grid")
     for row, boxes in zip(table.rows, rows, strict=True):
         cells, width = row.cells, FORM_COLUMNS // len(boxes)
@@ -130,7 +216,7 @@ def _add_grid(document: Document, rows: list[list[Box]], posts: Mapping[str, Pos
             cell.paragraphs[0]._p.style = "FormLabel"
             _run(cell.paragraphs[0], box.label)
             for line in box.lines or [Line(text="")]:
-                _add_line(cell, line, posts, "Normal")
+                _add_line(cell, line, citations, "Normal")
 
 
 def _saved(document: Document) -> bytes:
@@ -144,16 +230,23 @@ def _saved(document: Document) -> bytes:
 
 
 def write(report: Report, contacts: bool) -> bytes:
-    document = _new_document(report.title)
-    _add_items(document, flow(report, contacts=contacts), report.posts)
+    whole, citations = outline(report, contacts=contacts), Citations(report)
+    first, (heading, *others) = list(first_page(whole)), other_pages(whole)
+    document = _new_document(report.title, next((s for s in SIZES if _height(first, s) <= TEXT_HEIGHT), SIZES[-1]))
+    _add_items(document, first, citations, first=True)
+    _add_items(document, [heading], citations)
+    document.paragraphs[-1].paragraph_format.page_break_before = True
+    _add_items(document, others, citations)
+    _add_sources(document, citations)
     return _saved(document)
 
 
 def write_ics209(report: Report, contacts: bool) -> bytes:
-    form = draft(report, contacts=contacts)
+    form, citations = draft(report, contacts=contacts), Citations(report)
     document = _new_document(f"ICS 209 draft: {report.title}")
-    _add_items(document, form.preface, report.posts)
+    _add_items(document, form.preface, citations)
     for heading, rows in form.parts.items():
-        _add_items(document, [("section", heading)], report.posts)
-        _add_grid(document, rows, report.posts)
+        _add_items(document, [("section", heading)], citations)
+        _add_grid(document, rows, citations)
+    _add_sources(document, citations)
     return _saved(document)

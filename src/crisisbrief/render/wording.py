@@ -12,9 +12,10 @@ AUDIENCES = {  # by `Report.audience`
     "public": "This copy is for the public: calls for help are not quoted, and private people's names, addresses, "
     "positions and contact details were removed by machine.",
 }
+READERS = {"responders": "For responders", "public": "For the public", None: ""}
 CONTACTS_SHOWN = "This copy shows private contact details. Do not pass it on."
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
-HOUR = timedelta(hours=1)
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -35,14 +36,18 @@ def tally(tally: Tally) -> str:
     return f"{count(tally.read, 'post')} read, {tally.merged:,} merged as copies, {skipped}"
 
 
+def clip(text: str, most: int) -> str:
+    """The first words, with a mark if there were more."""
+    words = text.split()
+    return text if len(words) <= most else " ".join(words[:most]).rstrip(",;:.…") + "…"
+
+
 def trend(figure: Figure) -> str:
-    """Such as "up from 2,500 acres"."""
-    if figure.trend not in ("rising", "falling"):
-        return figure.trend or ""
+    """Such as "up from 2,500 acres". The values say which way it went."""
     earlier = [claim for claim in figure.history if claim.value != figure.value]
-    if not earlier or (earlier[-1].value < figure.value) != (figure.trend == "rising"):
-        return figure.trend
-    return f"{'up' if figure.trend == 'rising' else 'down'} from {earlier[-1].display}"
+    if figure.trend not in ("rising", "falling") or not earlier:
+        return figure.trend or ""
+    return f"{'up' if earlier[-1].value < figure.value else 'down'} from {earlier[-1].display}"
 
 
 class Clock:
@@ -51,6 +56,7 @@ class Clock:
     def __init__(self, report: Report) -> None:
         self.zone = ZoneInfo(report.timezone)
         self.last_post = report.volume[-1][0] + HOUR if report.volume else None  # rounded up to the hour
+        self.as_of = (report.overview and report.overview.as_of) or self.last_post
 
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(self.zone)
@@ -66,6 +72,13 @@ class Clock:
         local = self.local(moment)
         return f"{local.day} {MONTHS[local.month - 1]} {local.hour:02}:{local.minute:02}"
 
+    def is_recent(self, moment: datetime) -> bool:
+        return self.as_of is None or self.as_of - moment < DAY
+
+    def briefly(self, moment: datetime | None) -> str:
+        """The day, with the hour while that still matters."""
+        return "" if moment is None else self.moment(moment) if self.is_recent(moment) else self.day(moment)
+
     def dated(self, moment: datetime) -> str:
         local = self.local(moment)
         return f"{local.day} {local:%b %Y %H:%M}"
@@ -74,7 +87,7 @@ class Clock:
         if period.start is None or period.end is None:
             return "Posts without times"
         start, end = self.local(period.start), self.local(period.end)
-        if start.time() == time() and end - start == timedelta(days=1):
+        if start.time() == time() and end - start == DAY:
             return f"{start:%A} {start.day} {start:%B %Y}"
         return f"{self.dated(start)} to {self.dated(end)}"
 

@@ -15,7 +15,7 @@ from crisisbrief.records import Entry, Period, Report
 from crisisbrief.render.outline import outline
 from crisisbrief.render.page import plots
 from crisisbrief.render.page.places import draw_map
-from crisisbrief.render.page.rows import POSTS_A_LINE, Rows, number
+from crisisbrief.render.page.rows import POSTS_A_LINE, Rows
 from crisisbrief.render.plain import plain
 from crisisbrief.render.privacy import hide
 from crisisbrief.render.wording import Clock, count
@@ -59,15 +59,15 @@ class Frame:
 
 def _document(report: Report, contacts: bool, period: int | None, frame: Frame) -> str:
     whole, clock = outline(report, contacts=contacts, period=period), Clock(report)
+    chart = draw_map(whole.chapters, report.posts)
     return TEMPLATES.get_template("page.html").render(
         report=report,
         outline=whole,
         clock=clock,
-        rows=Rows(report, clock, frame.controls),
-        map=draw_map(whole.chapters, report.posts),
+        rows=Rows(report, frame.controls, chart.lines),
+        map=chart,
         plots=plots,
         count=count,
-        number=number,
         frame=frame,
         policy="; ".join(f"{directive} {sources}" for directive, sources in frame.policy.items()),
         style=STYLE,
@@ -81,16 +81,21 @@ def _only(report: Report, index: int) -> Report:
         each if i == index else Period(start=each.start, end=each.end, posts=each.posts, facts=())
         for i, each in enumerate(report.periods)
     )
-    cited = (id for entry in periods[index].entries() for id in entry.sources[:POSTS_A_LINE] if id in report.posts)
-    return replace(report, periods=periods, posts={id: report.posts[id] for id in cited})
+    part = replace(report, periods=periods)
+    cited = (id for entry in _entries(part) for id in entry.sources[:POSTS_A_LINE] if id in report.posts)
+    return replace(part, posts={id: report.posts[id] for id in cited})
 
 
 def _entries(report: Report) -> list[Entry]:
-    return [entry for period in report.periods for entry in (*period.entries(), *period.groups)]
+    parts = (*report.periods, *filter(None, [report.overview]))
+    return [entry for part in parts for entry in (*part.entries(), *part.groups)]
 
 
 def page(report: Report, *, contacts: bool = False, period: int | None = None, frame: Frame | None = None) -> str:
-    """The page inside an application's frame: every period, or only the one at index `period`."""
+    """The page inside an application's frame: all of it, or only the period at index `period`.
+
+    The first page and the full lists go with the latest period.
+    """
     frame, whole = frame or Frame(), report
     if period is not None:
         period = range(len(report.periods))[period]

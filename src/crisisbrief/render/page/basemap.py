@@ -12,6 +12,7 @@ STEPS = 250  # stored coordinates count in these parts of a degree, each from th
 WIDTH, HEIGHT = 400, 330
 KM_A_DEGREE = 111.2
 NARROWEST = 0.16  # degrees of latitude
+REACH = 4  # degrees by which the frame widens for a place that matters
 WIDEST_WITH_COUNTIES = 7
 SPECK = 3  # shapes smaller than this, in the frame's units, are left out
 BLEED = 4  # shapes are squashed onto a box this far outside the frame
@@ -38,11 +39,15 @@ def _bulk(values: np.ndarray) -> tuple[float, float]:
 class View:
     """An equirectangular projection, true to scale at its middle."""
 
-    def __init__(self, points: Sequence[tuple[float, float]]) -> None:
+    def __init__(self, points: Sequence[tuple[float, float]], keep: Sequence[tuple[float, float]] = ()) -> None:
+        """Outliers are left outside, except those to `keep` that lie in the same part of the world."""
         lat, lon = np.array(points).T
         middle = float(np.quantile(lon, 0.5, method="nearest"))
         unbroken = np.array([middle + wrap(each - middle) for each in lon.tolist()])  # runs on across the date line
         (south, north), (west, east) = _bulk(lat), _bulk(unbroken)
+        for y, x in [(y, middle + wrap(x - middle)) for y, x in keep]:
+            if south - REACH < y < north + REACH and west - REACH < x < east + REACH:
+                south, north, west, east = min(south, y), max(north, y), min(west, x), max(east, x)
         self.lat, self.lon = (south + north) / 2, (west + east) / 2
         self.squeeze = max(math.cos(math.radians(self.lat)), 0.1)
         self.tall = max(1.25 * (north - south), 1.35 * (east - west) * self.squeeze * HEIGHT / WIDTH, NARROWEST)

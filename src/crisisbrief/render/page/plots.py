@@ -1,25 +1,21 @@
 """Where things go in the plots of figures, post volume, and groups with resources. The templates draw them."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from crisisbrief.records import Figure, Graph, Report
+from crisisbrief.render.page.basemap import round_below
 from crisisbrief.render.wording import HOUR, Clock, capital, count
 
 HISTORY_WIDTH, HISTORY_HEIGHT, MARGIN = 150, 40, 4
 VOLUME_WIDTH, VOLUME_HEIGHT = 400, 76
 BAR_HOURS = (1, 2, 3, 6, 12, 24, 7 * 24, 30 * 24, 365 * 24)
 MOST_BARS = 100
+MOST_VALUES = 5  # that are written out under a figure's plot
 MOST_NODES = 9  # on each side
 NODE_ROW = 28
-
-
-def across(tiles: int) -> int:
-    """How many tiles to put in a row, so that the rows are about as full."""
-    return max(math.ceil(tiles / math.ceil(tiles / 6)), 3)
 
 
 class History(NamedTuple):
@@ -27,14 +23,15 @@ class History(NamedTuple):
     dots: list[tuple[float, float]]
     first: str
     last: str
-    description: str
+    values: str  # as people read them, oldest first
 
 
 def history(figure: Figure, clock: Clock) -> History | None:
     """A figure's values as steps up from zero, if it has had more than one at known times."""
     claims = {(claim.time, claim.value): claim for claim in (*figure.history, figure) if claim.time}
-    points = sorted(claims)
-    if len(points) < 2 or points[0][0] == points[-1][0]:
+    earlier = (point for point in claims if figure.time and point[0] < figure.time)
+    points = [*sorted(earlier), (figure.time, figure.value)] if figure.time else []  # it ends on the line's value
+    if len(points) < 2:
         return None
     (start, _), (end, _) = points[0], points[-1]
     top = max(value for _, value in points) or 1
@@ -46,7 +43,11 @@ def history(figure: Figure, clock: Clock) -> History | None:
         for time, value in points
     ]
     path = f"M{dots[0][0]} {dots[0][1]}" + "".join(f"H{x}V{y}" for x, y in dots[1:])
-    told = "; ".join(f"{claims[point].display} at {clock.moment(point[0])}" for point in points[-8:])
+    changes = [
+        point for point, before in zip(points, [None, *points], strict=False) if not before or before[1] != point[1]
+    ]
+    steps = [f"{claims[point].display} ({clock.day(point[0])})" for point in changes]
+    told = " → ".join(steps if len(steps) <= MOST_VALUES else [steps[0], "…", *steps[1 - MOST_VALUES :]])
     return History(path, dots, clock.moment(start), clock.moment(end), told)
 
 
@@ -62,6 +63,7 @@ class Volume(NamedTuple):
     bar_width: float
     ticks: list[tuple[float, str]]
     caption: str
+    levels: list[tuple[float, str]]  # heights at which a line says how many posts
 
 
 def _periods_between(report: Report, start: datetime, end: datetime) -> list[int]:
@@ -95,8 +97,11 @@ def volume(report: Report, clock: Clock) -> Volume | None:
         title = f"{clock.moment(begins)}: {count(number, 'post')}"
         bars.append(Bar(round(slot / slots * VOLUME_WIDTH, 1), height, periods, title))
     unit = count(step, "hour") if step < 24 else count(step // 24, "day")
-    caption = f"Each bar is {unit}. The tallest is {count(most, 'post')}."
-    return Volume(bars, round(0.8 * VOLUME_WIDTH / slots, 1), _day_ticks(start, HOUR * step * slots, clock), caption)
+    caption = f"Each bar is {unit}. The tallest is {max(bars, key=lambda bar: bar.height).title}."
+    level = max(int(round_below(most / 2)), 1)
+    levels = [(round(posts / most * VOLUME_HEIGHT, 1), f"{posts:,}") for posts in range(level, most + 1, level)]
+    ticks = _day_ticks(start, HOUR * step * slots, clock)
+    return Volume(bars, round(0.8 * VOLUME_WIDTH / slots, 1), ticks, caption, levels)
 
 
 class Network(NamedTuple):

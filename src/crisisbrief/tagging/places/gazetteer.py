@@ -71,6 +71,12 @@ def is_well_known(key: str) -> bool:
     return any(site.well_known for site in sites(key))
 
 
+def site_at(lat: float, lon: float) -> Site | None:
+    """The largest town or county whose centre is there."""
+    there = table().filter((pl.col("lat") - lat).abs() < 0.015, (pl.col("lon") - lon).abs() < 0.015)
+    return max((site for row in there.rows() if (site := Site(*row)).small), key=lambda s: s.population, default=None)
+
+
 def towns_in(south: float, west: float, north: float, east: float, count: int = 12) -> list[Place]:
     """The largest towns in a box, largest first. A box across the date line has `west` greater than `east`."""
     lon = pl.col("lon")

@@ -1,0 +1,38 @@
+"""`crisisbrief ask`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from crisisbrief.cli import inputs
+from crisisbrief.errors import CrisisbriefError
+
+
+def add_options(parser: ArgumentParser) -> None:
+    inputs.add_options(parser)
+    parser.add_argument("question", metavar="QUESTION", help='in quotes, such as "Which roads are closed?"')
+    parser.add_argument("--title", help="the incident's name (default: inferred from the posts)")
+    parser.add_argument("--count", type=int, default=8, metavar="N", help="most answers (default: 8)")
+    parser.add_argument("--json", action="store_true", help="print the answers and their posts as JSON")
+    parser.add_argument(
+        "--contacts", action="store_true", help="show private phone numbers, e-mail addresses and handles"
+    )
+
+
+def run(options: Namespace) -> None:
+    from crisisbrief.api.ask import ask
+    from crisisbrief.api.stream import Stream
+    from crisisbrief.render import terminal
+    from crisisbrief.render.data import encode
+
+    if options.count < 1:
+        raise CrisisbriefError(f"--count is {options.count}. Ask for at least one answer.")
+    if len(options.question.split()) == 1 and Path(options.question[:200]).is_file():
+        raise CrisisbriefError(f"{options.question} is a file. Put the question last, in quotes.")
+    given = inputs.reading(options)
+    stream = Stream(timezone=given.pop("timezone")).add(given.pop("inputs"), **given)
+    answers = ask(stream, options.question, title=options.title, count=options.count, contacts=options.contacts)
+    if options.json:
+        sys.stdout.buffer.write(encode(answers))
+    else:
+        terminal.show_answers(answers, {post.id: post for each in answers for post in each.posts}, stream.zone.key)

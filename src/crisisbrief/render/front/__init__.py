@@ -1,0 +1,119 @@
+"""The first page: the whole incident in 700 words. Main developments get all that the other sections can spare."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from crisisbrief.records import Development, Entry
+from crisisbrief.render.front.figures import figures
+from crisisbrief.render.front.people import groups, leads
+from crisisbrief.render.front.room import line_size, section_size, size, tight, within
+from crisisbrief.render.front.statuses import statuses
+from crisisbrief.render.incident import Incident
+from crisisbrief.render.lines import COMPOSED, Block, Line, Section
+from crisisbrief.render.wording import READERS, clip, count
+from crisisbrief.text import words
+
+WORDS = 700
+ROOM = {"notices": 60, "summary": 110, "figures": 50, "leads": 50, "statuses": 45, "groups": 45}  # in words
+ORDER = ("summary", "figures", "leads", "statuses", "developments", "groups")
+MOST_DEVELOPMENTS = 32  # more lines would not fit a sheet, however short
+PASSING = ("warning", "lifeline", "need")  # topics whose lines mislead without their date
+SAME = 0.75  # the share of a line's words that another one from its post must hold to have told it
+
+
+class Front(Struct, frozen=True, kw_only=True):
+    dateline: str
+    notices: tuple[str, ...]
+    sections: tuple[Section, ...]  # their lines have a bold `label`, then `shown`, the citation and `end`
+
+
+def _dateline(incident: Incident) -> str:
+    report, clock = incident.report, incident.clock
+    posts = count(report.tally.read, "unverified post")
+    as_of = clock.as_of and f"As of {clock.dated(clock.as_of)} {clock.local(clock.as_of):%Z}, from {posts}"
+    said = (
+        report.number is not None and f"Report {report.number}",
+        as_of or f"From {posts} without times",
+        report.title_inferred and "Title inferred",
+        READERS[report.audience],
+    )
+    return " ".join(f"{each}." for each in said if each)
+
+
+def _notices(notices: Sequence[str]) -> tuple[str, ...]:
+    kept = [line.text for line in within((Line(text=clip(each, 45)) for each in notices), ROOM["notices"])]
+    more = len(notices) - len(kept)
+    return (*kept, f"{count(more, 'more notice')} below.") if more else tuple(kept)
+
+
+def _summary(incident: Incident) -> Section:
+    lines = (replace(tight(incident.liner.line(each), "", each.text), cites=COMPOSED) for each in incident.summary)
+    return Section(key="summary", heading="", blocks=(Block(form="prose", lines=(*within(lines, ROOM["summary"]),)),))
+
+
+def _quoting(sections: Iterable[Section]) -> list[Entry]:
+    return [line.entry for section in sections for line in section.lines() if line.entry and line.text in line.shown]
+
+
+def _repeats(entry: Entry, other: Entry) -> bool:
+    if entry.text in other.text:
+        return True
+    said = set(words(entry.text))
+    return entry.sources[:1] == other.sources[:1] and len(said & set(words(other.text))) >= SAME * len(said)
+
+
+def _developments(incident: Incident, room: int, quoted: list[Entry]) -> Section:
+    """The most important that fit, in their own order."""
+    told, clock = list(incident.told()), incident.clock
+    some_old = not all(new for _, _, new in told)
+    kept: dict[int, Line] = {}
+    empty = Section(key="developments", heading="Main developments", blocks=(Block(note="None found."),))
+    room -= 1 + size(empty.heading)
+    for at in sorted(range(len(told)), key=lambda at: (told[at][0].mark != "pinned", -told[at][1])):
+        entry, _, new = told[at]
+        passing = not isinstance(entry, Development) or entry.topic in PASSING
+        day = clock.day(entry.time) if entry.time and passing and not (new or clock.is_recent(entry.time)) else ""
+        generated = "generated" if not isinstance(entry, Development) and entry.generated else ""
+        line = tight(incident.liner.fact(entry), "New" * (new and some_old), entry.text, day, generated)
+        if line_size(line) <= room and len(kept) < MOST_DEVELOPMENTS and not any(_repeats(entry, e) for e in quoted):
+            kept[at], room, quoted = line, room - line_size(line), [*quoted, entry]
+    if not told:
+        return empty
+    return replace(empty, blocks=(Block(lines=tuple(kept[at] for at in sorted(kept))),) if kept else ())
+
+
+def first_page(incident: Incident, notices: Sequence[str]) -> Front:
+    dateline, shown = _dateline(incident), _notices(notices)
+    room = WORDS - 1 - size(incident.report.title) - size(dateline) - sum(1 + size(notice) for notice in shown)
+    page = {"summary": _summary(incident)}
+
+    def left() -> int:
+        return room - sum(map(section_size, page.values()))
+
+    def told() -> frozenset[str]:
+        return frozenset(entry.text for entry in _quoting(each for each in page.values() if each.key != "groups"))
+
+    makers: dict[str, Callable[[int], Section]] = {
+        "leads": lambda room: leads(incident, room, spare="developments" in page),
+        "statuses": lambda room: statuses(incident, room),
+        "groups": lambda room: groups(incident, room, told()),
+        "figures": lambda room: figures(incident, room),
+    }
+    for key, make in makers.items():
+        page[key] = make(ROOM[key])
+    page["developments"] = _developments(incident, left(), _quoting(page.values()))
+    # Where there are few developments, as among text messages, the other sections share what is over.
+    for key, share in (("statuses", 4), ("groups", 3), ("figures", 4), ("leads", 1)):
+        if left() >= ROOM[key] // 2:
+            wider = makers[key](ROOM[key] + left() // share)
+            fits = section_size(wider) - section_size(page[key]) <= left()
+            if fits and len([*wider.lines()]) >= len([*page[key].lines()]):
+                page[key] = wider
+    sections = (page[key] for key in ORDER)
+    return Front(
+        dateline=dateline,
+        notices=shown,
+        sections=tuple(each for each in sections if any(block.lines or block.note for block in each.blocks)),
+    )
