@@ -214,7 +214,8 @@ def crowded(rich):
     def statuses(kind, status, name, many, **fields):
         subjects = (f"{name} {n}" for n in range(many))
         return [
-            Status(**said(s, 30, f"{s} {status}", 6), kind=kind, subject=s, status=status, **fields) for s in subjects
+            Status(**said(s.replace(" ", "-"), 30, f"{s} {status}", 6), kind=kind, subject=s, status=status, **fields)
+            for s in subjects
         ]
 
     leads = [

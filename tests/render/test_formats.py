@@ -115,7 +115,7 @@ def test_an_empty_report_says_among_how_many_posts(bare, format):
 def test_every_number_is_in_the_list_of_sources(crowded, format):
     body, _, sources = words(crowded, format).rpartition("Sources")
     cited = {int(n) for found in re.findall(r"\[([\d, ]+)\]", body) for n in found.split(",")}
-    listed = dict(re.findall(r"(\d+)[.\]] (\d+ May 2031 .*?id \S+(?: \d+)*?)(?= ·| \[| \d+\. |$)", sources))
+    listed = dict(re.findall(r"(\d+)[.\]] (\d+ May 2031 .*?id \S+)", sources))
     assert cited == set(map(int, listed)) == set(range(1, len(cited) + 1))
     number = re.search(r"Event8 [a-z ]+\. ?\[(\d+)\]", body)[1]
     assert listed[number] == "4 May 2031 08:00 · News · id event8"
@@ -192,7 +192,7 @@ def test_ics209_fills_known_blocks_and_leaves_the_others_blank(crowded):
     assert re.fullmatch(r"5\[\d+\]\n5 May 09:00 · 15 posts", blocks["31D"])
     assert blocks["31J"].startswith("Sheltered: 800[")
     assert blocks["31N"].startswith("52,000[")
-    assert [blocks[number] for number in ("16", "17", "18")] == ["North Carolina", "Craven County", "New Bern"]
+    assert [blocks[number] for number in ("16", "17", "18")] == ["North Carolina", "Craven County", "Havelock"]
     assert blocks["28"].startswith("Floods struck")
     assert "More rain" in blocks["35"]
     assert all(each in blocks["33"] for each in ("39 Quay Street", "Dead, Havelock: 3", "unconfirmed): 40"))

@@ -92,7 +92,7 @@ def test_statuses_have_true_counts_with_orders_first(crowded):
     assert all(each in evacuations for each in ("Shelter in place: Dock 0.", "Upper Ward 0"))
     assert shelters.startswith("- Shelters: Open (19), including School 0")
     assert "Grid 0" in services
-    assert roads == "- Reported without names: roads."
+    assert roads == "- Reported, none by name: roads."
 
 
 def test_no_word_found_is_said_only_of_what_nothing_speaks_of(crowded):

@@ -117,7 +117,7 @@ def test_a_click_on_a_place_shows_the_lines_counted(visit, crowded):
     tab = visit(crowded)
     for name, lines in (("Havelock", 21), ("New Bern", 21), ("Springfield", 1)):
         item = tab.locator(".places li", has_text=name)
-        assert item.locator("small").inner_text().partition(",")[0] == str(lines)
+        assert item.locator("small").inner_text() == str(lines)
         (item.get_by_role("link") if lines == 1 else tab.locator(".map .name", has_text=name)).click()
         assert len(shown(tab)) == lines
 
@@ -227,5 +227,8 @@ def test_an_application_gets_the_first_pages_entries_too(crowded):
     seen = []
     html = page(crowded, period=-1, frame=Frame(controls=lambda entry, _: seen.append(entry) or Markup()))
     assert seen[0] is crowded.overview.summary[0]
-    assert re.findall(r'data-section="(\w+)"', html) == "summary figures leads statuses developments groups".split()
+    assert (
+        re.findall(r'<section data-section="(\w+)"', html)
+        == "summary figures leads statuses developments groups".split()
+    )
     assert "https://news.example/event8" in html

@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import docx
 from docx.document import Document
+from docx.enum.section import WD_SECTION
 from docx.enum.style import WD_STYLE_TYPE
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
@@ -47,17 +48,17 @@ FIRST_STYLES = {
 }
 BASED_ON = {"First Bullet": "List Bullet", "First Title": "Title", "First Heading": "Heading 1"}
 SIZES = (10, 9.5, 9, 8.5, 8, 7.5)
-MARGIN = 0.6  # inches
+MARGIN, GUTTER = 0.6, 16  # inches, and points between the first page's columns
 TEXT_WIDTH, TEXT_HEIGHT = 505, 695  # points that both A4 and Letter have within the margins
-LETTER_WIDTH, LEADING = 0.48, 1.16  # of Arial, in points for each point of its size
+LETTER_WIDTH, LEADING = 0.47, 1.16  # of Arial, in points for each point of its size
 RUN_STYLES = {"Alert": "A8231A", "Caution": "7A4A00", "Calm": "1B6340", "Citation": MUTED}
 BULLETS = ("ListBullet", "ListBullet2")
 FORM_COLUMNS = 12  # divides into rows of one to four blocks
 
 
-def _height(items: Sequence[Item], size: float) -> float:
-    """About how many points the first page takes in type of that size."""
-    height, letters = 0.0, int(TEXT_WIDTH / LETTER_WIDTH / size) - 3
+def _height(items: Sequence[Item], size: float, columns: int) -> float:
+    """About how many points the items take in type of that size."""
+    height, letters = 0.0, int((TEXT_WIDTH / columns - GUTTER) / LETTER_WIDTH / size)
     for item in items:
         if isinstance(item, tuple):
             texts = [(item[0], item[1])]
@@ -67,11 +68,11 @@ def _height(items: Sequence[Item], size: float) -> float:
             texts = [("line", "|".join(map(str.ljust, row, widths))) for row in rows]
         else:
             paragraphs = item.paragraphs() if isinstance(item, Block) else [(item,)]
-            texts = [("line", " ".join(f"{each.label} {each.shown} [00]" for each in lines)) for lines in paragraphs]
+            texts = [("line", " ".join(f"{each.label} {each.shown}[0]" for each in lines)) for lines in paragraphs]
         for style, text in texts:
             _, scale, _, _, before, after = FIRST_STYLES[style]
             height += len(textwrap.wrap(text, int(letters / scale))) * size * scale * LEADING + before + after
-    return height
+    return height / columns + 2 * size * (columns - 1)
 
 
 def _widths(table: Block) -> list[int]:
@@ -207,6 +208,16 @@ def _add_items(document: Document, items: Iterable[Item], citations: Citations, 
             _run(_paragraph(document, name.replace(" ", "")), item[1])
 
 
+def _end_section(document: Document, columns: int) -> None:
+    """Set what came before in so many columns, and go on on the same sheet."""
+    document.add_section(WD_SECTION.CONTINUOUS)
+    mark = document.paragraphs[-1]
+    mark.paragraph_format.line_spacing, mark.paragraph_format.space_after = Pt(1), Pt(0)
+    (layout,) = mark._p.xpath(".//w:cols")
+    layout.set(qn("w:num"), str(columns))
+    layout.set(qn("w:space"), str(Pt(GUTTER).twips))
+
+
 def _add_grid(document: Document, rows: list[list[Box]], citations: Citations) -> None:
     table = document.add_table(rows=len(rows), cols=FORM_COLUMNS, style="Table Grid")
     for row, boxes in zip(table.rows, rows, strict=True):
@@ -232,8 +243,14 @@ def _saved(document: Document) -> bytes:
 def write(report: Report, contacts: bool) -> bytes:
     whole, citations = outline(report, contacts=contacts), Citations(report)
     first, (heading, *others) = list(first_page(whole)), other_pages(whole)
-    document = _new_document(report.title, next((s for s in SIZES if _height(first, s) <= TEXT_HEIGHT), SIZES[-1]))
-    _add_items(document, first, citations, first=True)
+    table = max((at for at, item in enumerate(first) if isinstance(item, Block) and item.form == "table"), default=0)
+    headings = (at for at, item in enumerate(first) if at > table and isinstance(item, tuple) and item[0] == "chapter")
+    turn = next(headings, len(first))  # from here, the page has two columns
+    fitting = (size for size in SIZES if _height(first[:turn], size, 1) + _height(first[turn:], size, 2) <= TEXT_HEIGHT)
+    document = _new_document(report.title, next(fitting, SIZES[-1]))
+    for columns, items in ((1, first[:turn]), (2, first[turn:])):
+        _add_items(document, items, citations, first=True)
+        _end_section(document, columns)
     _add_items(document, [heading], citations)
     document.paragraphs[-1].paragraph_format.page_break_before = True
     _add_items(document, others, citations)

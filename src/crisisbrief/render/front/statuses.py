@@ -80,7 +80,7 @@ def statuses(incident: Incident, room: int) -> Section:
         if entry
     ]
     if unnamed:
-        unnamed[0] = replace(unnamed[0], label="Reported without names:")
+        unnamed[0] = replace(unnamed[0], label="Reported, none by name:")
         unnamed[-1] = replace(unnamed[-1], end=".")
     silent = ", ".join(STATUS_KINDS[kind].lower() for kind, entry in absent.items() if not entry)
     rest = Block(form="run" if unnamed else "list", lines=tuple(unnamed), note=silent and f"No word found: {silent}.")

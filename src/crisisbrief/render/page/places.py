@@ -13,7 +13,7 @@ from crisisbrief.tagging.places import towns_in
 ALWAYS = 5  # of the most named places, and as many of the most urgent, are labelled wherever they lie
 MOST_LABELS = 18
 MOST_TOWNS = 10
-LETTER, ROW = 6.3, 12  # the room that a label takes
+LETTER, ROW = 6.8, 12  # the room that a label takes
 LONGEST_NAME = 28
 Box = tuple[float, float, float, float]
 

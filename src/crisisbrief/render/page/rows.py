@@ -116,9 +116,11 @@ class Rows:
         said = _tag("b", f"label {tone}", line.label) + f"<bdi>{text(line.shown)}</bdi>"
         return f'<span class="told">{said}{self._cited(line)}{line.end}{self._controls(line, period)}</span>'
 
-    def _table_row(self, line: Line, period: int) -> str:
+    def _table_row(self, line: Line, period: int, totals: set[str]) -> str:
         name, value, *others, source = map(text, line.cells)
-        part = ' class="part"' if isinstance(line.entry, Figure) and line.entry.scope else ""
+        part = (
+            ' class="part"' if isinstance(line.entry, Figure) and line.entry.label in totals - {line.cells[0]} else ""
+        )
         return (
             f'<tr class="told"><th scope="row"{part}>{name}</th><td><b class="{line.tone}">{value}</b></td>'
             f"{''.join(f'<td>{cell}</td>' for cell in others)}"
@@ -129,7 +131,8 @@ class Rows:
         """A block of the first page."""
         if block.form == "table":
             header = "".join(f'<th scope="col">{name}</th>' for name in block.columns)
-            rows = "".join(self._table_row(line, period) for line in block.lines)
+            totals = {line.cells[0] for line in block.lines}
+            rows = "".join(self._table_row(line, period, totals) for line in block.lines)
             return Markup(f"<table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>")
         told = [
             " ".join(self._tight(line, period, line.tone * (block.form == "list")) for line in lines)

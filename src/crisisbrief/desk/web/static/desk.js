@@ -42,8 +42,10 @@
     back.addEventListener("click", () => history.back());
   }
 
-  // After a decision, the keyboard goes on from the same line.
-  const target = document.getElementById(location.hash.slice(1));
+  // After a decision, the keyboard goes on from the same line, which may stand on the first page and in a list.
+  addEventListener("submit", (event) => (sessionStorage.decided = event.submitter?.closest(".controls")?.id ?? ""));
+  const [anchor, decided] = [location.hash.slice(1), sessionStorage.decided];
+  const target = (anchor && decided?.startsWith(anchor) && document.getElementById(decided)) || document.getElementById(anchor);
   target?.closest("details")?.setAttribute("open", "");
   target?.focus();
 
