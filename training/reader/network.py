@@ -90,6 +90,11 @@ class Network(nn.Module):
         peak = x.masked_fill(~mask[..., None], -1e4).amax(1)
         return self._dense(mean, "vector"), self._dense(x, "token"), self._dense(torch.cat([mean, peak], 1), "post")
 
+    def resume(self, weights: dict[str, np.ndarray]) -> None:
+        with torch.no_grad():
+            for name, weight in self.weights.items():
+                weight.copy_(torch.from_numpy(weights[name]))
+
     def stored(self) -> dict[str, np.ndarray]:
         """The weights in the form that `encoder_graph.tuned` reads."""
         arrays = {}

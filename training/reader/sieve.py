@@ -14,7 +14,7 @@ from training.reader.examples import Example
 from training.reader.network import IGNORED
 
 WIDTH, HIDDEN = 64, 128
-BATCH, EPOCHS = 256, 12
+BATCH, EPOCHS = 128, 10
 DROPPED = 0.15  # of the pieces, so that no one word carries a post
 WRITTEN = 0.5  # the weight of a written example beside a real one: calls are far commoner among them
 
@@ -49,10 +49,13 @@ def train(examples: list[Example], encoder: Encoder) -> dict[str, np.ndarray]:
             "output": nn.Linear(HIDDEN, len(SIGNALS) + len(TOPICS)),
         }
     )
+    with torch.no_grad():  # few pieces set off each feature, and rare labels start out rare
+        layers["pieces"].bias.fill_(-0.8)
+        layers["output"].bias[: len(SIGNALS)] = wanted[:, :-1].float().mean(0).logit(1e-3)
     scale = float(encoder.words[::50].astype(np.float32).std())
     batches = [rows for _ in range(EPOCHS) for rows in torch.randperm(len(examples)).split(BATCH)]
     optimiser = torch.optim.AdamW(layers.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 1e-2, total_steps=len(batches), pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=len(batches), pct_start=0.1)
     for rows in batches:
         chosen = [pieces[row] for row in rows]
         ids, places = np.unique(np.concatenate(chosen), return_inverse=True)
@@ -64,7 +67,7 @@ def train(examples: list[Example], encoder: Encoder) -> dict[str, np.ndarray]:
         signals = functional.binary_cross_entropy_with_logits(
             logits[:, : len(SIGNALS)], wanted[rows, :-1].float(), reduction="none"
         )
-        emphasis = torch.tensor([{"call": 4.0, "state": 2.0}.get(name, 1.0) for name in SIGNALS])
+        emphasis = torch.tensor([{"call": 4.0, "state": 2.0}.get(name, 1 + 2 * (name in GROUPS)) for name in SIGNALS])
         topics = functional.cross_entropy(logits[:, len(SIGNALS) :], wanted[rows, -1], reduction="none")
         optimiser.zero_grad()
         ((signals @ emphasis + 0.3 * topics) * weights[rows]).mean().backward()

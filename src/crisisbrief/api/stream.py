@@ -15,6 +15,7 @@ from crisisbrief.api.analysis import Analysis
 from crisisbrief.claims import labels, sieve
 from crisisbrief.claims.incident import identify
 from crisisbrief.claims.linking import Passage
+from crisisbrief.claims.reader import Reader
 from crisisbrief.claims.survivors import survivors
 from crisisbrief.claims.tagger import load_tagger
 from crisisbrief.corpus.days import divide_by_days
@@ -34,9 +35,11 @@ AT_ONCE = 2  # batches; much of the work on one uses a single core
 class Stream:
     """Add posts as they come, and report at any time. Each post is cleaned, screened and encoded only once."""
 
-    def __init__(self, *, timezone: str | None = None, groups: str | PathLike[str] | None = None) -> None:
+    def __init__(
+        self, *, timezone: str | None = None, groups: str | PathLike[str] | None = None, reader: Reader | None = None
+    ) -> None:
         self.zone = corpus.time_zone(timezone)
-        self.tagger = load_tagger(groups)
+        self.tagger = load_tagger(groups, reader)
         self.embed = Vectors()
         self.posts = pl.DataFrame(schema=POSTS)
         self.pieces = self._screen(self.posts)

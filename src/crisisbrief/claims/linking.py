@@ -18,6 +18,7 @@ from crisisbrief.tagging.places.names import key
 
 UNDATED = datetime.min.replace(tzinfo=UTC)  # sorts before every time
 AUTHORITY, NEWS, PRIVATE = 1.5, 1.0, 0.5  # the weight of one post's word
+REPORTING = (0, 0.5, 1, 1)  # and what is left of it at each grade
 LEAST_CONFIDENCE = 0.3
 MAIN_PLACE = 0.25  # the share of placed counts from which a place stands for the whole incident
 
@@ -72,8 +73,8 @@ class Statement(NamedTuple):
     def voice(self) -> float:
         """The weight of its word, whatever it is about. Reposts add to it, but less than other wordings do."""
         source = AUTHORITY if self.official else PRIVATE if self.passage.private else NEWS
-        on_topic = 1 - float(self.passage.reading.grades[0])
-        return source * on_topic * min(1, self.claim.confidence + 0.15) * (1 + log2(len(self.passage.sources)) / 4)
+        certainty = min(1, self.claim.confidence + 0.1) ** 2 * float(self.passage.reading.grades @ REPORTING)
+        return source * certainty * (1 + log2(len(self.passage.sources)) / 4)
 
     @property
     def weight(self) -> float:

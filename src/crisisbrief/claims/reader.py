@@ -1,7 +1,7 @@
 """The reader: what one text states, from one pass of the encoder. It knows no event."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -155,15 +155,18 @@ def decode(text: str, encoded: Encoded) -> Reading:
 class Reader:
     """Reads each text once. A stream owns one, so its readings go when the stream does."""
 
-    def __init__(self, encode: Callable[[Sequence[str]], Sequence[Encoded]] | None = None) -> None:
-        self._encode = encode
+    def __init__(self) -> None:
         self._known: dict[str, Reading] = {}
+
+    def read(self, texts: Sequence[str]) -> Iterable[Reading]:
+        """Override this to read with a model of your own."""
+        return map(decode, texts, encoder()(texts))
 
     def __call__(self, texts: Sequence[str]) -> list[Reading]:
         new = [text for text in dict.fromkeys(texts) if text not in self._known]
         for start in range(0, len(new), 2000):  # the logits of many more would fill the memory
             batch = new[start : start + 2000]
-            self._known.update(zip(batch, map(decode, batch, (self._encode or encoder())(batch)), strict=True))
+            self._known.update(zip(batch, self.read(batch), strict=True))
         return [self._known[text] for text in texts]
 
     def embed(self, texts: Sequence[str]) -> Array:

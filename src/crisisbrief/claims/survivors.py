@@ -4,7 +4,7 @@ import polars as pl
 
 from crisisbrief.claims.labels import GROUPS
 
-SMALL = 400  # passages; the reader sees all of a stream of up to this many
+SMALL = 800  # passages; the reader sees all of a stream of up to this many
 USUAL = 4000  # passages; in a stream of up to this many it sees every one that is worth reading
 # For each signal: the chance from which a passage is worth reading, how many of those are read at most, and the
 # chance from which one is read however many there are.
@@ -13,7 +13,7 @@ LIMITS = {
     "outcome": (0.03, 30, 0.3),
     "state": (0.04, 500, 0.6),
     "count": (0.15, 500, 2.0),
-    **dict.fromkeys(GROUPS, (0.08, 40, 2.0)),
+    **dict.fromkeys(GROUPS, (0.02, 30, 2.0)),
 }
 VOICES = 3  # wordings of one count or state that are read before any other's further ones
 FOR_A_TOPIC = 20  # likely main developments

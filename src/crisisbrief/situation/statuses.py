@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from crisisbrief.claims.linking import UNDATED, Statement
+from crisisbrief.claims.reader import Claim
 from crisisbrief.claims.subjects import plain_words
 from crisisbrief.records import Span, Status
 from crisisbrief.situation.ledger import Ledger, cited
@@ -35,7 +36,7 @@ STATUSES = {
 }
 RANK = {state: rank for rank, state in enumerate(STATUSES)}
 ALL_CLEARS = ("evac.lifted", "shelter.open", "road.open", "service.up")
-LISTED = 0.3  # the weight from which a subject is listed
+LISTED = 0.4  # the weight from which a subject is listed, or worse news of it believed
 GOOD_NEWS = 0.7  # the weight that better news needs; one private voice has less
 OLD = timedelta(days=4)
 
@@ -44,27 +45,32 @@ def _is_sure(run: Sequence[Statement]) -> bool:
     return sum(each.weight for each in run) >= GOOD_NEWS and any(each.claim.confidence >= 0.6 for each in run)
 
 
+def status_of(claim: Claim) -> str:
+    return "partly " * (claim.scope == "part" and claim.kind in ("evac.lifted", "road.open")) + STATUSES[claim.kind]
+
+
+def _rank(claim: Claim) -> float:
+    return RANK[claim.kind] - 0.5 * status_of(claim).startswith("partly")
+
+
 def _runs(statements: Sequence[Statement]) -> tuple[list[list[Statement]], list[Statement]]:
-    """Each state that has held, with the statements that gave it; and better news that is not yet believed."""
+    """Each state that has held, with the statements that gave it; and later word that is not yet believed."""
     held: list[list[Statement]] = []
     pending: list[Statement] = []
     for each in statements:
-        claim, state = each.claim, held[-1][0].claim.kind if held else None
+        claim, state = each.claim, held[-1][0].claim if held else None
         if claim.stance == "denied":
-            if claim.kind == state and (state in ALL_CLEARS or not _is_sure(held[-1])):
+            if state and claim.kind == state.kind and (state.kind in ALL_CLEARS or not _is_sure(held[-1])):
                 held.pop()
             pending = [other for other in pending if other.claim.kind != claim.kind]
-        elif claim.stance != "asserted":
-            continue
-        elif claim.kind == state:
+        elif claim.stance == "asserted" and state and _rank(claim) == _rank(state):
             held[-1].append(each)
             pending = []
-        elif state is None or (RANK[claim.kind] < RANK[state] and each.weight >= LISTED) or claim.kind == "evac.stay":
-            held.append([each])
-            pending = []
-        else:
-            pending = [*(other for other in pending if other.claim.kind == claim.kind), each]
-            if _is_sure(pending) and each.passage.order > held[-1][-1].passage.order:
+        elif claim.stance == "asserted":
+            pending = [*(other for other in pending if _rank(other.claim) == _rank(claim)), each]
+            worse = state is None or _rank(claim) < _rank(state)
+            later = state is not None and each.passage.order > held[-1][-1].passage.order
+            if (worse and sum(other.weight for other in pending) >= LISTED) or (later and _is_sure(pending)):
                 held.append(pending)
                 pending = []
     return held, pending
@@ -87,7 +93,7 @@ def _status(scene: Scene, key: str, run: Sequence[Statement], subject: str, span
         key=key,
         kind=KINDS[key.partition(":")[0]],
         subject=subject,
-        status=STATUSES[best.claim.kind],
+        status=status_of(best.claim),
         text=quote(best.passage.text, around=best.claim.start),
         sources=cited([best, *reversed(run)]),
         time=time,
@@ -104,7 +110,7 @@ def _subject(
         [*statements, *_reaching(everything, statements)], key=lambda each: (each.passage.order, -RANK[each.claim.kind])
     )
     held, pending = _runs(ordered)
-    if not held or sum(each.weight for run in held for each in run) < LISTED:
+    if not held:
         return None
     spellings = [each.claim.span for each in statements]
     name = max(spellings, key=lambda spelling: (" " in spelling, spelling[0].isupper(), spellings.count(spelling)))
@@ -112,14 +118,14 @@ def _subject(
     undated = (
         [other for other in earlier if other.status != status.status] if held[-1][-1].passage.order == UNDATED else []
     )
-    others = [_status(scene, key, pending, name, span)] if pending else undated
+    others = [_status(scene, key, pending, name, span)] if sum(each.weight for each in pending) >= LISTED else undated
     return replace(
         status, places=scene.atlas.places(f"in {name}"), conflicting=bool(others), others=tuple(others or earlier[:3])
     )
 
 
 def statuses(scene: Scene, ledger: Ledger, span: Span) -> tuple[Status, ...]:
-    """By kind, and then the worst and the newest first. Word on all subjects at once holds only for a single fire or accident."""
+    """By kind, the worst and the newest first. Word on all subjects at once holds only for one fire or accident."""
     local = scene.incident.hazard in ("accident", "general") or (
         scene.incident.named and scene.incident.hazard == "wildfire"
     )
@@ -132,5 +138,5 @@ def statuses(scene: Scene, ledger: Ledger, span: Span) -> tuple[Status, ...]:
             :: -1 if family == "shelter" else 1
         ]
         newest = sorted(filter(None, found), key=lambda status: status.time or UNDATED, reverse=True)
-        listed += sorted(newest, key=lambda status: (status.old, order.index(status.status)))
+        listed += sorted(newest, key=lambda status: (status.old, order.index(status.status.removeprefix("partly "))))
     return tuple(listed)
