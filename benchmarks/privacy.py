@@ -12,7 +12,8 @@ from pathlib import Path
 import polars as pl
 
 from crisisbrief.render.contacts import hide_contacts
-from crisisbrief.render.phones import find_phones, is_help_line
+from crisisbrief.render.help_lines import private_numbers
+from crisisbrief.render.phones import find_phones
 
 STAND_IN = re.compile(r"555\W{0,2}01\d\d")
 
@@ -28,7 +29,7 @@ def privacy(folder: Path) -> None:
         counts["stand-in numbers"] += len(stand_ins)
         counts["stand-in numbers found"] += sum(any(start <= at < end for start, end in phones) for at in stand_ins)
         counts["numbers found in all"] += len(phones)
-        counts["kept as help lines"] += sum(is_help_line(text, *span, lead=False) for span in phones)
+        counts["kept as help lines"] += len(phones) - len([*private_numbers(text, phones, lead=False)])
     print(*(f"{name}: {number:,}" for name, number in counts.items()), sep="\n")
 
 

@@ -1,3 +1,5 @@
+import html
+import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -83,6 +85,14 @@ def test_contact_details_show_only_on_request(running):
         text = running.get(address).text
         assert "Birch Lane" in text and PHONE not in text, address
     assert all(PHONE in running.get(f"/api/incidents/1{path}&contacts=true").text for path in api[2:])
+
+
+def test_drafts_and_published_reports_download_for_the_public(running):
+    review = running.ok("GET", "/review")
+    running.ok("POST", "/reports", json={name: review[name] for name in ("number", "version", "revision")})
+    links = re.findall(r'href="([^"]*format=md[^"]*)"', running.get("/incidents/1/reports").text)
+    copies = [running.get(html.unescape(link)).text for link in links]
+    assert [("Birch Lane" in text, "for the public" in text) for text in copies] == [(True, False), (False, True)] * 2
 
 
 def test_decisions_reach_exports_and_answers_and_survive_new_posts_and_a_restart(running, open_desk):

@@ -148,7 +148,7 @@ def test_json_holds_the_whole_ranking_and_its_ids(rich):
     assert report["posts"]["roof"]["url"] == "https://twitter.com/i/status/77"
 
 
-def test_hiding_keeps_ids_and_the_length_limit(bare):
+def test_hiding_keeps_the_length_limit(bare):
     fact = Fact(text="word " * 38 + "at 5 @a @b", sources=("jo@example.org", "760-555-0119"), importance=1.0)
     report = replace(
         bare, periods=(replace(bare.periods[0], facts=(replace(fact, text=fact.text[:-10] + "tel 123456"),)),)
@@ -156,7 +156,6 @@ def test_hiding_keeps_ids_and_the_length_limit(bare):
     (hidden,) = json.loads(render(report, "json"))["periods"][0]["facts"]
     assert len(hidden["text"]) <= 200
     assert "123456" not in hidden["text"]
-    assert hidden["sources"] == list(fact.sources)
 
 
 def test_csv_has_a_row_for_each_line(rich):

@@ -5,14 +5,12 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from msgspec.structs import replace
 
 from crisisbrief.api.analysis import Analysis
 from crisisbrief.api.stream import Stream
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.records import Entry, Post
-from crisisbrief.render.contacts import hide_contacts
-from crisisbrief.render.privacy import hide_post
+from crisisbrief.render.privacy import hide_in
 from crisisbrief.retrieve.index import Index, best
 from crisisbrief.retrieve.terms import terms
 from crisisbrief.retrieve.weighting import dfreeklim
@@ -40,8 +38,7 @@ class Answer(Entry, frozen=True, kw_only=True):
 
 def hide_answer(answer: Answer) -> Answer:
     """The answer without private contact details, as a report would show it."""
-    posts = tuple(hide_post(post, lead=answer.urgent) for post in answer.posts)
-    return replace(answer, text=hide_contacts(answer.text, lead=answer.urgent), posts=posts)
+    return hide_in(answer, answer.posts, set(answer.sources) if answer.urgent else ())
 
 
 class Questions:

@@ -12,7 +12,7 @@ from crisisbrief.models.llm import LanguageModel
 from crisisbrief.pipelines.table import resolve
 from crisisbrief.records import Summary, Tally
 from crisisbrief.records.track import Day
-from crisisbrief.render import format_of
+from crisisbrief.render import check_audience, format_of
 from crisisbrief.retrieve.queries import Queries
 from crisisbrief.situation.counties import read_counties
 
@@ -46,12 +46,14 @@ def report(
     days: str | PathLike[str] | None = None,
     llm: LanguageModel | None = None,
     contacts: bool = False,
+    public: bool = False,
 ) -> SituationReport:
     """Report on paths, dictionaries, or pandas or Polars frames. The parameters are the command's options."""
     chosen = resolve(method)
     # A wrong output name or county file is refused before the work, not after it.
     paths = [out] if isinstance(out, str | PathLike) else list(out or ())
     formats = [format_of(path) for path in paths]
+    check_audience(contacts=contacts, public=public)
     if svi is not None:
         read_counties(svi)
     stream = Stream(timezone=timezone, groups=groups).add(inputs, columns=columns, day_first=day_first)
@@ -63,6 +65,10 @@ def report(
     analysis = stream.analyse(title=title, hazard=hazard, queries=queries, period=periods, facts=facts, as_of=as_of)
     log_tally(analysis.tally)
     result = analysis.report(chosen, llm=llm, svi=svi)
+    if public:
+        from crisisbrief.render.public import for_public
+
+        result = for_public(result)
     for path in paths:
         result.save(path, contacts=contacts)
         log.info("Wrote %s", path)

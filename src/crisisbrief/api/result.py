@@ -8,17 +8,17 @@ from crisisbrief.records import Report
 
 
 class SituationReport(Report, frozen=True, kw_only=True):
-    """A `Report` that can show and save itself. Private contact details are hidden unless `contacts` is set."""
+    """A `Report` that can show and save itself. The copy is for responders unless `contacts` or `public` is set."""
 
-    def render(self, format: str, *, contacts: bool = False) -> bytes:
-        return render.render(self, format, contacts=contacts)
+    def render(self, format: str, *, contacts: bool = False, public: bool = False) -> bytes:
+        return render.render(self, format, contacts=contacts, public=public)
 
-    def save(self, path: str | PathLike[str], *, contacts: bool = False) -> None:
+    def save(self, path: str | PathLike[str], *, contacts: bool = False, public: bool = False) -> None:
         """Write the format that the file's name asks for, replacing an older file."""
-        write_whole(path, self.render(render.format_of(path), contacts=contacts))
+        write_whole(path, self.render(render.format_of(path), contacts=contacts, public=public))
 
-    def show(self, *, contacts: bool = False) -> None:
-        render.show(self, contacts=contacts)
+    def show(self, *, contacts: bool = False, public: bool = False) -> None:
+        render.show(self, contacts=contacts, public=public)
 
     def _repr_html_(self) -> str:
         return self.render("notebook").decode()

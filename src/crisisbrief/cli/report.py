@@ -27,6 +27,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--contacts", action="store_true", help="show private phone numbers, e-mail addresses and handles"
     )
+    parser.add_argument("--public", action="store_true", help="leave out private names, addresses and positions")
     parser.add_argument("--days", metavar="FILE", help="a CrisisFACTS day list to use as periods; a run file needs it")
     inputs.add_options(parser)
     llm.add_options(parser)
@@ -35,7 +36,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from crisisbrief.api.reporting import report
 
-    names = ("title", "hazard", "queries", "method", "period", "as_of", "facts", "groups", "svi", "days", "contacts")
+    names = "title hazard queries method period as_of facts groups svi days contacts public".split()
     given = {name: getattr(options, name) for name in names} | inputs.reading(options)
     with llm.language_model(options) as model:
         result = report(**given, llm=model, out=None if options.dry_run else options.out)

@@ -15,6 +15,7 @@ from crisisbrief.desk.review.lines import Line, report_lines
 from crisisbrief.desk.review.rulings import Rulings
 from crisisbrief.desk.store import Store
 from crisisbrief.render.contacts import hide_contacts
+from crisisbrief.render.stand_ins import StandIns
 from crisisbrief.render.wording import Clock
 
 T = TypeVar("T")
@@ -47,6 +48,7 @@ class Draft:
         self.lines = list(report_lines(self.report))
         self.originals = {line.key: review.originals.get(line.key, line) for line in self.lines}
         self._lead_posts = {id for period in snapshot.report.periods for lead in period.leads for id in lead.sources}
+        self.cite = StandIns(self.report.posts.values())
         self._made: dict[Hashable, Any] = {}
         self._making = threading.Lock()
 

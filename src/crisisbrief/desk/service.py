@@ -228,8 +228,15 @@ class Desk:
                 room.drafts = {key: draft}
             return room.drafts[key]
 
-    def export(self, id: int, format: str, *, contacts: bool = False) -> bytes:
-        return render.render(self.draft(id).report, check_choice("format", format, EXPORTS), contacts=contacts)
+    def export(self, id: int, format: str, *, contacts: bool = False, public: bool = False) -> bytes:
+        format = check_choice("format", format, EXPORTS)
+        return render.render(self.draft(id).report, format, contacts=contacts, public=public)
+
+    def export_published(self, id: int, number: int, format: str, *, public: bool = False) -> bytes:
+        """The responders' copy as it was stored, or a public copy of the same report."""
+        if not public:
+            return self.store.export(id, number, format)
+        return render.render(self.store.published(id, number), check_choice("format", format, EXPORTS), public=True)
 
     def ask(self, id: int, question: str, *, contacts: bool = False) -> list[Answer]:
         draft, questions = self.draft(id), self._room(id).live.questions

@@ -45,15 +45,31 @@ def format_of(path: str | PathLike[str]) -> str:
     )
 
 
-def render(report: Report, format: str, *, contacts: bool = False) -> bytes:
-    """The report in a format, with private contact details hidden unless `contacts` is set."""
+def check_audience(*, contacts: bool, public: bool) -> None:
+    if contacts and public:
+        raise CrisisbriefError("A copy for the public cannot show contact details. Ask for only one of the two.")
+
+
+def _copy(report: Report, *, contacts: bool, public: bool) -> Report:
+    check_audience(contacts=contacts, public=public or report.audience == "public")
+    if report.audience == "public":
+        return report
+    if public:
+        from crisisbrief.render.public import for_public
+
+        return for_public(report)
+    return report if contacts else hide(report)
+
+
+def render(report: Report, format: str, *, contacts: bool = False, public: bool = False) -> bytes:
+    """The report in a format: for responders, with `contacts` too, or for the `public`."""
     module, function = FORMATS[check_choice("format", format, FORMATS)].writer.split(":")
     write = getattr(import_module(f"{__name__}.{module}"), function)
-    return write(report if contacts else hide(report), contacts)
+    return write(_copy(report, contacts=contacts, public=public), contacts)
 
 
-def show(report: Report, *, contacts: bool = False) -> None:
+def show(report: Report, *, contacts: bool = False, public: bool = False) -> None:
     """Print the report to the terminal."""
     from crisisbrief.render import terminal
 
-    terminal.show(report if contacts else hide(report), contacts)
+    terminal.show(_copy(report, contacts=contacts, public=public), contacts)

@@ -1,96 +1,123 @@
-"""Hide private phone numbers, e-mail addresses and handles in one text. What may be private is hidden."""
+"""Hide private phone numbers, e-mail addresses, handles and profiles in one text. What may be private is hidden."""
 
 import re
-import string
+from functools import partial
+from urllib.parse import unquote
 
-from crisisbrief.render.phones import find_phones, is_help_line
+from crisisbrief.render.help_lines import PERSONAL, private_numbers
+from crisisbrief.render.organisations import is_organisation
+from crisisbrief.render.phones import find_phones
 
 PHONE, EMAIL, HANDLE, PROFILE = "[phone]", "[email]", "@…", "[link]"
 
-PROFILE_LINK = (
-    r"(?:https?://)?(?:\w{1,8}\.)?(?:(?:twitter|x|facebook|fb|instagram|venmo)\.com/(?!p/|i/|hashtag/)|(?:t|m|wa|paypal)\.me/|"
-    r"bsky\.app/profile/|linkedin\.com/in/|reddit\.com/u(?:ser)?/)(?P<owner>[\w.\-:]+)\S*"
-    r"|https?://[\w.\-]+/(?:@|users/)(?P<member>[\w.\-]+)\S*"
+LINK = r"(?:[Hh]ttps?://|(?<![\w.@\-])(?:[A-Za-z\d\-]{1,63}\.){1,5}[a-z]{2,8}/)[^\s<>\"]*[^\s<>\".,;:!?)\]]"
+BLOGS = r"tumblr|wordpress|blogspot|substack|medium|carrd|github|livejournal|wixsite|weebly"
+BLOG = rf"(?<![\w.@\-])[\w\-]{{1,63}}\.(?:{BLOGS})\.(?:com|co|io)\b(?!/)"
+# On these sites, an address that is not plainly of something else is a person's.
+NETWORKS = (
+    r"(?:twitter|x|facebook|fb|messenger|instagram|venmo|paypal|tiktok|snapchat|nextdoor|linkedin|pinterest|vk|weibo|"
+    r"github|patreon|ko-fi|buymeacoffee|whatsapp|viber|discord|skype|soundcloud)\.com?(?:\.\w\w)?|"
+    r"(?:t|m|wa|ig|paypal|telegram|line|signal|zalo|revolut|monzo|about)\.me|threads\.(?:net|com)|cash\.app|"
+    r"linktr\.ee|twitch\.tv|ok\.ru|wa\.link|discord\.gg"
 )
-HANDLE_NAME = r"(?P<handle>\w+(?:(?:\.[a-z\d\-]+)*\.[a-z]{2,}\b)?)(?:@[\w\-]+(?:\.[\w\-]+)+)?"
+OWNERS = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"[^?]*?/(?:@|~|(?:u|users?|profiles?|people(?=/[^/]+/?$)|members?|add)/)([\w.\-:]+)",
+        rf"(?!www\.)([\w\-]+)\.(?:{BLOGS})\.",
+        rf"(?![\w\-]*pic\.)(?:[\w\-]+\.)?(?:{NETWORKS})/"
+        r"(?!(?:p|i|reel|hashtag|watch|events|search)\b)(?:in/|s/)?([^/?]+)",
+        r"(?:www\.|m\.)?youtube\.com/(?:c|channel)/([^/?]+)",
+    )
+)
+CONTACT_IN_LINK = re.compile(
+    r"[?&](?:phone\w*|tel|mobile|msisdn|number|e?mail|user(?:name)?|screen_name)=|[/=]\+\d{8}|\w@[\w\-]+\.[a-z]{2}"
+    r"|/(?:call|tel|sms|phone|contact)/\d{7}|[?&](?:to|contact|wa)=\d{8}|[/=]\d{3}-\d{3}-\d{4}\b",
+    re.IGNORECASE,
+)
+LONG_NUMBER = re.compile(r"[/=]\d{10,13}(?![\w.])")
+STATUS_LINK = re.compile(r"(https?://(?:\w+\.)?(?:twitter|x)\.com)/\w+/status(?:es)?/(\d+)\S*")
+
+AT = r"(?: ?[\[({<](?i:at|arroba|@)[\])}>] ?)"
+DOT = r"(?: ?[\[({<](?i:dot|punto|\.)[\])}>] ?| (?i:dot|punto|ponto) )"
+PROVIDERS = "gmail|yahoo|hotmail|outlook|icloud|protonmail|aol|gmx|yandex"
+MAILBOX = (
+    rf"(?<![\w.+\-@])\w[\w.+\-']{{0,63}}+(?:{DOT}\w+){{0,2}}(?:"
+    rf"(?:[@＠]|{AT})[\w\-]+(?:(?:\.|{DOT})[\w\-]+)*(?:\.|{DOT})[^\W\d]{{2,}}"
+    rf"|(?: (?i:at|arroba) |@ ?| @ )(?:[\w\-]+(?:{DOT}[\w\-]+)+|(?i:{PROVIDERS})\b"
+    rf"(?: ?\. ?(?:com?|net|[a-z]{{2}})\b)*)"
+    r"| @ [\w\-]+(?: ?\. ?(?:com?|org|net|edu)\b)+)"
+    rf"|(?<![\w.+\-@/])(?:(?<=mail )\w+|[a-z]++[._\d][\w.]{{0,40}}) at [\w\-]+(?:\.[\w\-]+)*\.(?:com?|"
+    rf"org|net|edu)\b(?!/)"
+)
+HANDLE_NAME = r"(?P<handle>\w+(?:[.\-][a-z\d]\w*)*)(?:@[\w\-]+(?:\.[\w\-]+)+)?"
+APPS = (
+    "ig|insta|instagram|snap|snapchat|tiktok|telegram|tg|twitter|fb|facebook|venmo|cashapp|paypal|zelle|gcash|wechat|"
+    "kakao|kakaotalk|skype|discord"
+)
+# A name given for an app: called so, or after a colon, or else spelt as no word is.
+ACCOUNT = (
+    rf"(?P<app>\b(?i:my (?:{APPS}) is )(?![a-z]++ [a-z])|\b(?i:{APPS}|signal|line(?= id))\b"
+    r"(?: (?i:id|name|handle|username|user|tag)\b(?::| is)? ?|(?<![Ss]ignal): ?(?=[a-z]\w++(?! [a-z]))|"
+    r"(?i: me)?(?::| is| at| -)? ?(?=[A-Za-z]+[\d_]|[A-Z][a-z]+[A-Z][a-z]|[a-z]+[.\-](?!com)\w)))"
+    r"(?!https?:)(?P<account>[^\W\d][\w.\-#]*\w)(?![\w@/])"
+)
 CONTACT = re.compile(
-    rf"(?<![\w.])(?!pic\.)(?:{PROFILE_LINK})"
-    r"|(?<![\w.+\-@])(?P<mailbox>\w[\w.+\-']{0,63})(?:@| ?[\[(]at[\])] ?)[\w\-]+(?:\.[\w\-]+)*\.[^\W\d]{2,}"
+    rf"(?P<link>{LINK}|{BLOG})|(?P<mailbox>{MAILBOX})|{ACCOUNT}"
+    r"|@\u2068[^\u2069]{1,60}\u2069"  # a mention in a chat
+    r"|(?<![\w$])\$(?![bm]illion)(?=[A-Za-z]{2}\w*[a-z])\w+"  # a payment tag
     rf"|(?:[@＠]|(?<![\w/])/?u/(?=\w{{3}})){HANDLE_NAME}"
 )
-# Most posts hold plain handles at most, which are found many times faster.
+# Most posts hold plain handles and shortened links at most, which are found many times faster.
 PLAIN_HANDLE = re.compile(f"@{HANDLE_NAME}")
-MORE_THAN_HANDLES = re.compile(r"[@＠/\])](?:(?<=\S@)|(?<=＠)|(?<=at[\])])|(?<=\bu/)|(?<=com/|app/|\.me/|ers/))")
+SHORT_LINK = re.compile(r"https?://(?:t\.co|bit\.ly)/\w*")
+TELLING_SIGN = re.compile(r"[@＠$/\])}>](?:(?<=\S@)|(?<=@)\W|(?<=[＠$])\D|(?<=[a-z]/)|(?<=(?:at|ba|.@)[\])}>]))")
+TELLING_WORDS = frozenset(f"dot|punto|ponto|com|org|net|edu|id|signal|{APPS}|{BLOGS}|{PROVIDERS}".split("|"))
+WORD = re.compile("[a-z]{2,}")
 # "@5pm" and "@Oak Hill School" mean "at".
 MEANS_AT = re.compile(
-    r"@(?:\d{1,5}(?i:[ap]m?|h|hrs|mph|ft|st|nd|rd|th)?\b|(?i:noon|midnight)\b|"
+    r"@(?:\d{1,5}(?i:[ap]m?|h|hrs|mph|ft|st|nd|rd|th)?\b(?![\-.]\d{3})|(?i:noon|midnight)\b|"
     r"(?:[A-Z][a-z]+ ){1,3}(?:High|Middle|Elementary|School|Church|Cent(?:er|re)|Park|Rd|Road|Street|Ave|Blvd)\b)"
 )
 PUBLIC_MAILBOX = re.compile(
-    r"(?:info|help|contact|eoc|pio|press|media|volunteers?|emergency|relief)@.*\b(?:gov|gob|int)\b"
+    r"(?:info|help|contact|eoc|pio|press|media|volunteers?|emergency|relief|alerts?|controlroom|floods?|shelters?)@"
+    r".*(?:\b(?:gov|gob|gouv|govt|int)\b|redcross|county|council)"
 )
-STATUS_LINK = re.compile(r"(https?://(?:\w+\.)?(?:twitter|x)\.com)/\w+/status(?:es)?/(\d+)\S*")
-
-NAME_PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-ORGANISATION_WORDS = frozenset(
-    "news times post herald tribune journal gazette daily radio tv fm media press weather police pd sheriff fd dept "
-    "department county city town gov govt gob dot ema oem oes eoc ems emergency alert alerts info agency office "
-    "council ministry embassy hospital health school schools isd usd university college library airport transit "
-    "traffic energy electric utilities foundation relief humane spca rescue guard army navy corps official "
-    "service services center centre org fire diario noticias".split()
-)
-NAME_HOLDS = re.compile(
-    r"redcross|cruzroja|croixrouge|crocerossa|salvationarmy|unitedway|cityof|countyof|townof|calfire|caltrans|"
-    r"coastguard|nationalguard|fairgrounds|foodbank|protezionecivile|proteccioncivil|civildefen|humanesociety|\.gov\b"
-)
-NAME_STARTS = re.compile(
-    r"fema(?!l)|nws|nhc_|noaa|nasa|usgs|uscg|usaid|usace|cdc|unicef|unhcr|unocha|undp|wfp|ifrc|icrc|msf_|oxfam|ndrrmc|"
-    r"pagasa|dost_|dswd|mmda|ingv|cnn|bbc|cbc|ctv|npr|abscbn|reuters|ready(?:gov|[a-z]{2}$)|[23]11[a-z]|"
-    r"(?:abc|nbc|cbs|fox)\d*(?:news|_[kw]|$)|(?:ap|afp|un|who|epa)$"
-)
-NAME_ENDS = tuple("news police sheriff county weather herald tribune alerts transit emd".split())
-BROADCASTER = re.compile(r"[KW][B-DF-HJ-NP-TV-Z][A-Z]{2}\d{0,2}|(?:ABC|NBC|CBS|FOX|abc|nbc|cbs)[A-Za-z]{3,}")
-PERSON_WORDS = frozenset(
-    "mr mrs ms miss dr my im iam girl gal guy boy man lady mom mum mama dad wife fan junkie nerd queen king".split()
-)
-WEAK_WORDS = frozenset("post daily city town fire health army navy official energy rescue media school college".split())
+OWNED = re.compile(rf"(?:{PERSONAL.pattern})s?[ :,(]*$", re.IGNORECASE)  # "my sister @…"
 
 
-def is_organisation(name: str) -> bool:
-    """Whether a handle or an author's name is plainly that of an agency, a charity or a newsroom."""
-    parts = [part.lower() for part in NAME_PARTS.findall(name)]
-    if "@" in name.lstrip("@") or PERSON_WORDS.intersection(parts):
-        return False
-    joined = name.lower().lstrip("@").replace(" ", "")
-    known = NAME_STARTS.match(joined) or NAME_HOLDS.search(joined) or joined.rstrip(string.digits).endswith(NAME_ENDS)
-    if known or BROADCASTER.fullmatch(name):
-        return True
-    # "CedarFire" is a brigade's name, and "cedar_fire88" anybody's.
-    formal = not name.islower() and not name[-1:].isdigit()
-    found = ORGANISATION_WORDS.intersection(parts)
-    return len(parts) > 1 and bool(found - WEAK_WORDS or (formal and parts[-1] in found))
+def hide_link(link: str) -> str:
+    """The link, another to the same post that names nobody, or a placeholder."""
+    address = unquote(link).split("://", 1)[-1]
+    owner = next((found[1] for pattern in OWNERS if (found := pattern.match(address))), None)
+    if owner and not is_organisation(owner):
+        # A tweet opens without its author's name in the address.
+        return tweet.expand(r"\1/i/status/\2") if (tweet := STATUS_LINK.fullmatch(link)) else PROFILE
+    return PROFILE if CONTACT_IN_LINK.search(address) else link
 
 
-def _hide_handle(contact: re.Match[str]) -> str:
-    public = MEANS_AT.match(contact.string, contact.start()) or is_organisation(contact["handle"])
-    return contact[0] if public else HANDLE
+def _hide_handle(contact: re.Match[str], lead: bool) -> str:
+    text, start = contact.string, contact.start()
+    body = is_organisation(contact["handle"] or "", strict=lead) and not OWNED.search(text, max(0, start - 25), start)
+    return contact[0] if body or MEANS_AT.match(text, start) else HANDLE
 
 
-def _hide(contact: re.Match[str]) -> str:
+def _hide(contact: re.Match[str], lead: bool) -> str:
+    if contact["link"]:
+        return PROFILE if lead and LONG_NUMBER.search(contact[0]) else hide_link(contact[0])
     if contact["mailbox"]:
         return contact[0] if PUBLIC_MAILBOX.match(contact[0].lower()) else EMAIL
-    if contact["handle"]:
-        return _hide_handle(contact)
-    if is_organisation(contact["owner"] or contact["member"]):
-        return contact[0]
-    # A tweet opens without its author's name in the address.
-    return tweet.expand(r"\1/i/status/\2") if (tweet := STATUS_LINK.fullmatch(contact[0])) else PROFILE
+    if contact["account"]:
+        return contact[0] if is_organisation(contact["account"]) else contact["app"] + HANDLE
+    return _hide_handle(contact, lead)
 
 
 def hide_contacts(text: str, *, lead: bool = False) -> str:
-    """The text with placeholders for private details. A `lead` speaks of a person, so its numbers are private."""
-    text = CONTACT.sub(_hide, text) if MORE_THAN_HANDLES.search(text) else PLAIN_HANDLE.sub(_hide_handle, text)
-    private = [span for span in find_phones(text, lead=lead) if not is_help_line(text, *span, lead=lead)]
-    for start, end in sorted(private, reverse=True):
+    """The text with placeholders for private details. A `lead` speaks of a person, so fewer of its numbers stay."""
+    lower = SHORT_LINK.sub("", text).lower()
+    rich = TELLING_SIGN.search(lower) or not TELLING_WORDS.isdisjoint(WORD.findall(lower))
+    pattern, hide = (CONTACT, _hide) if rich else (PLAIN_HANDLE, _hide_handle)
+    text = pattern.sub(partial(hide, lead=lead), text)
+    for start, end in reversed([*private_numbers(text, find_phones(text, lead=lead), lead=lead)]):
         text = text[:start] + PHONE + text[end:]
     return text

@@ -142,9 +142,10 @@ def remove_source(desk: TheDesk, id: Id, source: Id) -> None:
 
 
 @router.get("/incidents/{id}/report", response_class=Response)
-def get_report(desk: TheDesk, id: Id, format: str = "json", contacts: bool = False) -> Response:
+def get_report(desk: TheDesk, id: Id, format: str = "json", contacts: bool = False, public: bool = False) -> Response:
     """The reviewed report so far, as `json`, `html`, `docx`, `ics209.docx`, `md`, `csv` or `geojson`."""
-    return _download(desk.export(id, format, contacts=contacts), f"{desk.store.incident(id).title} draft", format)
+    content = desk.export(id, format, contacts=contacts, public=public)
+    return _download(content, f"{desk.store.incident(id).title} draft{' public' * public}", format)
 
 
 @router.get("/incidents/{id}/ask")
@@ -206,7 +207,7 @@ def publish(
 
 
 @router.get("/incidents/{id}/reports/{number}", response_class=Response)
-def get_published(desk: TheDesk, id: Id, number: Id, format: str = "json") -> Response:
-    """A published report, byte for byte as it was made."""
-    content = desk.store.export(id, number, format)
-    return _download(content, f"{desk.store.incident(id).title} report {number}", format)
+def get_published(desk: TheDesk, id: Id, number: Id, format: str = "json", public: bool = False) -> Response:
+    """A published report, byte for byte as it was made, or a copy of it for the `public`."""
+    content = desk.export_published(id, number, format, public=public)
+    return _download(content, f"{desk.store.incident(id).title} report {number}{' public' * public}", format)

@@ -99,18 +99,22 @@ def line(draft: Draft, shown: lines.Line) -> Line:
         value=hide_contacts(shown.value),
         text=draft.hidden(shown),
         mark=shown.entry.mark,
-        sources=list(shown.entry.sources[:POSTS_A_LINE]),
+        sources=list(draft.cite(shown.entry.sources[:POSTS_A_LINE])),
         actions=list(verdicts.actions(shown)),
     )
 
 
 def cited_line(draft: Draft, shown: lines.Line, *, contacts: bool) -> CitedLine:
     hidden = line(draft, shown)
-    found = draft.rulings.posts(hidden.sources)
-    posts = (found[id] for id in hidden.sources if id in found)
-    told = [post if contacts else hide_post(post, lead=draft.is_personal([post.id])) for post in posts]
+    ids = list(shown.entry.sources[:POSTS_A_LINE])
+    found, cited_as = draft.rulings.posts(ids), dict(zip(ids, hidden.sources, strict=True))
+    told = [
+        post if contacts else msgspec.structs.replace(hide_post(post, lead=draft.is_personal([id])), id=cited_as[id])
+        for id in ids
+        if (post := found.get(id))
+    ]
     cited = CitedLine(**vars(hidden), posts=msgspec.to_builtins(told))
-    return replace(cited, text=shown.entry.text) if contacts else cited
+    return replace(cited, text=shown.entry.text, sources=ids) if contacts else cited
 
 
 @dataclass

@@ -1,0 +1,113 @@
+"""Tell a help line from a person's number, by the words around it. A number that nothing vouches for is private."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from crisisbrief.render.phones import is_toll_free
+
+
+def any_word(alternatives: str, then: str = "") -> re.Pattern[str]:
+    return re.compile(rf"(?<![^\W\d])(?:{alternatives})(?![^\W\d]){then}", re.IGNORECASE)
+
+
+LINE = (
+    r"(?:hot|help|life|info|tip|flood) ?-?lines?|(?:information|crisis|emergency|assistance|support|"
+    r"relief|rescue|flood|"
+    r"disaster|evacuation|outage|advice|media) (?:lines?|(?:contact |phone )?(?:numbers?|nos))|phone (?:lines|bank)|"
+    r"help ?desks?|control rooms?|(?:operations?|command|coordination|call) cent(?:er|re)s?|non-emergency|dispatch|"
+    r"toll.free|switchboard|l[ií]neas? de \w+|linhas? de \w+|cellule de crise|notruf\w*|bürgertelefon|"
+    r"(?:n[uú]m[eé]r[oi]s?|tel[eé]fon[oe]s?) (?:verde|vert|utili|d[ei'] ?(?:emerg|urg)\w+)|"
+    r"\w+ (?:yardım|çağrı|destek) hattı|горячая линия|гаряча лінія|الخط الساخن|हेल्पलाइन"
+)
+# Bodies that answer the public's calls.
+BODY = (
+    r"police|sheriff|county|city of|(?:city|town) hall|council|municipality|department|dept|office|agency|authority|"
+    r"ministry|government|embassy|consula(?:te|r)|red ?(?:cross|crescent)\w*|salvation army|united way|"
+    r"coast ?guard|navy|"
+    r"army|national guard|civil (?:defen[cs]e|protection)|(?:emergency|disaster) management|"
+    r"(?:search and|mountain|marine|sea) rescue|poison control|(?<=, )Fire(?=:)|"
+    r"fire (?:station|brigade|(?:and |& )?rescue)|ambulance|(?-i:Services?)|(?:emergency|animal|social|fire) services?|"
+    r"humane society|animal (?:control|rescue)|foundation|food ?bank|utility|(?:power|water|gas) company|collectorate|"
+    r"fema|[a-z]?eoc|oem|oes|ses|[ns]drf|[a-z]dma|[a-z]?drrm[oc]|afad|bpbd|basarnas|departamento|servicios|"
+    r"pol[ií][cz][ií]a|polizei|feuerwehr|bomberos|bombeiros|pompiers|vigili del fuoco|cruz (?:roja|"
+    r"vermelha)|croix.rouge|"
+    r"croce rossa|kızılay\w*|prote[cz]+i[oó]ne? civile?|defe[n]?sa civil|comune|mairie|pr[eé]fe[ci]tur[ae]|"
+    r"ayuntamiento|alcald[ií]a|belediye\w*"
+)
+VENUE = r"hospital|clinic|cent(?:er|re|ro)|shelters?|\w*fairgrounds?"  # they have numbers, and callers are in them
+PERSON = (
+    r"me|my|mine|i|i'm|him|his|her|cell|cp|mobile|venmo|personal|home (?:phone|number)|mom|mum|mother|dad|father|"
+    r"sister|brother|daughter|son|wife|husband|aunt|uncle|neighbou?r|friend|caller|reporter|mr|mrs|ms|ask for|"
+    r"mi|mis|mon|moi|mwen|mio|meu|minha"
+)
+HELP_LINE, PERSONAL = any_word(LINE), any_word(PERSON)
+LINES = any_word(r"\w*lines|numbers|nos|rooms|desks|cent(?:er|re)s|n[uú]m[eé]r(?:os|i)|tel[eé]fonos|l[ií]neas")
+OWN_VOICE = any_word(
+    rf"{PERSON}|we(?: are|'re| have| need| can)|our (?:house|home)|spare|(?:free|extra) (?:bed)?rooms?"
+)
+OWNER = any_word(f"{BODY}|{VENUE}", r"(?! (?:road|rd|street|st|lane|avenue|colony|quarters)\b)")
+LANDMARK = any_word(r"near|behind|beside|opposite|outside|next to|in front of|close to", r"(?: \w+){0,3} $")
+# The words between a body and its number: the rest of its name, and "at".
+ITS_NUMBER = re.compile(
+    r"(?:'s)?(?:,? (?:[A-Z&][\w&]*|of|de|del|di|do|da|and|office|service|station|rescue|number|phone|"
+    r"line|directly)){0,4}"
+    r"(?P<at> (?:at|on|al|au|no|pelo|unter|is|è))?[\s:(\-–]*"
+)
+TOLD_TO_CALL = any_word(
+    r"call|ring|phone|contact|reach|dial|llam\w+|chiam\w+|ligu\w+|appel\w+|tel|report", r"\D{0,50}$"
+)
+OWNER_AFTER = re.compile(r"\s*(?:[(\-–]|is |to reach )(?:the )?(?:[\w']+ ){0,3}?$")
+NOTICE = any_word(
+    r"evacuation (?:order|warning)s?|sandbags?|boil|advisory|closures?|residents|customers|officials|report"
+)
+SERVES = any_word(
+    r"(?:re)?open(?:ed)?|accept\w*|tak(?:es|ing)|offer\w*|provid\w*|deliver\w*|running|distribut\w*|ask(?:s|ing)|"
+    r"urg(?:es|ing)|says|should|them|information|info|assistance|questions|inquiries"
+)
+NAME = rf"(?!(?i:{BODY}|{VENUE}|{LINE}|the|us|for|now|today|tel|phone)\b)[A-Z][a-z]+\.?"
+NAMED = re.compile(rf"\b(?i:call|contact|text|ring|phone|or|volunteer|owner) (?:{NAME} ?){{1,2}}(?:at|on)?\W*$")
+SIGNED = re.compile(rf"\s*[(\-–—~] ?(?:{NAME} ?){{1,2}}(?:\)|\W*$)")
+SENTENCE_END = re.compile(r"(?<=[a-z\d)]{3})(?<![Tt]el)(?<![Dd]ept)(?<!nos)[.!?]\s")
+WORD = re.compile(r"[^\W\d]{2,}")
+BEFORE, AFTER = 200, 50  # characters that may say whose a number is
+
+
+def _is_vouched_for(before: str, label: str, after: str, *, lead: bool) -> bool:
+    """`label` is the last sentence of `before`."""
+    if (line := HELP_LINE.search(label)) and not PERSONAL.search(label[max(0, line.start() - 8) :]):
+        return len(WORD.findall(label, line.end())) <= 8
+    impersonal = not lead and not OWN_VOICE.search(before + after)
+    if impersonal and HELP_LINE.search(before) and len(WORD.findall(label)) <= 4:
+        return True
+    if (owner := OWNER.search(after) or HELP_LINE.search(after)) and OWNER_AFTER.match(after[: owner.start()]):
+        return not PERSONAL.search(label[-30:] + after[: owner.start()]) and not (lead and OWN_VOICE.search(label))
+    owners = [owner for owner in OWNER.finditer(before) if not LANDMARK.search(before[: owner.start()][-40:])]
+    if owners and (between := ITS_NUMBER.fullmatch(before, owners[-1].end())):
+        if impersonal or re.fullmatch(VENUE, owners[-1][0].lower()):
+            return impersonal
+        verbs = [*TOLD_TO_CALL.finditer(label)]
+        if between["at"] and verbs:
+            return not PERSONAL.search(label, verbs[-1].start())
+        return ":" in between[0] and bool(verbs or len(label.split()) <= 5) and not OWN_VOICE.search(before + after)
+    # A body's notice that ends in "call" gives the body's number, even where it was taken for a call for help.
+    notice = (owners and SERVES.search(before)) or NOTICE.search(before)
+    speaks = not lead or (owners and not re.fullmatch(VENUE, owners[-1][0].lower()) and " them " in label)
+    return bool(notice and speaks and TOLD_TO_CALL.search(label) and not OWN_VOICE.search(before + after))
+
+
+def private_numbers(text: str, spans: Sequence[tuple[int, int]], *, lead: bool) -> Iterator[tuple[int, int]]:
+    """Those of a text's phone numbers that are not given as a help line's or a public body's."""
+    last, public, listing = 0, False, False
+    for (start, end), (following, _) in zip(spans, [*spans[1:], (len(text), 0)], strict=False):
+        before = text[max(last, start - BEFORE) : start]
+        label, after = SENTENCE_END.split(before)[-1], SENTENCE_END.split(text[end : min(following, end + AFTER)])[0]
+        # In a list of lines, only a short label stands between one number and the next.
+        goes_on = public and len(WORD.findall(before)) <= (4 if listing else 0) + before.split().count("or")
+        if NAMED.search(label[-60:]) or (SIGNED.match(after) and not listing and not HELP_LINE.search(label)):
+            public = False
+        else:
+            public = (goes_on and not PERSONAL.search(before)) or _is_vouched_for(before, label, after, lead=lead)
+        listing = public and (listing or bool(LINES.search(before)))
+        if not (public := public or is_toll_free(text[start:end])):
+            yield start, end
+        last = end

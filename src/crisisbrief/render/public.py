@@ -1,0 +1,192 @@
+"""The copy for the public: no private person's name, street address or exact position.
+
+Calls for help are never quoted, so little depends on finding each detail in them. Other texts are searched.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from crisisbrief.records import Entry, Graph, GroupSection, Language, Lead, Node, Place, Post, Report, Status
+from crisisbrief.render.addresses import ADDRESS, POSITION, SMALL_PLACE
+from crisisbrief.render.contacts import PROFILE, hide_contacts
+from crisisbrief.render.help_lines import OWN_VOICE
+from crisisbrief.render.persons import find_names, is_given_name, is_ordinary, is_town
+from crisisbrief.render.privacy import ForResponders, Walk, calls_in, is_private, rename_nodes
+from crisisbrief.render.stand_ins import StandIns, stand_in
+
+R = TypeVar("R", bound=Report)
+
+NAME, STREET_ADDRESS, EXACT_POSITION = "[name]", "[address]", "[position]"
+NOT_QUOTED = "A call for help, not quoted in this copy."
+APPEAL = re.compile(r"(?<!\S)\S*?(?:gofundme\.com|gofund\.me|gf\.me|justgiving\.com)/\S*")  # it names whom it is for
+TRACEABLE = re.compile(r"\d{15}|/")  # an id that opens the post on its platform
+DECIMALS = 2  # of a degree: about a kilometre
+LETTER = r"[^\W_\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"  # of a script that parts its words
+
+
+def _any_of(phrases: Iterable[str], flags: int = re.IGNORECASE) -> re.Pattern[str]:
+    """Matches the phrases however their words are joined, as in a hashtag or a link."""
+
+    def pattern(phrase: str) -> str:
+        first, *rest = map(re.escape, re.split(r"[\s,.]+", phrase.strip(" ,.")))
+        left = rf"(?<!{LETTER}{first})" if re.match(LETTER, phrase) and not (rest and phrase[0].isalpha()) else ""
+        return r"[\s,._\-]{0,3}".join([first + left, *rest]) + rf"(?!{LETTER})" * bool(re.match(LETTER, phrase[-1]))
+
+    longest_first = sorted({phrase for phrase in phrases if len(phrase.strip(" ,.")) > 1}, key=lambda p: (-len(p), p))
+    return re.compile("|".join(map(pattern, longest_first)) or "(?!)", flags)
+
+
+class Census(Walk):
+    """Lists a report's texts and entries."""
+
+    def __init__(self, report: Report) -> None:
+        self.texts: set[str] = set()
+        self.entries: list[Entry] = []
+        self(report)
+
+    def text(self, text: str, within: Entry | Post | None) -> str:
+        if isinstance(within, Entry | Post) and text is within.text:
+            self.texts.add(text)
+        return text
+
+    def finish(self, record: Any, original: Any) -> Any:
+        if isinstance(original, Entry):
+            self.entries.append(original)
+        return original
+
+
+class ForPublic(Walk):
+    def __init__(self, report: Report) -> None:
+        census, self._calls = Census(report), calls_in(report)
+        leads = {id: entry for entry in census.entries if isinstance(entry, Lead) for id in entry.sources}
+        distinct = {entry for entry in census.entries if isinstance(entry, Lead)}
+        others = [entry for entry in census.entries if self._calls.isdisjoint(entry.sources[:1])]
+        statuses = [entry for entry in others if isinstance(entry, Status)]
+        self._leads, self._posts = leads, report.posts
+        self._composed = set(report.overview.summary if report.overview else ())
+        self._composed |= {e.follow_up for e in census.entries if isinstance(e, GroupSection) and e.follow_up}
+        self._shelters = {id for status in statuses if status.kind == "shelter" for id in status.sources}
+
+        # What the public is told of anyway: the incident, its towns, and the subjects of its statuses.
+        known = [report.title, *report.title.split(), *(status.subject for status in statuses)]
+        known += [place.name for entry in census.entries for place in entry.places if place.lat is not None]
+        self._kept = {name.lower() for name in known if not ADDRESS.search(name)}
+        self._elsewhere = {place.name.lower() for entry in others for place in entry.places}
+        self._learn_names(census.texts, {name for lead in distinct for name in lead.names if name.strip()})
+
+        towns = {place.name.lower() for lead in distinct for place in self._towns(lead)}
+        spots = {part.strip() for lead in distinct for part in (lead.address, *lead.address.split(","))}
+        spots = {spot for spot in spots if not spot.isdigit() and (" " in spot or not spot.islower())}
+        spots |= {p.name for lead in distinct for p in lead.places if p.name.lower() not in self._elsewhere}
+        self._spots = _any_of(spots - {spot for spot in spots if spot.lower() in self._kept | towns})
+        self._scrub = cache(self._without_details)
+
+    def _learn_names(self, texts: Iterable[str], marked: set[str]) -> None:
+        """A name that is found once is removed everywhere."""
+        found = {each for text in texts for each in find_names(hide_contacts(text), self._kept)}
+        officials = {word for name, official in found if official for word in (name, *name.split()[-1:])}
+        senders = {post.author.strip() for post in self._posts.values() if post.author and is_private(post)}
+        senders = {name for name in senders if (" " in name or is_given_name(name)) and name.lower() not in self._kept}
+        names = marked | (senders | {name for name, official in found if not official}) - officials
+        sure = (name.split() for name in names if name in marked or is_given_name(name.split()[0]))
+        words = {word for parts in sure for word in parts if len(word) > 2 and word not in officials}
+        words = {word for word in words if not (is_ordinary(word) or word.lower() in self._kept or is_town(word))}
+        plain = {name for name in names if " " not in name and is_ordinary(name)}  # "Grace", but not "grace"
+        self._names = _any_of(names - plain), _any_of((word.capitalize() for word in plain | words), 0)
+
+    def _without_details(self, text: str, shelter: bool = False) -> str:
+        text = POSITION.sub(EXACT_POSITION, APPEAL.sub(PROFILE, text))
+        text = self._spots.sub(STREET_ADDRESS, text)
+        if not shelter or OWN_VOICE.search(text):
+            text = ADDRESS.sub(STREET_ADDRESS, text)
+        for names in self._names:
+            text = names.sub(NAME, text)
+        return text
+
+    def _is_town(self, place: Place, told: str) -> bool:
+        name = place.name
+        if place.lat is not None and is_town(name):
+            return True
+        if SMALL_PLACE.search(name) or any(names.search(name) for names in self._names):
+            return False
+        return name.lower() in self._kept or name.lower() in self._elsewhere or is_town(name) or f" in {name}" in told
+
+    def _towns(self, entry: Entry) -> tuple[Place, ...]:
+        """Its places that are no smaller than a village or a quarter, or else the one that ends its address."""
+        street, comma, last = getattr(entry, "address", "").rpartition(",")
+        last = last.strip(" .")
+        ending = [Place(name=last)] if last and not last.islower() else []
+        told = f"{entry.text} in {last}" if comma and street else entry.text
+        found = [place for place in entry.places if self._is_town(place, told)]
+        return tuple(found or [place for place in ending if self._is_town(place, told)])
+
+    def _in_brief(self, id: str) -> str:
+        """A call for help as its need, its people and its town."""
+        if not (lead := self._leads.get(id)):
+            return NOT_QUOTED
+        return self._lead_in_brief(lead)
+
+    def _lead_in_brief(self, lead: Lead) -> str:
+        people = f": {self._scrub(lead.people)}" if lead.people else ""
+        where = ", ".join(place.name for place in self._towns(lead))
+        return f"{lead.need.capitalize()}{people}{f', in {where}' if where else ''}. {NOT_QUOTED}"
+
+    def text(self, text: str, within: Entry | Post | None) -> str:
+        ids = (within.id,) if isinstance(within, Post) else within.sources[:1] if within else ()
+        return self._scrub(text, not self._shelters.isdisjoint(ids))
+
+    def _entry(self, entry: Entry, original: Entry) -> Entry:
+        cited = original.sources if getattr(original, "generated", False) else original.sources[:1]
+        call = next((id for id in cited if id in self._calls), None)
+        if call is None and not isinstance(original, Lead):
+            places = (place for place, was in zip(entry.places, original.places, strict=True) if place.name == was.name)
+            exact = entry.text != original.text or self._scrub(entry.key) != entry.key
+            return replace(entry, places=tuple(places), key=stand_in(entry.key) if exact and entry.key else entry.key)
+        towns = tuple(map(_rounded, self._towns(original)))
+        entry = replace(entry, places=towns, key=entry.key and stand_in(entry.key))
+        if isinstance(original, Lead):
+            return replace(entry, text=self._lead_in_brief(original), address="", names=())
+        composed = isinstance(original, GroupSection) or original in self._composed
+        return entry if composed else replace(entry, text=self._in_brief(call or ""))
+
+    def _graph(self, graph: Graph, original: Graph) -> Graph:
+        def is_public(node: Node, was: Node) -> bool:
+            only_in_calls = node.kind in ("place", "entity") and self._calls.issuperset(node.sources or [""])
+            return node.name == was.name and (not only_in_calls or self._is_town(Place(name=node.name), ""))
+
+        nodes = {node.id: node for node, was in zip(graph.nodes, original.nodes, strict=True) if is_public(node, was)}
+        edges = tuple(edge for edge in graph.edges if edge.source in nodes and edge.target in nodes)
+        return rename_nodes(Graph(tuple(nodes.values()), edges), (id for id in nodes if self._scrub(id) != id))
+
+    def finish(self, record: Any, original: Any) -> Any:
+        if isinstance(record, Post):
+            if original.id in self._calls:
+                return Post(
+                    id=record.id, text=self._in_brief(record.id), time=record.time, source_type=record.source_type
+                )
+            url = record.url if record.url == original.url else None
+            return replace(record, author=original.author, url=url, lat=None, lon=None)
+        if isinstance(record, Entry):
+            return self._entry(record, original)
+        if isinstance(record, Graph):
+            return self._graph(record, original)
+        if isinstance(record, Language):
+            return replace(record, code=original.code, name=original.name)
+        return _rounded(record) if isinstance(record, Place) else record
+
+
+def _rounded(place: Place) -> Place:
+    if place.lat is None or place.lon is None:
+        return place
+    return replace(place, lat=round(place.lat, DECIMALS), lon=round(place.lon, DECIMALS))
+
+
+def for_public(report: R) -> R:
+    """The report as anyone may read it."""
+    calls, posts = calls_in(report), report.posts.values()
+    cite = StandIns(posts, also=filter(TRACEABLE.search, calls))
+    return replace(ForResponders(posts, calls, cite)(ForPublic(report)(report)), audience="public")
