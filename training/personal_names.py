@@ -9,7 +9,7 @@ from importlib import import_module
 
 from faker.providers import person
 
-from crisisbrief.render.persons import NAMES
+from crisisbrief.render.personal_names import NAMES
 from crisisbrief.tagging.places.names import dictionary
 
 

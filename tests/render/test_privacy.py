@@ -166,6 +166,7 @@ def test_other_posts_lose_names_addresses_and_positions(wording, detail, placeho
         "Mayor Elena Ortiz and Sheriff Tom Baker ordered Pine Hollow and Cedar Flat to leave. Ortiz at 6 PM Monday",
         "Hurricane Maria hit San Juan and Santa Rosa; Red Cross teams are at Mary Walker High School",
         "Highway 76 and Mill Road are closed. 3 people on Main Street, 12 road closures, 1,200 homes, 45,000 120,000",
+        "On Thursday, December 7 all 46 Manzanita Court residents left. Sandbags: Orley Library, 9 Elm Street",
         "Storm Damage Will Close Schools, Says National Weather Service",
     ],
 )
@@ -177,6 +178,14 @@ def test_a_shelter_keeps_its_address():
     text = "Shelter open at Orley Hall, 200 Main Street"
     status = r.Status(text=text, sources=("p",), kind="shelter", subject="Orley Hall", status="open")
     assert in_public(text, statuses=(status,)) == text
+
+
+def test_an_order_keeps_the_road_on_which_a_caller_lives():
+    order = "Evacuate Tanager Lane now"
+    status = r.Status(text=order, sources=("p",), kind="evacuation", subject="Zone 4", status="order")
+    lead = r.Lead(text="stuck on Tanager Lane", sources=("q",), need="trapped", urgency=1, address="Tanager Lane")
+    assert in_public(order, statuses=(status,), leads=(lead,)) == order
+    assert in_public("A boat went to Tanager Lane", leads=(lead,)) == "A boat went to [address]"
 
 
 @given(st.text("Ab c1 2.,#@/+-(\\[", max_size=40), st.text("Ab c1.,(\\[", max_size=12))

@@ -15,14 +15,14 @@ STREET_ENDING = r"stra(?:ß|ss)e|str\.|gasse|weg|platz|allee|straat|laan|gracht|
 BUILDING = r"apartments?|apartman\w*|apt|sitesi|towers?|building|bldg|residency|villa|house|cottage|farm|edif[ií]cio"
 UNIT = r"flat|apt|apartment|house|h\.? ?no|door|plot|blk|lot|room|daire|kat|piso|depto|apto|кв|rt|rw"
 
-NAME = r"(?:[^\W\d_a-zа-я][\w'’.\-]*|\d+(?:st|nd|rd|th))"  # a word that is not in lower case
+NAME = r"(?:[^\W\d_a-zа-я][\w'’.\-]{0,30}|\d{1,4}(?:st|nd|rd|th))"  # a word that is not in lower case
 NOT_A_NAME = r"(?!(?:on|in|at|of|the|and|to|from|near|by|for|along|[ap]m|people|homes|miles?|km|feet|ft|cars)\b)"
 NUMBER = r"\d{1,5}(?:[A-Za-z]|[/\-]\d{1,4}[A-Za-z]?| bis)?\b"
 MARKED = rf"(?:(?i:n[o°º]|nr|д)[.:]? ?|# ?){NUMBER}"
-NO_COUNT = r"(?![:.,]\d| ?(?:%|[ap]\.?m\b|people|personas|homes|km))"
+NO_COUNT = r"(?!(?<=\d)[:.,]\d| ?(?:%|[ap]\.?m\b|people|personas|residents|homes|km))"
 ADDRESS = re.compile(
     rf"(?<![\w.:$\-])(?<!\d,)(?<!Highway )(?<!Hwy )(?<!Route )(?:{MARKED}|{NUMBER}),? (?:"
-    rf"(?:{NOT_A_NAME}(?!(?i:[ap]m)\b){NAME} ){{1,4}}(?i:{STREET})\b"  # 14 Alder Road
+    rf"(?:{NOT_A_NAME}(?!(?i:[ap]m)\b){NAME} ){{1,4}}(?i:{STREET})\b{NO_COUNT}"  # 14 Alder Road
     rf"|(?i:{STREET_FIRST})\.? (?:(?:de|du|des|la|le) |[dl]['’])*{NAME}(?: {NAME}){{0,2}})"  # 14 rue des Lilas
     rf"|(?<=\b(?i:at) ){NUMBER} (?:(?:{NOT_A_NAME}[a-z]+ ){{1,3}}(?:{STREET})\b"  # at 14 alder road
     rf"|(?![AP]\.?M\b|[A-Z]{{3}}\b|\w+day\b){NAME}(?: {NAME}){{1,2}})"  # at 14 Las Palmas
@@ -32,7 +32,7 @@ ADDRESS = re.compile(
     rf"|\b(?:{NAME} ){{1,3}}(?i:{STREET_TURKISH}|apartman\w*|sitesi|stra(?:ß|ss)e|utca)\b\.?(?: {NUMBER})?"
     rf"|\b[A-ZÄÖÜÅ][\w\-]{{2,30}}(?:{STREET_ENDING}) {NUMBER}{NO_COUNT}"  # Lindenstraße 14
     rf"|\b(?<![A-Z][a-z]{{3}} )(?<![A-Z][a-z]{{4}} )(?i:{UNIT})\.?:? ?(?:{MARKED}|{NUMBER}){NO_COUNT}"  # flat 4
-    r"|\d+丁目[\d\-番地号]*|\d+番地?\d+号?|\w{1,6}[路街巷]\d+[号號]"
+    r"|\d{1,3}丁目[\d\-番地号]*|\d{1,4}番地?\d+号?|\w{1,6}[路街巷]\d+[号號]"
     r"|\b[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}\b(?<![AP]M)|\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b"  # a few houses' postcodes
 )
 POSITION = re.compile(

@@ -64,12 +64,16 @@ SERVES = any_word(
     r"(?:re)?open(?:ed)?|accept\w*|tak(?:es|ing)|offer\w*|provid\w*|deliver\w*|running|distribut\w*|ask(?:s|ing)|"
     r"urg(?:es|ing)|says|should|them|information|info|assistance|questions|inquiries"
 )
-NAME = rf"(?!(?i:{BODY}|{VENUE}|{LINE}|the|us|for|now|today|tel|phone)\b)[A-Z][a-z]+\.?"
-NAMED = re.compile(rf"\b(?i:call|contact|text|ring|phone|or|volunteer|owner) (?:{NAME} ?){{1,2}}(?:at|on)?\W*$")
-SIGNED = re.compile(rf"\s*[(\-–—~] ?(?:{NAME} ?){{1,2}}(?:\)|\W*$)")
+NAME = r"((?:(?!(?:The|Us|For|Now|Today|Tel|Phone)\b)[A-Z][a-z]+\.? ?){1,2})"
+NAMED = re.compile(rf"\b(?i:call|contact|text|ring|phone|or|volunteer|owner) {NAME}(?:at|on)?\W*$")
+SIGNED = re.compile(rf"\s*[(\-–—~] ?{NAME}(?:\)|\W*$)")
 SENTENCE_END = re.compile(r"(?<=[a-z\d)]{3})(?<![Tt]el)(?<![Dd]ept)(?<!nos)[.!?]\s")
 WORD = re.compile(r"[^\W\d]{2,}")
 BEFORE, AFTER = 200, 50  # characters that may say whose a number is
+
+
+def _is_person(name: re.Match[str] | None) -> bool:
+    return bool(name and not OWNER.search(name[1]) and not HELP_LINE.search(name[1]))
 
 
 def _is_vouched_for(before: str, label: str, after: str, *, lead: bool) -> bool:
@@ -103,7 +107,8 @@ def private_numbers(text: str, spans: Sequence[tuple[int, int]], *, lead: bool) 
         label, after = SENTENCE_END.split(before)[-1], SENTENCE_END.split(text[end : min(following, end + AFTER)])[0]
         # In a list of lines, only a short label stands between one number and the next.
         goes_on = public and len(WORD.findall(before)) <= (4 if listing else 0) + before.split().count("or")
-        if NAMED.search(label[-60:]) or (SIGNED.match(after) and not listing and not HELP_LINE.search(label)):
+        signed = _is_person(SIGNED.match(after)) and not listing and not HELP_LINE.search(label)
+        if signed or _is_person(NAMED.search(label[-60:])):
             public = False
         else:
             public = (goes_on and not PERSONAL.search(before)) or _is_vouched_for(before, label, after, lead=lead)

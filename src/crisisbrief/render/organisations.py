@@ -2,7 +2,7 @@
 
 import re
 
-from crisisbrief.render.persons import is_given_name
+from crisisbrief.render.personal_names import is_given_name
 
 PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # Only a body calls itself one of these.

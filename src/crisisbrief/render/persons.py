@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from functools import cache
-from pathlib import Path
 
 from crisisbrief.render.addresses import BUILDING, STREET, STREET_FIRST
 from crisisbrief.render.help_lines import BODY, VENUE, any_word
-
-NAMES = Path(__file__).with_name("personal_names.txt")
+from crisisbrief.render.personal_names import is_given_name, is_surname
 
 CAPITALISED = r"[A-ZÀ-ÖØ-ÞĞİŞŁŚŻČŠŽĐΑ-ΩЀ-Я](?:['’][A-Z])?[^\W\d_A-Z]++(?:-?[A-Z][^\W\d_]++)?"
 WORD = re.compile(CAPITALISED)
@@ -30,8 +27,9 @@ OPENS_A_PLACE = any_word(
 CLOSES_A_PLACE = any_word(
     rf"{STREET}|{BUILDING}|{BODY}|{VENUE}|city|town|village|district|parish|park|creek|river|lake|island|beach|ridge|"
     r"valley|canyon|hollow|flat|springs|falls|bay|dam|bridge|highway|airport|school|high|elementary|college|"
-    r"university|church|hall|stadium|fire|news|times|national|state|community|memorial|power|energy"
+    r"university|church|hall|stadium|fire|news|times|national|state|community|memorial|power|energy|forest"
 )
+LOWER_STREET = re.compile(r" (?:road|rd|street|avenue|ave|blvd)\b")
 IN_OFFICE, THEN_OFFICE = any_word(OFFICE, r"[.,]? $"), re.compile(rf"(?i), (?:\w+ ){{0,4}}(?:{OFFICE})\b")
 AT_A_PLACE = any_word(r"in|at|near|from|across|around|of|the|en|em|à", " $")
 KIN = (
@@ -44,19 +42,13 @@ INTRODUCED = any_word(
     " $",
 )
 ADDRESSED = any_word(r"call|contact|text|ring|this is|i am|i'm|thanks|(?:\[phone\]|\[email\]) ?[(\-–,]?|[\-–—~]", " ?$")
+DATE = re.compile(
+    r"(?:January|February|March|April|May|June|July|August|\w+(?:ember|ober)|Jan|Mar|Dec|[A-Z][a-z]{2,5}day)$"
+)
 DESCRIBED = re.compile(
     r",? \(?(?:aged? )?\d\d?[,)]|\W{1,3}(?:(?:on|at) )?\[(?:phone|email)\]|,? (?:who )?lives\b|"
     r" (?:is|was|has|went|remains) (?:\w+ ){0,2}(?:missing|seen|found|unaccounted|rescued)"
 )
-
-
-@cache
-def _listed() -> frozenset[str]:
-    return frozenset(NAMES.read_text(encoding="utf-8").split())
-
-
-def is_given_name(word: str) -> bool:
-    return word.lower() in _listed()
 
 
 def is_ordinary(word: str) -> bool:
@@ -74,7 +66,7 @@ def is_town(name: str) -> bool:
 
 
 def _may_name(word: str) -> bool:
-    known = is_given_name(word) or word in _listed() or not is_ordinary(word)
+    known = is_given_name(word) or is_surname(word) or not is_ordinary(word)
     return known and not (
         CLOSES_A_PLACE.fullmatch(word) or any(p.fullmatch(word + " ") for p in (IN_OFFICE, INTRODUCED))
     )
@@ -83,9 +75,9 @@ def _may_name(word: str) -> bool:
 def _is_person(words: Sequence[str], before: str, after: str) -> bool:
     if INTRODUCED.search(before) and not CLOSES_A_PLACE.match(after.lstrip()):
         return True
-    if OPENS_A_PLACE.search(before) or OPENS_A_PLACE.match(words[0] + " "):
+    if all(map(DATE.match, words)) or OPENS_A_PLACE.search(before) or OPENS_A_PLACE.match(words[0] + " "):
         return False
-    if CLOSES_A_PLACE.match(after, 1) and after[0] == " " and after[1].isupper():
+    if CLOSES_A_PLACE.match(after, 1) and after[0] == " " and (after[1].isupper() or LOWER_STREET.match(after)):
         return False
     given, unusual = is_given_name(words[0]), not any(map(is_ordinary, words))
     if is_town(" ".join(words)):

@@ -4,17 +4,30 @@ Calls for help are never quoted, so little depends on finding each detail in the
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from crisisbrief.records import Entry, Graph, GroupSection, Language, Lead, Node, Place, Post, Report, Status
+from crisisbrief.records import (
+    Development,
+    Entry,
+    Graph,
+    GroupSection,
+    Language,
+    Lead,
+    Node,
+    Place,
+    Post,
+    Report,
+    Status,
+)
 from crisisbrief.render.addresses import ADDRESS, POSITION, SMALL_PLACE
 from crisisbrief.render.contacts import PROFILE, hide_contacts
-from crisisbrief.render.help_lines import OWN_VOICE
-from crisisbrief.render.persons import find_names, is_given_name, is_ordinary, is_town
+from crisisbrief.render.help_lines import OWN_VOICE, VENUE, any_word
+from crisisbrief.render.personal_names import is_given_name
+from crisisbrief.render.persons import find_names, is_ordinary, is_town
 from crisisbrief.render.privacy import ForResponders, Walk, calls_in, is_private, rename_nodes
 from crisisbrief.render.stand_ins import StandIns, stand_in
 
@@ -23,6 +36,7 @@ R = TypeVar("R", bound=Report)
 NAME, STREET_ADDRESS, EXACT_POSITION = "[name]", "[address]", "[position]"
 NOT_QUOTED = "A call for help, not quoted in this copy."
 APPEAL = re.compile(r"(?<!\S)\S*?(?:gofundme\.com|gofund\.me|gf\.me|justgiving\.com)/\S*")  # it names whom it is for
+OF_A_VENUE = any_word(rf"{VENUE}|school|hall|library|station|depot", r"(?:,| is)?(?: located)?(?: at)?[ :(]+$")
 TRACEABLE = re.compile(r"\d{15}|/")  # an id that opens the post on its platform
 DECIMALS = 2  # of a degree: about a kilometre
 LETTER = r"[^\W_\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"  # of a script that parts its words
@@ -78,12 +92,18 @@ class ForPublic(Walk):
         self._elsewhere = {place.name.lower() for entry in others for place in entry.places}
         self._learn_names(census.texts, {name for lead in distinct for name in lead.names if name.strip()})
 
-        towns = {place.name.lower() for lead in distinct for place in self._towns(lead)}
-        spots = {part.strip() for lead in distinct for part in (lead.address, *lead.address.split(","))}
-        spots = {spot for spot in spots if not spot.isdigit() and (" " in spot or not spot.islower())}
-        spots |= {p.name for lead in distinct for p in lead.places if p.name.lower() not in self._elsewhere}
-        self._spots = _any_of(spots - {spot for spot in spots if spot.lower() in self._kept | towns})
+        notices = (*statuses, *(entry for entry in others if isinstance(entry, Development)))
+        self._learn_spots(distinct, "\n".join(entry.text for entry in notices))
         self._scrub = cache(self._without_details)
+
+    def _learn_spots(self, leads: Collection[Lead], notices: str) -> None:
+        """Where the callers are. A town stays, and so does a whole road that an order or a closure names."""
+        spots = {part.strip() for lead in leads for part in (lead.address, *lead.address.split(","))}
+        spots |= {p.name for lead in leads for p in lead.places if p.name.lower() not in self._elsewhere}
+        towns = self._kept | {place.name.lower() for lead in leads for place in self._towns(lead)}
+        vague = {spot for spot in spots if spot.isdigit() or (spot.islower() and " " not in spot)}
+        roads = {spot for spot in spots if spot.istitle() and spot.replace(" ", "").isalpha() and spot in notices}
+        self._spots = _any_of(spot for spot in spots - vague - roads if spot.lower() not in towns)
 
     def _learn_names(self, texts: Iterable[str], marked: set[str]) -> None:
         """A name that is found once is removed everywhere."""
@@ -101,8 +121,12 @@ class ForPublic(Walk):
     def _without_details(self, text: str, shelter: bool = False) -> str:
         text = POSITION.sub(EXACT_POSITION, APPEAL.sub(PROFILE, text))
         text = self._spots.sub(STREET_ADDRESS, text)
-        if not shelter or OWN_VOICE.search(text):
-            text = ADDRESS.sub(STREET_ADDRESS, text)
+
+        def hide(address: re.Match[str]) -> str:
+            venue = shelter or OF_A_VENUE.search(address.string, max(0, address.start() - 30), address.start())
+            return address[0] if venue and not OWN_VOICE.search(address.string) else STREET_ADDRESS
+
+        text = ADDRESS.sub(hide, text)
         for names in self._names:
             text = names.sub(NAME, text)
         return text
