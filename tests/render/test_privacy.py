@@ -114,6 +114,15 @@ def test_the_public_copy_keeps_need_people_town_and_counts(report):
     assert [node.name for node in copy.periods[0].graph.nodes] == ["Children"] and not copy.periods[0].graph.edges
 
 
+def test_a_span_cut_from_a_handle_or_a_number_does_not_give_it_away():
+    call = r.Post(id="p", text="Ravi is trapped at 4 Elm Road 98765 43210, tell @ivo_quillf_99")
+    spans = {"address": "4 Elm Road 98765", "people": "ivo_quillf", "names": ("Ravi", "ivo_quillf_99")}
+    made = report_of(call, leads=(r.Lead(text=call.text, sources=("p",), need="trapped", urgency=1, **spans),))
+    (lead,) = hide(made).periods[0].leads
+    assert (lead.address, lead.people, lead.names) == ("4 Elm Road …", "…", ("Ravi", "…"))
+    assert "quillf" not in repr(for_public(made))
+
+
 def test_a_call_whose_spans_were_missed_is_still_not_quoted():
     call = r.Post(id="938912345678901234", text="王芳和孩子被困在幸福小区")
     copy = for_public(report_of(call, leads=(r.Lead(text=call.text, sources=(call.id,), need="trapped", urgency=1),)))

@@ -1,5 +1,6 @@
 """The copy for responders: a report without private contact details. Every format is written from a copy."""
 
+import re
 from collections.abc import Collection, Iterable
 from functools import cache
 from typing import Any, TypeVar
@@ -7,7 +8,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crisisbrief.records import Edge, Entry, Fact, Graph, Post, Report
+from crisisbrief.records import Edge, Entry, Fact, Graph, Node, Place, Post, Report
 from crisisbrief.render.contacts import hide_contacts, hide_link
 from crisisbrief.render.organisations import is_organisation
 from crisisbrief.render.plain import web_link
@@ -21,6 +22,10 @@ KEPT = frozenset(
     "id sources key query queries request volume timezone hazard method audience kind group lifeline section topic "
     "status need mark trend source_type quiet_counties".split()
 )
+# Fields that hold a few words cut from a post. Out of their context, a piece of a handle or a number looks harmless.
+SPANS = ("address", "people", "names", "places", "speaker", "who", "scope", "subject", "name")
+POSTS = 10  # of an entry's sources, that a report holds
+PIECE = re.compile(r"\w{3,}")
 CORRESPONDENCE = ("whatsapp", "telegram", "messenger", "signal", "sms", "chat", "mail")  # in a source type
 
 
@@ -67,7 +72,8 @@ class ForResponders(Walk):
     def __init__(self, posts: Collection[Post], calls: Collection[str], cite: StandIns | None = None) -> None:
         """`calls` are the ids of the posts that speak of someone in danger."""
         self._calls, self._cite, self._hide = calls, cite or StandIns(posts), cache(hide_contacts)
-        self._senders = {post.author for post in posts if is_private(post)}
+        self._texts = {post.id: post.text for post in posts}
+        self.senders = {post.author for post in posts if post.author and is_private(post)}
 
     def text(self, text: str, within: Entry | Post | None) -> str:
         if isinstance(within, Post):
@@ -75,7 +81,25 @@ class ForResponders(Walk):
         hidden = self._hide(text, lead=within is not None and any(id in self._calls for id in within.sources[:1]))
         return quote(hidden) if isinstance(within, Fact) and len(text) <= LIMIT < len(hidden) else hidden
 
+    def _without_pieces(self, record: Any) -> Any:
+        """The record with only those words in its spans that still show in its sources."""
+        told = [(self._texts[id], id in self._calls) for id in record.sources[:POSTS] if id in self._texts]
+        written = "\n".join(text for text, _ in told).lower()
+        shown = "\n".join(self._hide(text, lead=lead) for text, lead in told).lower()
+
+        def cleared(span: Any) -> Any:
+            if isinstance(span, tuple):
+                return tuple(map(cleared, span))
+            if isinstance(span, Place):
+                return replace(span, name=cleared(span.name))
+            return PIECE.sub(lambda m: "…" if m[0].lower() in written and m[0].lower() not in shown else m[0], span)
+
+        spans = (name for name in SPANS if written != shown and hasattr(record, name))
+        return replace(record, **{name: cleared(getattr(record, name)) for name in spans})
+
     def finish(self, record: Any, original: Any) -> Any:
+        if isinstance(record, Entry | Node):
+            record = self._without_pieces(record)
         if isinstance(record, Post):
             private, (id,) = is_private(record), self._cite((record.id,))
             url = record.url and web_link(hide_link(record.url))
@@ -83,14 +107,15 @@ class ForResponders(Walk):
             author = None if private or not record.author else hide_contacts(record.author)
             return replace(record, id=id, author=author, url=None if signed else url)
         if isinstance(record, Graph):
-            return rename_nodes(record, (node.id for node in record.nodes if self._hide(node.id) != node.id))
+            pairs = zip(record.nodes, original.nodes, strict=True)
+            return rename_nodes(record, (a.id for a, b in pairs if a.name != b.name or self._hide(a.id) != a.id))
         if isinstance(record, Report):
             return replace(record, posts={post.id: post for post in record.posts.values()}, audience="responders")
         if isinstance(record, Entry) and record.key:
             # A key may be made from a caller's number, or from a post's id.
             plain = self._hide(record.key, lead=True) == record.key and self._cite(record.sources) == record.sources
             record = record if plain else replace(record, key=stand_in(record.key))
-        if getattr(record, "speaker", "") in self._senders:
+        if getattr(record, "speaker", "") in self.senders:
             record = replace(record, speaker="")
         return replace(record, sources=self._cite(record.sources)) if hasattr(record, "sources") else record
 

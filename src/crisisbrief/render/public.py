@@ -24,11 +24,11 @@ from crisisbrief.records import (
     Status,
 )
 from crisisbrief.render.addresses import ADDRESS, POSITION, SMALL_PLACE
-from crisisbrief.render.contacts import PROFILE, hide_contacts
+from crisisbrief.render.contacts import PROFILE
 from crisisbrief.render.help_lines import OWN_VOICE, VENUE, any_word
 from crisisbrief.render.personal_names import is_given_name
 from crisisbrief.render.persons import find_names, is_ordinary, is_town
-from crisisbrief.render.privacy import ForResponders, Walk, calls_in, is_private, rename_nodes
+from crisisbrief.render.privacy import ForResponders, Walk, calls_in, rename_nodes
 from crisisbrief.render.stand_ins import StandIns, stand_in
 
 R = TypeVar("R", bound=Report)
@@ -74,13 +74,15 @@ class Census(Walk):
 
 
 class ForPublic(Walk):
-    def __init__(self, report: Report) -> None:
+    """Takes the responders' copy, and the names of the private authors that it has lost."""
+
+    def __init__(self, report: Report, senders: Collection[str]) -> None:
         census, self._calls = Census(report), calls_in(report)
         leads = {id: entry for entry in census.entries if isinstance(entry, Lead) for id in entry.sources}
         distinct = {entry for entry in census.entries if isinstance(entry, Lead)}
         others = [entry for entry in census.entries if self._calls.isdisjoint(entry.sources[:1])]
         statuses = [entry for entry in others if isinstance(entry, Status)]
-        self._leads, self._posts = leads, report.posts
+        self._leads, self._senders = leads, senders
         self._composed = set(report.overview.summary if report.overview else ())
         self._composed |= {e.follow_up for e in census.entries if isinstance(e, GroupSection) and e.follow_up}
         self._shelters = {id for status in statuses if status.kind == "shelter" for id in status.sources}
@@ -107,9 +109,9 @@ class ForPublic(Walk):
 
     def _learn_names(self, texts: Iterable[str], marked: set[str]) -> None:
         """A name that is found once is removed everywhere."""
-        found = {each for text in texts for each in find_names(hide_contacts(text), self._kept)}
+        found = {each for text in texts for each in find_names(text, self._kept)}
         officials = {word for name, official in found if official for word in (name, *name.split()[-1:])}
-        senders = {post.author.strip() for post in self._posts.values() if post.author and is_private(post)}
+        senders = {name.strip() for name in self._senders if name.strip()}
         senders = {name for name in senders if (" " in name or is_given_name(name)) and name.lower() not in self._kept}
         names = marked | (senders | {name for name, official in found if not official}) - officials
         sure = (name.split() for name in names if name in marked or is_given_name(name.split()[0]))
@@ -212,5 +214,6 @@ def _rounded(place: Place) -> Place:
 def for_public(report: R) -> R:
     """The report as anyone may read it."""
     calls, posts = calls_in(report), report.posts.values()
-    cite = StandIns(posts, also=filter(TRACEABLE.search, calls))
-    return replace(ForResponders(posts, calls, cite)(ForPublic(report)(report)), audience="public")
+    responders = ForResponders(posts, calls, StandIns(posts, also=filter(TRACEABLE.search, calls)))
+    copy = responders(report)
+    return replace(ForPublic(copy, responders.senders)(copy), audience="public")
