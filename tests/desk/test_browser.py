@@ -131,7 +131,7 @@ def test_from_upload_through_review_to_a_published_word_file(tab):
         check(tab, name.lower())
 
     with tab.expect_download() as download:
-        tab.get_by_role("link", name="Word, report no. 1").press("Enter")
+        tab.get_by_role("link", name="Word, report no. 1, for responders").press("Enter")
     assert download.value.suggested_filename == "heron-fire-report-1.docx"
     words = "".join(Document(download.value.path()).element.xpath("//w:t/text()"))
     assert all(said in words for said in ("no. 1", "350 acres", "pinned by a reviewer", "handled", "Birch Lane"))
