@@ -107,7 +107,7 @@ def test_the_public_copy_points_to_nobody(report, format):
 def test_the_public_copy_keeps_need_people_town_and_counts(report):
     copy = for_public(report)
     (lead,), (figure,) = copy.periods[0].leads, copy.periods[0].figures
-    assert lead.text.startswith("Trapped: [name] and 3 kids, in Orley.")
+    assert lead.text == "[name] and 3 kids, in Orley. A call for help (trapped), not quoted in this copy."
     assert lead.places == (r.Place(name="Orley"),) and copy.posts[lead.sources[0]].text == lead.text
     assert figure.text == "Police say 4 died. A boat went [address] for [name], says @…"
     assert copy.overview.summary[0].text == "1 call is open, at [address]."
@@ -121,6 +121,11 @@ def test_a_span_cut_from_a_handle_or_a_number_does_not_give_it_away():
     (lead,) = hide(made).periods[0].leads
     assert (lead.address, lead.people, lead.names) == ("4 Elm Road …", "…", ("Ravi", "…"))
     assert "quillf" not in repr(for_public(made))
+
+
+def test_a_name_that_was_taken_for_the_people_is_removed():
+    lead = r.Lead(text="priya and baby Hope", sources=("p",), need="trapped", urgency=1, people="priya and baby Hope")
+    assert for_public(report_of(leads=(lead,))).periods[0].leads[0].people == "[name] and baby [name]"
 
 
 def test_a_call_whose_spans_were_missed_is_still_not_quoted():
@@ -252,7 +257,7 @@ def test_the_command_and_the_library_give_a_public_copy(posts, tmp_path, capsys)
     assert main(["report", str(source), "--public"]) == 0
     made = crisisbrief.report(source, public=True, out=tmp_path / "report.md")
     for text in capsys.readouterr().out, (tmp_path / "report.md").read_text(), made.render("json").decode():
-        assert "Trapped" in text and "Asha" not in text and "Alder Road" not in text
+        assert "trapped" in text and "Asha" not in text and "Alder Road" not in text
     assert main(["report", str(source), "--public", "--contacts"]) == 1
     assert "only one" in capsys.readouterr().err
 

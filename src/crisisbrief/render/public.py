@@ -157,9 +157,18 @@ class ForPublic(Walk):
         return self._lead_in_brief(lead)
 
     def _lead_in_brief(self, lead: Lead) -> str:
-        people = f": {self._scrub(lead.people)}" if lead.people else ""
         where = ", ".join(place.name for place in self._towns(lead))
-        return f"{lead.need.capitalize()}{people}{f', in {where}' if where else ''}. {NOT_QUOTED}"
+        who = ", ".join(filter(None, (self._people(lead), where and f"in {where}")))
+        return f"{who[:1].upper()}{who[1:]}{'. ' * bool(who)}A call for help ({lead.need}), not quoted in this copy."
+
+    def _people(self, lead: Lead) -> str:
+        """Who and how many, without any word that could be a name."""
+
+        def hide(word: re.Match[str]) -> str:
+            named = (is_given_name(word[0]) and not is_ordinary(word[0])) or (word.start() and word[0].istitle())
+            return NAME if named else word[0]
+
+        return re.sub(r"[^\W\d]{2,}", hide, self._scrub(lead.people))
 
     def text(self, text: str, within: Entry | Post | None) -> str:
         ids = (within.id,) if isinstance(within, Post) else within.sources[:1] if within else ()
@@ -175,7 +184,9 @@ class ForPublic(Walk):
         towns = tuple(map(_rounded, self._towns(original)))
         entry = replace(entry, places=towns, key=entry.key and stand_in(entry.key))
         if isinstance(original, Lead):
-            return replace(entry, text=self._lead_in_brief(original), address="", names=())
+            return replace(
+                entry, text=self._lead_in_brief(original), address="", people=self._people(original), names=()
+            )
         composed = isinstance(original, GroupSection) or original in self._composed
         return entry if composed else replace(entry, text=self._in_brief(call or ""))
 
