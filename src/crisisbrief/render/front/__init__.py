@@ -8,19 +8,19 @@ from msgspec.structs import replace
 from crisisbrief.records import Development, Entry
 from crisisbrief.render.front.figures import figures
 from crisisbrief.render.front.people import groups, leads
-from crisisbrief.render.front.room import line_size, section_size, size, tight, within
+from crisisbrief.render.front.room import line_size, repeats, section_size, size, tight, within
 from crisisbrief.render.front.statuses import statuses
 from crisisbrief.render.incident import Incident
 from crisisbrief.render.lines import COMPOSED, Block, Line, Section
 from crisisbrief.render.wording import READERS, clip, count
-from crisisbrief.text import words
 
 WORDS = 700
-ROOM = {"notices": 60, "summary": 110, "figures": 50, "leads": 50, "statuses": 45, "groups": 45}  # in words
+ROOM = {"notices": 60, "summary": 110, "figures": 50, "leads": 50, "statuses": 45, "groups": 40}  # in words
 ORDER = ("summary", "figures", "leads", "statuses", "developments", "groups")
-MOST_DEVELOPMENTS = 32  # more lines would not fit a sheet, however short
+MOST_DEVELOPMENTS = 36  # more lines would not fit a sheet, however short
+FOR_OLD_LEADS = 80  # words that must be over before old leads are quoted
+STEP = 8  # words by which a section's spare room is cut until it fits
 PASSING = ("warning", "lifeline", "need")  # topics whose lines mislead without their date
-SAME = 0.75  # the share of a line's words that another one from its post must hold to have told it
 
 
 class Front(Struct, frozen=True, kw_only=True):
@@ -54,14 +54,7 @@ def _summary(incident: Incident) -> Section:
 
 
 def _quoting(sections: Iterable[Section]) -> list[Entry]:
-    return [line.entry for section in sections for line in section.lines() if line.entry and line.text in line.shown]
-
-
-def _repeats(entry: Entry, other: Entry) -> bool:
-    if entry.text in other.text:
-        return True
-    said = set(words(entry.text))
-    return entry.sources[:1] == other.sources[:1] and len(said & set(words(other.text))) >= SAME * len(said)
+    return [line.entry for each in sections for line in each.lines() if line.entry and line.text in line.shown]
 
 
 def _developments(incident: Incident, room: int, quoted: list[Entry]) -> Section:
@@ -77,7 +70,7 @@ def _developments(incident: Incident, room: int, quoted: list[Entry]) -> Section
         day = clock.day(entry.time) if entry.time and passing and not (new or clock.is_recent(entry.time)) else ""
         generated = "generated" if not isinstance(entry, Development) and entry.generated else ""
         line = tight(incident.liner.fact(entry), "New" * (new and some_old), entry.text, day, generated)
-        if line_size(line) <= room and len(kept) < MOST_DEVELOPMENTS and not any(_repeats(entry, e) for e in quoted):
+        if line_size(line) <= room and len(kept) < MOST_DEVELOPMENTS and not repeats(entry, quoted):
             kept[at], room, quoted = line, room - line_size(line), [*quoted, entry]
     if not told:
         return empty
@@ -92,25 +85,26 @@ def first_page(incident: Incident, notices: Sequence[str]) -> Front:
     def left() -> int:
         return room - sum(map(section_size, page.values()))
 
-    def told() -> frozenset[str]:
-        return frozenset(entry.text for entry in _quoting(each for each in page.values() if each.key != "groups"))
-
     makers: dict[str, Callable[[int], Section]] = {
-        "leads": lambda room: leads(incident, room, spare="developments" in page),
+        "leads": lambda room: leads(incident, room, ("open",)),
         "statuses": lambda room: statuses(incident, room),
-        "groups": lambda room: groups(incident, room, told()),
+        "groups": lambda room: groups(incident, room, _quoting(s for s in page.values() if s.key != "groups")),
         "figures": lambda room: figures(incident, room),
     }
     for key, make in makers.items():
         page[key] = make(ROOM[key])
     page["developments"] = _developments(incident, left(), _quoting(page.values()))
-    # Where there are few developments, as among text messages, the other sections share what is over.
-    for key, share in (("statuses", 4), ("groups", 3), ("figures", 4), ("leads", 1)):
-        if left() >= ROOM[key] // 2:
-            wider = makers[key](ROOM[key] + left() // share)
-            fits = section_size(wider) - section_size(page[key]) <= left()
-            if fits and len([*wider.lines()]) >= len([*page[key].lines()]):
-                page[key] = wider
+
+    def widen(key: str, make: Callable[[int], Section], share: int) -> None:
+        """Give a section a share of the words that are over."""
+        now, over = section_size(page[key]), left()
+        wider = map(make, range(now + over // share, now, -STEP))
+        page[key] = next((each for each in wider if now <= section_size(each) <= now + over), page[key])
+
+    for key, share in (("leads", 2), ("groups", 2), ("statuses", 3), ("figures", 3)):
+        widen(key, makers[key], share)
+    states = ("open", "old") if left() >= FOR_OLD_LEADS else ("open",)
+    widen("leads", lambda room: leads(incident, room, states), 1)
     sections = (page[key] for key in ORDER)
     return Front(
         dateline=dateline,

@@ -12,6 +12,7 @@ from crisisbrief.render.wording import clip, trend
 
 COLUMNS = ("Figure", "Value", "As of", "Change", "Source")  # the citation closes the last
 MOST_ROWS = 13
+LIVES = (*CASUALTIES, "stranded", "cases")  # kinds whose parts and fears are worth a row
 PARTS = 2  # under each total
 
 
@@ -24,19 +25,21 @@ def _row(figure: Figure, incident: Incident) -> Line:
 
 
 def figures(incident: Incident, room: int) -> Section:
-    """Totals come first for room, then what is feared and the largest parts. Each stands under its total."""
+    """Every total, and in the room that is left, what is feared and the largest parts. Each stands under its total."""
     period = incident.period
-    totals = {figure.label for figure in period.figures}
     labels = list(dict.fromkeys(figure.label for figure in (*period.figures, *period.parts, *period.feared)))
+    totals = {figure.label for figure in period.figures}
     parts = [part for label in labels for part in [each for each in period.parts if each.label == label][:PARTS]]
-    ranked = sorted(
-        (*period.figures, *period.feared, *parts),
-        key=lambda f: (
-            f.mark != "pinned",
-            (f not in period.figures) + (f.kind not in CASUALTIES and f.label in totals),
-        ),
-    )[:MOST_ROWS]
-    kept = ranked[: len(list(within((_row(figure, incident) for figure in ranked), room)))]
+    others = [
+        *(figure for figure in (*period.feared, *parts) if figure.mark == "pinned" or figure.kind in LIVES),
+        *(part for part in parts if part.mark != "pinned" and part.kind not in LIVES and part.label not in totals),
+    ]
+    ranked = [*period.figures, *sorted(others, key=lambda figure: figure.mark != "pinned")][:MOST_ROWS]
+    rows = [_row(figure, incident) for figure in ranked]
+    grave = sum(figure.kind in CASUALTIES for figure in period.feared)  # a feared toll is never left for lack of room
+    kept = ranked[
+        : max(len(list(within(rows, room))), len(list(within(rows[: len(period.figures) + grave], 2 * room))))
+    ]
     kept.sort(key=lambda figure: (labels.index(figure.label), figure in period.feared, figure in parts))
     rows = [_row(figure, incident) for figure in kept]
     used = [name == "Source" or any(row.cells[at] for row in rows) for at, name in enumerate(COLUMNS)]

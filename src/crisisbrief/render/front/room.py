@@ -4,8 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from crisisbrief.records import Entry
 from crisisbrief.render.lines import Block, Line, Section
+from crisisbrief.text import words
 
+SAME = 0.75  # the share of a line's words that another one from its post must hold to have told it
 LETTERS_A_WORD = 9  # text with fewer spaces, such as Chinese, takes room all the same
 
 
@@ -44,4 +47,14 @@ def tight(line: Line, label: str, text: str, *notes: str) -> Line:
         Line(text=line.text, entry=line.entry, tone=line.tone, groups=line.groups, cites=line.cites),
         label=label and f"{label}:",
         instead=f"{text} ({noted})".strip() if noted else text,
+    )
+
+
+def repeats(entry: Entry, others: Iterable[Entry]) -> bool:
+    """Whether one of the others tells it already. Two sentences of one long post are not the same."""
+    said = set(words(entry.text))
+    return any(
+        entry.text in other.text
+        or (entry.sources[:1] == other.sources[:1] and len(said.intersection(words(other.text))) >= SAME * len(said))
+        for other in others
     )

@@ -17,6 +17,7 @@ ORDERS = ("order", "shelter in place")
 FIRST = (*ORDERS, CONFLICT, "warning", "closed", "down", "full", "open")
 ENDED = ("lifted", "reopened", "restored")
 WORDS = {"order": "ordered", "evacuations reported": "reported"}
+MOST_OLD = 3
 LONGEST_NAME = 8  # words
 
 
@@ -30,9 +31,9 @@ class State:
     named: int = 0
 
     def nameable(self) -> int:
-        """Old subjects are named only if all are old, and then not if they have ended."""
+        """A few old subjects are named if all are old, unless they have ended."""
         recent = sum(not each.old for each in self.subjects)
-        return recent or (0 if self.status in ENDED else len(self.subjects))
+        return recent or (0 if self.status in ENDED else min(len(self.subjects), MOST_OLD))
 
     def lines(self, incident: Incident) -> Iterator[Line]:
         old = [each for each in self.subjects if each.old]
@@ -86,11 +87,11 @@ def statuses(incident: Incident, room: int) -> Section:
     rest = Block(form="run" if unnamed else "list", lines=tuple(unnamed), note=silent and f"No word found: {silent}.")
     room -= sum(map(block_size, (*_blocks(states, incident), rest)))
     turns = [
-        (at // 3 if state.status in ORDERS else at, rank, at)
+        (at // 3 if state.status in ORDERS else at, state.status not in (*ORDERS, "lifted"), rank, at)
         for rank, state in enumerate(states)
         for at in range(min(state.nameable(), max(room, 1)))
     ]
-    for _, rank, at in sorted(turns):
+    for *_, rank, at in sorted(turns):
         state = states[rank]
         cost = size(clip(state.subjects[at].subject, LONGEST_NAME)) + (not at)
         if state.named == at and (cost <= room or (state.status in ORDERS and not at)):
