@@ -81,3 +81,21 @@ def test_an_interrupt_leaves_the_earlier_file_and_nothing_else(tmp_path, monkeyp
     with pytest.raises(KeyboardInterrupt):
         write_whole(tmp_path / "report.md", b"later")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"earlier"]
+
+
+def test_out_may_repeat_and_a_bad_name_stops_all(tmp_path, capsys):
+    names = [tmp_path / "a.md", tmp_path / "b.json"]
+    assert main(["report", "--example", "--out", str(names[0]), "--out", "c.pdf"]) == 1
+    assert not names[0].exists()
+    assert main(["report", "--example", *(f"--out={name}" for name in names)]) == 0
+    assert names[0].read_text("utf-8").startswith(f"# {json.loads(names[1].read_bytes())['title']}\n")
+
+
+def test_ask_prints_cited_answers(tmp_path, capsys):
+    assert main(["ask", "--example", "Where can I take horses?", "--count", "1"]) == 0
+    answer, _, sources = capsys.readouterr().out.partition("Sources")
+    assert "horses" in answer
+    assert "[1] 8 Sep 2031" in sources
+    (posts := tmp_path / "posts.txt").write_text("The river is rising\n")
+    assert main(["ask", str(posts), str(posts)]) == 1
+    assert "Put the question last" in capsys.readouterr().err

@@ -2,7 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
+from os.path import isfile
 
 from crisisbrief.cli import inputs
 from crisisbrief.errors import CrisisbriefError
@@ -27,7 +27,7 @@ def run(options: Namespace) -> None:
 
     if options.count < 1:
         raise CrisisbriefError(f"--count is {options.count}. Ask for at least one answer.")
-    if len(options.question.split()) == 1 and Path(options.question[:200]).is_file():
+    if isfile(options.question):  # noqa: PTH113  (a path object raises on a question too long for a name)
         raise CrisisbriefError(f"{options.question} is a file. Put the question last, in quotes.")
     given = inputs.reading(options)
     stream = Stream(timezone=given.pop("timezone")).add(given.pop("inputs"), **given)

@@ -87,11 +87,19 @@ def reviewed(lines: Iterable[Line]) -> tuple[Line, ...]:
 
 
 def by_place(lines: Iterable[Line]) -> tuple[Line, ...]:
-    """Leads of one place together, where the first of them stood."""
+    """Leads with one place and one need together, where the first of them stood."""
     places: dict[object, list[Line]] = {}
     for position, line in enumerate(lines):
-        places.setdefault(line.label.casefold() or position, []).append(line)
+        lead = line.entry
+        key = (
+            (place_of(lead).casefold(), lead.need, lead.mark) if isinstance(lead, Lead) and place_of(lead) else position
+        )
+        places.setdefault(key, []).append(line)
     return tuple(line for together in places.values() for line in together)
+
+
+def place_of(lead: Lead) -> str:
+    return next((capital(place.name) for place in places_of(lead)), "")
 
 
 def places_of(entry: Entry) -> list[Place]:
@@ -170,7 +178,7 @@ class Liner:
         return self.line(
             lead,
             *flags,
-            label=next((place.name for place in places_of(lead)), ""),
+            label=place_of(lead),
             value=capital(lead.need),
             tone="caution" if lead.old and tone else tone,
             detail=_known({"People": lead.people, "Address": lead.address, "Last heard": heard}),

@@ -1,8 +1,7 @@
 """Word documents: the report, and the ICS-209 draft as a form."""
 
 import io
-import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import docx
@@ -17,6 +16,7 @@ from docx.table import _Cell
 from docx.text.paragraph import Paragraph
 
 from crisisbrief.records import Report
+from crisisbrief.render import sheet
 from crisisbrief.render.citations import Citations
 from crisisbrief.render.flow import SOURCES, Item, first_page, other_pages
 from crisisbrief.render.ics209 import Box, draft
@@ -37,51 +37,23 @@ PARAGRAPH_STYLES = {
     "label": ("Form Label", 8, True, NAVY, 2, 2),
     "source": ("Source", 8, False, INK, 0, 1),
 }
-# The first page has its own styles. Their sizes are multiples of the largest type in which it fits one sheet.
+# The first page has its own styles, in the type that fits its sheet: name, bold and colour.
 FIRST_STYLES = {
-    "line": ("First Text", 1, False, INK, 0, 1.5),
-    "bullet": ("First Bullet", 1, False, INK, 0, 1.5),
-    "title": ("First Title", 1.9, True, NAVY, 0, 2),
-    "chapter": ("First Heading", 1.15, True, NAVY, 5, 1.5),
-    "note": ("First Note", 1, False, MUTED, 0, 1.5),
-    "notice": ("First Notice", 1, True, "7A4A00", 0, 1.5),
+    "line": ("First Text", False, INK),
+    "bullet": ("First Bullet", False, INK),
+    "title": ("First Title", True, NAVY),
+    "chapter": ("First Heading", True, NAVY),
+    "note": ("First Note", False, MUTED),
+    "notice": ("First Notice", True, "7A4A00"),
 }
 BASED_ON = {"First Bullet": "List Bullet", "First Title": "Title", "First Heading": "Heading 1"}
-SIZES = (10, 9.5, 9, 8.5, 8, 7.5)
-MARGIN, GUTTER = 0.6, 16  # inches, and points between the first page's columns
-TEXT_WIDTH, TEXT_HEIGHT = 505, 695  # points that both A4 and Letter have within the margins
-LETTER_WIDTH, LEADING = 0.47, 1.16  # of Arial, in points for each point of its size
+MARGIN = 0.6  # inches
 RUN_STYLES = {"Alert": "A8231A", "Caution": "7A4A00", "Calm": "1B6340", "Citation": MUTED}
 BULLETS = ("ListBullet", "ListBullet2")
 FORM_COLUMNS = 12  # divides into rows of one to four blocks
 
 
-def _height(items: Sequence[Item], size: float, columns: int) -> float:
-    """About how many points the items take in type of that size."""
-    height, letters = 0.0, int((TEXT_WIDTH / columns - GUTTER) / LETTER_WIDTH / size)
-    for item in items:
-        if isinstance(item, tuple):
-            texts = [(item[0], item[1])]
-        elif isinstance(item, Block) and item.form == "table":
-            widths = _widths(item)
-            rows = (item.columns, *(line.cells for line in item.lines))
-            texts = [("line", "|".join(map(str.ljust, row, widths))) for row in rows]
-        else:
-            paragraphs = item.paragraphs() if isinstance(item, Block) else [(item,)]
-            texts = [("line", " ".join(f"{each.label} {each.shown}[0]" for each in lines)) for lines in paragraphs]
-        for style, text in texts:
-            _, scale, _, _, before, after = FIRST_STYLES[style]
-            height += len(textwrap.wrap(text, int(letters / scale))) * size * scale * LEADING + before + after
-    return height / columns + 2 * size * (columns - 1)
-
-
-def _widths(table: Block) -> list[int]:
-    """Of its columns, in letters."""
-    rows = (table.columns, *((*line.cells[:-1], f"{line.cells[-1]} [00]") for line in table.lines))
-    return [max(map(len, column)) + 4 for column in zip(*rows, strict=True)]
-
-
-def _new_document(title: str, first_size: float = SIZES[0]) -> Document:
+def _new_document(title: str, first_size: float = sheet.SIZES[0]) -> Document:
     document = docx.Document()
     document.core_properties.title = plain(title)[:255]
     document.core_properties.author = "crisisbrief"
@@ -90,7 +62,11 @@ def _new_document(title: str, first_size: float = SIZES[0]) -> Document:
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(MARGIN)
     page.footer_distance = Inches(MARGIN / 2)
     styles = document.styles
-    first = [(name, round(2 * first_size * scale) / 2, *rest) for name, scale, *rest in FIRST_STYLES.values()]
+    first = [
+        (name, round(2 * first_size * sheet.SCALES.get(key, 1)) / 2, bold, colour, before, sheet.SPACE)
+        for key, (name, bold, colour) in FIRST_STYLES.items()
+        for before in [sheet.SPACE_BEFORE_HEADING * (key == "chapter")]
+    ]
     for name, size, bold, colour, before, after in (*PARAGRAPH_STYLES.values(), *first):
         style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         for themed in style.element.xpath(".//w:rFonts"):  # a theme's font would win over ours
@@ -177,10 +153,10 @@ def _add_line(parent: Document | _Cell, line: Line, citations: Citations, style:
 
 def _add_table(document: Document, block: Block, citations: Citations) -> None:
     table = document.add_table(rows=len(block.lines) + 1, cols=len(block.columns), style="Table Grid")
-    table.autofit, widths = False, _widths(block)
+    table.autofit, widths = False, sheet.column_widths(block)
     for row, line in zip(table.rows, (Line(text="", cells=block.columns), *block.lines), strict=True):
         for at, (cell, text) in enumerate(zip(row.cells, line.cells, strict=True)):
-            cell.width = table.columns[at].width = Pt(TEXT_WIDTH * widths[at] / sum(widths))
+            cell.width = table.columns[at].width = Pt(widths[at])
             paragraph = cell.paragraphs[0]
             paragraph._p.style = "FirstText" if line.entry else "FirstNote"
             _run(paragraph, text, (line.tone.capitalize() or "Strong") if line.entry and at == 1 else None)
@@ -215,7 +191,7 @@ def _end_section(document: Document, columns: int) -> None:
     mark.paragraph_format.line_spacing, mark.paragraph_format.space_after = Pt(1), Pt(0)
     (layout,) = mark._p.xpath(".//w:cols")
     layout.set(qn("w:num"), str(columns))
-    layout.set(qn("w:space"), str(Pt(GUTTER).twips))
+    layout.set(qn("w:space"), str(Pt(sheet.GUTTER).twips))
 
 
 def _add_grid(document: Document, rows: list[list[Box]], citations: Citations) -> None:
@@ -243,12 +219,8 @@ def _saved(document: Document) -> bytes:
 def write(report: Report, contacts: bool) -> bytes:
     whole, citations = outline(report, contacts=contacts), Citations(report)
     first, (heading, *others) = list(first_page(whole)), other_pages(whole)
-    table = max((at for at, item in enumerate(first) if isinstance(item, Block) and item.form == "table"), default=0)
-    headings = (at for at, item in enumerate(first) if at > table and isinstance(item, tuple) and item[0] == "chapter")
-    turn = next(headings, len(first))  # from here, the page has two columns
-    fitting = (size for size in SIZES if _height(first[:turn], size, 1) + _height(first[turn:], size, 2) <= TEXT_HEIGHT)
-    document = _new_document(report.title, next(fitting, SIZES[-1]))
-    for columns, items in ((1, first[:turn]), (2, first[turn:])):
+    document = _new_document(report.title, sheet.type_size(first))
+    for columns, items in enumerate(sheet.split(first), 1):
         _add_items(document, items, citations, first=True)
         _end_section(document, columns)
     _add_items(document, [heading], citations)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from crisisbrief.records import Entry, GroupSection, Lead
 from crisisbrief.render.front.room import line_size, repeats, tight, within
 from crisisbrief.render.incident import Incident
-from crisisbrief.render.lines import Block, Line, Section, by_place, places_of
+from crisisbrief.render.lines import Block, Line, Section, by_place
 from crisisbrief.render.sections import standing
 from crisisbrief.render.wording import clip, count
 from crisisbrief.text import statement
@@ -43,10 +43,7 @@ def leads(incident: Incident, room: int, states: Sequence[str]) -> Section:
     rest["open"] += incident.period.earlier_leads
     counts = ", ".join(f"{rest[state]:,} {state}" for state in ("open", "old", "doubtful", "closed") if rest[state])
     note = f"{'Also below' if lines else 'Listed below'}: {counts}." if counts else "" if lines else "None found."
-    places = {id(lead): next((place.name for place in places_of(lead)), "") for lead in ranked[: len(lines)]}
-    order = [id(each.entry) for each in by_place(replace(line, label=places[id(line.entry)]) for line in lines)]
-    lines.sort(key=lambda line: order.index(id(line.entry)))
-    return Section(key="leads", heading="Life-safety leads", blocks=(Block(lines=tuple(lines), note=note),))
+    return Section(key="leads", heading="Life-safety leads", blocks=(Block(lines=by_place(lines), note=note),))
 
 
 def _group(group: GroupSection, incident: Incident) -> tuple[Line, Line | None]:

@@ -12,12 +12,14 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from crisisbrief.records import Entry, Period, Report
+from crisisbrief.render.flow import first_page
 from crisisbrief.render.outline import outline
 from crisisbrief.render.page import plots
 from crisisbrief.render.page.places import draw_map
 from crisisbrief.render.page.rows import POSTS_A_LINE, Rows
 from crisisbrief.render.plain import plain
 from crisisbrief.render.privacy import hide
+from crisisbrief.render.sheet import type_size
 from crisisbrief.render.wording import Clock, count
 
 FOLDER = Path(__file__).parent
@@ -66,6 +68,7 @@ def _document(report: Report, contacts: bool, period: int | None, frame: Frame) 
         clock=clock,
         rows=Rows(report, frame.controls, chart.lines),
         map=chart,
+        type_size=type_size([*first_page(whole)]),
         plots=plots,
         count=count,
         frame=frame,

@@ -137,6 +137,7 @@ def draw_map(chapters: Sequence[Chapter], posts: Mapping[str, Post]) -> Map:
         position = (place.lat or 0, place.lon or 0) if certain else points.get(place.name.casefold())
         key = (bool(place.name), position) if position else place.name.casefold()
         mark = found.setdefault(key, Mark(place.name, position, len(found)))
+        mark.name = place.name if place.name.istitle() and not mark.name.istitle() else mark.name
         mark.periods.add(period)
         if (told := (line.label, line.text)) not in mark.lines:
             mark.lines.add(told)

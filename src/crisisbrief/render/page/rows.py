@@ -13,6 +13,8 @@ from crisisbrief.render.plain import plain
 from crisisbrief.render.wording import count
 
 POSTS_A_LINE = 10
+SHORT_CELL = 12  # letters that stay on one line, as a date does
+CELL = '<td class="{}">{}</td>'
 NUMERALS = re.compile(r"(\d[\d,.]*%?(?: million| billion)?)")
 
 
@@ -123,7 +125,7 @@ class Rows:
         )
         return (
             f'<tr class="told"><th scope="row"{part}>{name}</th><td><b class="{line.tone}">{value}</b></td>'
-            f"{''.join(f'<td>{cell}</td>' for cell in others)}"
+            f"{''.join(CELL.format('short' * (len(cell) <= SHORT_CELL), cell) for cell in others)}"
             f"<td>{source}{self._cited(line)}{self._controls(line, period)}</td></tr>"
         )
 
