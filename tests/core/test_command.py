@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -95,7 +96,7 @@ def test_ask_prints_cited_answers(tmp_path, capsys):
     assert main(["ask", "--example", "Where can I take horses?", "--count", "1"]) == 0
     answer, _, sources = capsys.readouterr().out.partition("Sources")
     assert "horses" in answer
-    assert "[1] 8 Sep 2031" in sources
+    assert re.search(r"\[1\] \d+ Sep 2031 .* id fictional-", sources)
     (posts := tmp_path / "posts.txt").write_text("The river is rising\n")
     assert main(["ask", str(posts), str(posts)]) == 1
     assert "Put the question last" in capsys.readouterr().err
