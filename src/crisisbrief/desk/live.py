@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from os import PathLike
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from crisisbrief.api.ask import Questions
 from crisisbrief.api.stream import Stream
+from crisisbrief.claims.reader import Reader
 from crisisbrief.corpus import time_zone
 from crisisbrief.desk.records import Incident
 from crisisbrief.desk.store import Store
@@ -28,10 +29,11 @@ RETRY = 30  # seconds, after a refresh has failed
 
 
 class Tailoring(NamedTuple):
-    """The user's own questions and groups."""
+    """The user's own questions, groups and reader."""
 
     queries: str | PathLike[str] | None = None
     groups: str | PathLike[str] | None = None
+    reader: Callable[[], Reader] = Reader  # each incident has its own, which goes with it
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Live:
         self.questions: Questions | None = None
         self.progress = Progress("Opening the posts", 0.0)
         self.version = -1  # the last that was worked through
-        self._stream = Stream(timezone="UTC", groups=tailoring.groups)
+        self._stream = Stream(timezone="UTC", groups=tailoring.groups, reader=tailoring.reader())
         self._last_batch = 0
         self._woken, self._stopped = threading.Event(), False
         self._thread = threading.Thread(target=self._work, name=f"incident {incident}", daemon=True)

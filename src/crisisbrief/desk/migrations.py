@@ -75,6 +75,11 @@ MIGRATIONS = {
         CREATE TABLE repeats (
             {OWNER}, post TEXT NOT NULL, file INTEGER NOT NULL, PRIMARY KEY (incident, post, file)) WITHOUT ROWID;
     """,
+    "what a reviewer had seen": """
+        -- Both are filled in for older decisions once the incident's posts have been read.
+        ALTER TABLE decisions ADD COLUMN seen JSON NOT NULL DEFAULT 'null';
+        ALTER TABLE decisions ADD COLUMN said TEXT NOT NULL DEFAULT '';
+    """,
 }
 
 
