@@ -38,7 +38,9 @@ def add_parsing_options(parser: ArgumentParser) -> None:
 
 
 def parsing(options: Namespace) -> dict[str, Any]:
-    return {"timezone": options.timezone, "columns": dict(options.column), "day_first": options.day_first}
+    names = {field: [name for each, name in options.column if each == field] for field, _ in options.column}
+    columns = {field: listed if len(listed) > 1 else listed[0] for field, listed in names.items()}
+    return {"timezone": options.timezone, "columns": columns, "day_first": options.day_first}
 
 
 def reading(options: Namespace) -> dict[str, Any]:

@@ -45,7 +45,10 @@ def extension(name: str) -> str:
 
 
 def files_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if not _is_clutter(path.relative_to(folder)) and path.is_file())
+    """All but clutter, and the pictures, scripts and adverts that a browser saves beside a page."""
+    paths = [path for path in folder.rglob("*") if not _is_clutter(path.relative_to(folder)) and path.is_file()]
+    beside = {path.with_name(f"{path.stem}_files") for path in paths if path.suffix in (".html", ".htm")}
+    return sorted(path for path in paths if not beside or beside.isdisjoint(path.parents))
 
 
 def _is_clutter(path: PurePath) -> bool:

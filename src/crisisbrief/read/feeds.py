@@ -1,8 +1,10 @@
 """RSS, Atom and CAP, as flat records for the table of layouts."""
 
 import io
+import re
 from collections.abc import Iterator
 from functools import lru_cache
+from html.entities import html5
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from defusedxml import DefusedXmlException, ElementTree
@@ -13,6 +15,9 @@ ROOTS = {"rss", "feed", "RDF", "alert", "alerts", "EDXLDistribution"}
 SHARED_NAMES = {"identifier", "status"}  # other vocabularies use these for other things than CAP does
 ASIDES = ("{http://search.yahoo.com/mrss/}", "{http://www.itunes.com/")  # their titles are those of attachments
 ENTRIES, ALERT = {"item", "entry"}, "cap.alert"
+# What XML forbids but feeds hold: HTML's entities, bare ampersands and control characters. CDATA is passed over.
+SLIP = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)(\w{1,32};)?|[\x01-\x08\x0b\x0c\x0e-\x1f]")
+CDATA = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
 
 
 def local_name(element: Element) -> str:
@@ -28,10 +33,21 @@ def _column(tag: str) -> str | None:
     return None if tag.startswith(ASIDES) else name
 
 
+def _mended(data: bytes) -> bytes:
+    def mend(slip: re.Match[bytes]) -> bytes:
+        if sign := html5.get((slip[1] or b"").decode()):
+            return b"".join(b"&#%d;" % ord(character) for character in sign)
+        return b"&amp;" + (slip[1] or b"") if slip[0].startswith(b"&") else b" "
+
+    if b"\0" in data[:100] or not SLIP.search(data):  # the first is UTF-16
+        return data
+    return b"".join(part if place % 2 else SLIP.sub(mend, part) for place, part in enumerate(CDATA.split(data)))
+
+
 def _elements(name: str, data: bytes) -> Iterator[Element]:
     """Each element as it ends, and so the root last."""
     limits.check(name, len(data), limits.LARGEST_XML, "bytes of XML")
-    data, depth = data.lstrip(), 0
+    data, depth = _mended(data.lstrip()), 0
     try:
         # Entities can be declared only before the root, so the parser that refuses them, which is slow, stops there.
         next(ElementTree.iterparse(io.BytesIO(data), events=("start",)))
@@ -73,7 +89,11 @@ def _alert(alert: Element) -> dict[str, str]:
         said += [info.get("headline") or info.get("event"), info.get("description"), info.get("instruction")]
         said.append(areas and f"Area: {areas}")
     headline, *rest = [part if part[-1] in ".!?" else f"{part}." for part in dict.fromkeys(said) if part] or [""]
-    return _flat(alert) | {"headline": headline, "alert.text": "\n".join(rest)}
+    return (
+        _flat(alert)
+        | {"expires": max((x.text or "" for x in alert.iter(f"{vocabulary}expires")), default="")}
+        | {"headline": headline, "alert.text": "\n".join(rest)}
+    )
 
 
 def open_xml(name: str, data: bytes) -> sheets.Sheet:

@@ -6,6 +6,7 @@ import polars as pl
 
 ID = pl.col("id")
 ROUNDED = r"^\d(?:[.,]\d+)?[Ee]\+?\d\d$"  # what a spreadsheet makes of a long number
+ROW_NUMBER = r"^\D{0,6}\d{1,6}$"  # as a log gives its rows, starting again each day
 SUFFIX = r"~[0-9a-f]{16}$"
 
 
@@ -26,8 +27,14 @@ def _rename(posts: pl.DataFrame, chosen: pl.Series, new_id: pl.Expr) -> pl.DataF
     return posts.with_columns(posts["id"].clone().scatter(chosen.arg_true(), names))
 
 
+def _moment() -> pl.Expr:
+    """The time of a post whose id is only a row number: the same words at another time are then another post."""
+    return pl.when(ID.str.replace(SUFFIX, "").str.contains(ROW_NUMBER)).then(pl.col("time").dt.epoch()).alias("moment")
+
+
 def _suffixed() -> pl.Expr:
-    return pl.format("{}~{}", ID.str.replace(SUFFIX, ""), _digest(pl.col("text")))
+    content = pl.concat_str("text", _moment(), separator="\0", ignore_nulls=True)
+    return pl.format("{}~{}", ID.str.replace(SUFFIX, ""), _digest(content))
 
 
 def fill(posts: pl.DataFrame) -> pl.DataFrame:
@@ -41,21 +48,25 @@ def fill(posts: pl.DataFrame) -> pl.DataFrame:
 
 
 def distinct(posts: pl.DataFrame) -> pl.DataFrame:
-    """Keep a post that came twice once. Where different texts share an id, the earliest keeps it unchanged."""
+    """Keep a post that came twice once. Where different posts share an id, the earliest keeps it unchanged."""
     if posts["id"].n_unique() == len(posts):
         return posts
     shared = ID.is_duplicated()
     rivals = posts.filter(shared).sort("time", pl.exclude("time"), nulls_last=True)
-    rivals = rivals.unique(["id", "text"], keep="first", maintain_order=True)
+    rivals = rivals.filter(pl.struct("id", "text", _moment()).is_first_distinct())
     renamed = _rename(rivals, ~rivals["id"].is_first_distinct(), _suffixed())
     return pl.concat([posts.filter(~shared), renamed]).filter(ID.is_first_distinct())
 
 
 def unseen(posts: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-    """The posts that `known` (ids and texts) lacks, renamed where another text already has their id."""
+    """The posts that `known` (ids, texts and times) lacks, renamed where another post already has their id."""
     if known.is_empty():
         return posts
     original = ID.str.replace(SUFFIX, "").alias("original")
-    namesakes = known.select(original, "text").join(posts.select(original), on="original", how="semi")
-    new = posts.with_columns(original).join(namesakes, on=["original", "text"], how="anti", maintain_order="left")
-    return _rename(new.drop("original"), new["id"].is_in(known["id"].implode()), _suffixed())
+    namesakes = known.with_columns(original).join(posts.select(original), on="original", how="semi")
+    same = ["original", "text", *["moment"] * ("time" in known.columns)]
+    if "moment" in same:
+        namesakes = namesakes.with_columns(_moment())
+    marked = posts.with_columns(original, _moment())
+    new = marked.join(namesakes.select(same), on=same, how="anti", nulls_equal=True, maintain_order="left")
+    return _rename(new.select(posts.columns), new["id"].is_in(known["id"].implode()), _suffixed())

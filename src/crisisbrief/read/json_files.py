@@ -3,18 +3,19 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import polars as pl
 
 from crisisbrief.files import utf8
-from crisisbrief.read import limits, sheets
+from crisisbrief.read import chats, limits, sheets
 from crisisbrief.read.layouts import TEXT_NAMES, key
 from crisisbrief.read.sheets import Cells, Sheet
 
 # A page of results keeps its posts under one of these names, and some APIs wrap each post once more.
 PAGES = set("data posts statuses tweets feed items results messages children features incidents hits".split())
-WRAPPERS = set("data post tweet properties payload incident hits _source".split())
+WRAPPERS = set("data post tweet properties payload incident hits _source result".split())
 OWN_WORDS = {"text", "full_text", "body", "content", "selftext"}  # a record with one of these is a post itself
 BLOCK = 1 << 23  # bytes that Polars parses at a time; a block with a broken line is read again line by line
 DECODER = json.JSONDecoder(strict=False)
@@ -30,6 +31,8 @@ def unwrap(value: Any) -> Iterator[Mapping[str, Any]]:
             yield from (item,) if type(item) is dict and "text" in item else unwrap(item)  # the first is only faster
     elif not isinstance(value, dict | Mapping):
         yield {"text": value if isinstance(value, str) else None}
+    elif thread := _thread(value):
+        yield from unwrap(thread)
     elif (inside := _inside(value)) is None:
         yield value
     elif isinstance(value.get("includes"), dict):
@@ -38,6 +41,17 @@ def unwrap(value: Any) -> Iterator[Mapping[str, Any]]:
         yield inside | {"geometry": value["geometry"]}
     else:
         yield from unwrap(inside)
+
+
+def _thread(record: Mapping[str, Any]) -> list[Any]:
+    """A YouTube comment with its replies, or any post with the comments that it holds."""
+    if isinstance(snippet := record.get("snippet"), dict) and "topLevelComment" in snippet:
+        replies = record.get("replies")
+        return [snippet["topLevelComment"], replies.get("comments", []) if isinstance(replies, dict) else []]
+    comments = record.get("comments")
+    if isinstance(comments, list) and any(isinstance(each, dict) and _has_words(each) for each in comments[:1]):
+        return [{**record, "comments": None}, comments] if _has_words(record) else comments
+    return []
 
 
 def _is_point(feature: Mapping[str, Any]) -> bool:
@@ -146,28 +160,31 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _of_lines(name: str, data: bytes, records: list[dict[str, Any]]) -> Sheet:
-    if any(_inside(record) is not None for record in records):
+    if any(_inside(record) is not None or _thread(record) for record in records):
         return sheets.of_records(name, *_line_by_line(data, 1))
     columns = list(dict.fromkeys(column for record in records for column in sheets.paths(record)))
     literal = {column for record in records for column in record if "." in column}
-    return Sheet(name, columns, lambda wanted: _load_lines(data, wanted, literal), sampled=True)
+    return Sheet(
+        name, columns, lambda wanted: _load_lines(data, wanted, literal), partial(sheets.pick, records), sampled=True
+    )
 
 
 def _of_document(name: str, data: bytes) -> Sheet:
     try:
-        return sheets.of_records(name, list(unwrap(list(_values(utf8(data).decode(errors="replace"))))))
+        values = list(_values(utf8(data).decode(errors="replace")))
     except json.JSONDecodeError as error:
         raise limits.UnreadableError(
             f"{name} is not valid JSON at line {error.lineno:,}, column {error.colno:,}: {error.msg}. "
             "Mend it there, or export it again."
         ) from error
+    return (chats.may_be_json(data) and chats.of_json(name, values)) or sheets.of_records(name, list(unwrap(values)))
 
 
 def open_json(name: str, data: bytes) -> Sheet:
     """As lines if most hold a record, so that a broken one costs only itself. Otherwise as one document."""
     if (encoding := json.detect_encoding(data)) != "utf-8":
         data = data.decode(encoding, errors="replace").encode()
-    if OPENS_A_DOCUMENT.match(data):
+    if OPENS_A_DOCUMENT.match(data) or chats.may_be_json(data):
         try:
             return _of_document(name, data)
         except limits.UnreadableError:

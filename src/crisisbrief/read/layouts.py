@@ -7,11 +7,12 @@ from typing import NamedTuple
 import polars as pl
 
 from crisisbrief.errors import CrisisbriefError, check_choice
-from crisisbrief.read.limits import UnreadableError
 
 FIELDS = ("text", "title", "id", "time", "date", "source_type", "author", "url", "lat", "lon")  # users may name these
+CHOICES = (*FIELDS, "answers", "header")  # and a form's other column to read, and the number of the header's row
 SLOT = re.compile(r"\{([^{}]+)\}")
 
+Columns = Mapping[str, str | Sequence[str]]  # the user's names for each field; a table takes the first that it has
 Sources = dict[str, list[list[str]]]  # by field; each source is literal text and column names in turn
 
 
@@ -20,7 +21,8 @@ class Layout(NamedTuple):
 
     A field lists its sources, best first; each post takes the first that it has. A source is a column, with dots
     for nesting, or a template with columns in braces. Beside `FIELDS` there are `latlon` and `lonlat` (both
-    coordinates in one value), and CAP's `status`, `action` and `replaces`.
+    coordinates in one value), `more` (all of which follow the text), `audience`, `direction`, and CAP's `sender`,
+    `status`, `action`, `replaces` and `expires`.
     """
 
     name: str
@@ -28,10 +30,12 @@ class Layout(NamedTuple):
     fields: Mapping[str, str]
     platform: str | None = None
     html: bool = False
+    form: bool = False  # its other columns are answers
 
 
 TWEET_TEXT = "extended_tweet.full_text | full_text | text"
 RETWEET = "RT @{retweeted_status.user.screen_name}: {retweeted_status.%s}"
+ALERT = {"sender": "sender", "replaces": "references", "expires": "expires", "audience": "scope"}
 
 # fmt: off
 LAYOUTS = (
@@ -46,12 +50,15 @@ LAYOUTS = (
     }, "Twitter"),
     *(Layout("Twitter v2", f"id text {mark}", {
         "id": "id", "time": "created_at", "author": "author.username | author_id",
-        "text": "RT @{retweeted.author.username}: {retweeted.text} | note_tweet.text | text",
+        "text": "RT @{retweeted.author.username}: {retweeted.note_tweet.text}"
+                " | RT @{retweeted.author.username}: {retweeted.text} | note_tweet.text | text",
         "url": "https://twitter.com/i/status/{id}", "lonlat": "geo.coordinates.coordinates",
     }, "Twitter") for mark in ("edit_history_tweet_ids", "author_id conversation_id", "author_id author.username")),
     Layout("Twitter scraper", "tweet_id tweet_url timestamp_epochs", {
         "id": "tweet_id", "text": "text", "time": "timestamp_epochs", "author": "screen_name",
         "url": "https://twitter.com{tweet_url}"}, "Twitter"),
+    *(Layout("Twitter direct messages", mark, {"text": "text | messageCreate.text", "audience": f"direct{{{mark}}}"})
+      for mark in ("dm_conversation_id", "messageCreate.id")),
     Layout("CrisisLex T6", "tweet_id tweet label", {"id": "tweet_id", "text": "tweet"}, "Twitter"),
     Layout("CrisisLex T26", "tweet_id informativeness", {"id": "tweet_id", "text": "tweet_text"}, "Twitter"),
     Layout("Bluesky", "uri record.text", {
@@ -59,7 +66,7 @@ LAYOUTS = (
         "url": "uri"}, "Bluesky"),
     Layout("Mastodon", "content account.acct", {
         "id": "uri | id", "text": "RT @{reblog.account.username}: {reblog.content} | content", "title": "spoiler_text",
-        "time": "created_at", "author": "account.acct", "url": "url | reblog.url"}, "Mastodon", html=True),
+        "time": "created_at", "audience": "visibility", "author": "account.acct", "url": "url | reblog.url"}, "Mastodon", html=True),
     Layout("Reddit", "subreddit created_utc", {
         "id": "id", "title": "title", "text": "body | selftext", "time": "created_utc", "author": "author",
         "url": "https://www.reddit.com{permalink} | https://www.reddit.com/comments/{link_id}/_/{id} | url",
@@ -68,22 +75,60 @@ LAYOUTS = (
         "id": "serial | # | incident_id", "title": "incident_title", "text": "description | incident_description",
         "time": "incident_date", "lat": "latitude | location_latitude", "lon": "longitude | location_longitude",
     }, "Ushahidi"),
+    *(Layout("Ushahidi", marks, {
+        "id": "post_id", "title": "title", "text": "description", "more": "unstructured_description",
+        "time": "Post Date (UTC) | Created (UTC) | post_date | created",
+    }, "Ushahidi", form=True) for marks in ("unstructured_description", "post_id survey post_status")),
+    Layout("KoboToolbox", "_uuid _submission_time", {
+        "id": "_uuid", "time": "{_submission_time}Z | end | start", "author": "_submitted_by | username",
+        "latlon": "_geolocation"}, "Form", form=True),
+    Layout("ODK Central", "SubmissionDate KEY", {
+        "id": "KEY", "time": "SubmissionDate", "author": "SubmitterName"}, "Form", form=True),
+    *(Layout("RapidPro messages", f"{contact} direction text", {
+        "id": "id", "text": "text", "time": "created_on | date", "direction": "direction",
+        "author": "contact.name | contact_name | name | urn | urn_value",
+    }, "SMS") for contact in ("contact_uuid", "contact.uuid")),
+    *(Layout("RapidPro results", marks, {
+        "id": "run_uuid | uuid", "time": "modified | modified_on | started",
+        "author": "contact.name | contact_name | name | urn | urn_value",
+    }, "SMS", form=True) for marks in ("contact_uuid started modified", "contact.uuid flow.uuid modified_on")),
+    *(Layout("ReliefWeb", f"{at}title {mark}", {
+        "id": "id", "title": f"{at}title", "text": f"{at}body-html | {at}body | {at}body_text",
+        "time": f"{at}date.original | {at}date.created", "url": f"{at}url_alias | {at}url | href",
+    }, "ReliefWeb", html=True) for at, mark in (
+        ("fields.", "id"), ("", "date.created"), ("", "date.original"))),
+    Layout("Meltwater", "hit_sentence", {
+        "title": "headline | title", "text": "opening_text", "more": "hit_sentence", "id": "document_id",
+        "author": "influencer | author_name | author_handle", "source_type": "source | source_name"}),
+    *(Layout("CrowdTangle", f"post_created {mark}", {
+        "text": "message", "more": "description | image_text | link_text", "time": "post_created", "url": "url",
+        "author": "page_name | group_name | account | user_name"}, "Facebook")
+      for mark in ("total_interactions", "image_text", "link_text", "facebook_id")),
+    Layout("CrowdTangle", "platformId postUrl", {
+        "id": "platformId", "text": "message", "more": "description | imageText | title", "time": "{date}Z",
+        "url": "postUrl", "author": "account.name", "source_type": "platform"}, "Facebook"),
+    Layout("YouTube", "snippet.publishedAt", {
+        "id": "id | id.videoId", "title": "snippet.title", "time": "snippet.publishedAt",
+        "text": "snippet.textOriginal | snippet.textDisplay | snippet.displayMessage | snippet.description",
+        "author": "snippet.authorDisplayName | authorDetails.displayName | snippet.channelTitle",
+    }, "YouTube", html=True),
+    Layout("YouTube comment downloader", "cid text time_parsed", {"id": "cid", "time": "time_parsed"}, "YouTube"),
     Layout("Disaster response messages", "message original genre", {
         "id": "id", "text": "message | original", "time": "date_haiti | date", "source_type": "genre"}),
     Layout("CAP", "alert.text", {
         "id": "cap.identifier", "title": "headline", "text": "alert.text | note", "time": "sent", "url": "web",
         "author": "senderName | sender", "latlon": "circle",
-        "status": "cap.status", "action": "msgType", "replaces": "references"}, "Alert", html=True),
+        "action": "msgType", "status": "cap.status", **ALERT}, "Alert", html=True),
     Layout("CAP (GeoJSON)", "sent messageType areaDesc", {
         "id": "id", "title": "headline | event", "time": "sent", "author": "senderName",
         "text": "{description} {instruction} Area: {areaDesc}. | {description} Area: {areaDesc}.",
-        "status": "status", "action": "messageType", "replaces": "references"}, "Alert"),
+        "status": "status", "action": "messageType", **ALERT}, "Alert"),
     Layout("RSS or Atom", "feed.title", {
         "id": "cap.identifier | guid | id | link", "title": "title", "url": "link",
         "text": "{summary} Area: {areaDesc}. | encoded | content | description | summary",
         "time": "sent | pubDate | published | date | updated", "author": "creator | name | author | feed.title",
         "lat": "lat", "lon": "long", "latlon": "point | pos",
-        "status": "cap.status", "action": "msgType", "replaces": "references"}, "Feed", html=True),
+        "status": "cap.status", "action": "msgType", **ALERT}, "Feed", html=True),
 )
 
 # Any other table is read by what people usually call their columns.
@@ -100,9 +145,21 @@ COMMON = Layout("common column names", "", {
               " | user | sender | from",
     "url": "url | link | permalink",
     "lat": "lat | latitude", "lon": "lon | lng | long | longitude", "lonlat": "geometry.coordinates",
+    "audience": "visibility",
 })
 # fmt: on
-RARE = {"id", "time", "source_type", "author", "url", "lat", "lon", "latitude", "longitude"}  # sought in every record
+RARE = {
+    "id",
+    "time",
+    "source_type",
+    "author",
+    "url",
+    "lat",
+    "lon",
+    "latitude",
+    "longitude",
+    "visibility",
+}  # sought in every record
 
 
 def key(column: str) -> str:
@@ -129,11 +186,25 @@ def is_label(column: str) -> bool:
     return column.startswith("label_")
 
 
-def check_columns(columns: Mapping[str, str]) -> None:
-    for field, column in columns.items():
-        check_choice("field", field, FIELDS)
-        if is_label(column):
-            raise CrisisbriefError(f"{column!r} is a label, and labels are never read as input. Name another column.")
+def names_for(columns: Columns, field: str) -> list[str]:
+    return [names] if isinstance(names := columns.get(field, []), str) else list(names)
+
+
+def check_columns(columns: Columns) -> None:
+    for field in columns:
+        check_choice("field", field, CHOICES)
+        for column in names_for(columns, field):
+            if is_label(column):
+                raise CrisisbriefError(
+                    f"{column!r} is a label, and labels are never read as input. Name another column."
+                )
+            if field == "header" and not re.fullmatch(r"[1-9]\d{0,2}|", column):
+                raise CrisisbriefError(f"{column!r} is not the number of a row. Write it as in --column header=3.")
+
+
+def only(column: str) -> list[list[str]]:
+    """The sources of a field that is this column, or that is left out."""
+    return [["", column, ""]] if column else []
 
 
 def _joined(parts: list[pl.Expr]) -> pl.Expr:
@@ -145,11 +216,15 @@ class Plan(NamedTuple):
 
     layout: Layout
     sources: Sources
+    answers: Mapping[str, str] = {}  # the other columns that are read, with their headings
+    heading: str = ""  # the text's, among answers
+    unread: Sequence[str] = ()  # columns of longer text that are not
 
     def columns(self, *fields: str) -> list[str]:
         """The columns that these fields read, or that all do."""
         chosen = (self.sources.get(field, []) for field in fields or self.sources)
-        return list(dict.fromkeys(name for sources in chosen for parts in sources for name in parts[1::2]))
+        names = [name for sources in chosen for parts in sources for name in parts[1::2]]
+        return list(dict.fromkeys(names if fields else [*names, *self.answers]))
 
     def understood(self, present: Sequence[str]) -> dict[str, str]:
         """For each field that users may name, the first column that holds it as it is."""
@@ -185,24 +260,41 @@ def _layout_sources(layout: Layout, spelling: Mapping[str, str], sampled: bool) 
     sources = {field: usable(listed, rare) for field, listed in layout.fields.items()}
     for field, listed in COMMON.fields.items():
         settled = layout is COMMON or (field == "source_type" and layout.platform)
+        settled = settled or (layout.form and field in ("text", "title"))  # one answer among others
         if not settled and not (field in layout.fields and usable(layout.fields[field])):
             sources[field] = sources.get(field, []) + usable(listed)
     return sources
 
 
-def fit(name: str, present: Sequence[str], columns: Mapping[str, str], *, sampled: bool = False) -> Plan:
+def chosen_in(present: Sequence[str], columns: Columns) -> dict[str, list[str]]:
+    """The user's names that this table has, as it spells them. An empty name leaves a field out of every table."""
+    spelling = {key(column): column for column in reversed(present)} | {"": ""}
+    found = {
+        field: [
+            name if name in present else spelling[key(name)]
+            for name in names_for(columns, field)
+            if key(name) in spelling
+        ]
+        for field in columns.keys() - {"header"}
+    }
+    return {field: names for field, names in found.items() if names}
+
+
+def of_kind(kind: str, present: Sequence[str]) -> Plan:
+    """For a table whose columns are the fields themselves."""
+    return Plan(Layout(kind, "", {}, kind), {field: only(field) for field in present})
+
+
+def fit(present: Sequence[str], chosen: Mapping[str, Sequence[str]], *, sampled: bool = False) -> Plan:
     """Pick the layout for these columns. If they were `sampled`, rare ones may turn up that are not among them."""
     spelling = {key(column): column for column in reversed(present)}
     layout = next((row for row in LAYOUTS if all(key(mark) in spelling for mark in row.marks.split())), COMMON)
     plan = Plan(layout, _layout_sources(layout, spelling, sampled))
-    offer = f"Its columns are: {', '.join(map(repr, present[:40]))}."
-    if columns.get("time") == "":
+    understood = plan.understood(present)
+    if chosen.get("time") == [""]:
         plan.sources.pop("date", None)
-    # To name a column that was understood anyway changes nothing, and so keeps the layout's alternatives.
-    for field, column in sorted(columns.items() - plan.understood(present).items()):
-        if column and key(column) not in spelling:
-            raise UnreadableError(f"{name} has no column {column!r} to read as {field}. {offer}")
-        plan.sources[field] = [["", column if column in present else spelling[key(column)], ""]] if column else []
-    if not plan.columns("text", "title"):
-        raise UnreadableError(f"Cannot tell which column of {name} is the text. {offer} Use --column text=NAME.")
+    for field, (column, *_) in chosen.items():
+        # To name a column that was understood anyway changes nothing, and so keeps the layout's alternatives.
+        if field in FIELDS and column != understood.get(field):
+            plan.sources[field] = only(column)
     return plan

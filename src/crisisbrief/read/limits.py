@@ -1,5 +1,7 @@
 """How much is read. Each limit lies well above what an incident produces."""
 
+from collections.abc import Sequence
+
 from crisisbrief.errors import CrisisbriefError
 
 GIGABYTE = 1 << 30
@@ -17,6 +19,12 @@ LONGEST_LINE = 1 << 24  # bytes, in CSV and plain text
 LARGEST_XML = GIGABYTE // 4
 DEEPEST_XML = 200  # levels; the JSON parsers stop by themselves at about 1,000
 LONGEST_POST = 100_000  # characters
+MOST_PAGES = 2_000  # in a PDF
+LONGEST_DOCUMENT = 10_000_000  # characters in a PDF, a Word document or a web page
+LARGEST_PAGE = 1 << 25  # bytes of HTML
+MOST_MAILS = 1_000_000  # messages in a mailbox
+LONGEST_MAIL = 2_000_000  # characters in a message, with all that it quotes
+SHOWN = 5  # numbers in a notice
 
 
 class UnreadableError(CrisisbriefError):
@@ -26,3 +34,9 @@ class UnreadableError(CrisisbriefError):
 def check(name: str, amount: int, limit: int, unit: str, remedy: str = "Split it into smaller files") -> None:
     if amount > limit:
         raise CrisisbriefError(f"{name} is over the limit of {limit:,} {unit}. {remedy}.")
+
+
+def listed(noun: str, numbers: Sequence[int]) -> str:
+    """As in "lines 4, 9, 11, 12, 20 and 3 more"."""
+    more = f" and {len(numbers) - SHOWN:,} more" * (len(numbers) > SHOWN)
+    return f"{noun}{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:SHOWN]))}{more}"

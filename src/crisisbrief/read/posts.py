@@ -1,47 +1,38 @@
 """From a sheet's cells to posts, by the plan that fits its columns."""
 
-import html
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from zoneinfo import ZoneInfo
 
 import polars as pl
 
-from crisisbrief.read import ids, limits, times
+from crisisbrief.read import alerts, dates, forms, ids, limits, times
 from crisisbrief.read.layouts import FIELDS, Plan
+from crisisbrief.read.markup import without_markup
 from crisisbrief.read.sheets import Sheet
 from crisisbrief.tables import POSTS
 
-TEXT, TITLE, ACTION = pl.col("text"), pl.col("title"), pl.col("action").str.to_lowercase()
-BLOCK_TAG = r"(?i)<(?:br|/p|/div|/li|/tr|/h\d|/blockquote)\b[^<>]*>"
-TAG = r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>"
+TEXT, TITLE = pl.col("text"), pl.col("title")
+INNER = ("latlon", "lonlat", "audience", "direction", "sender", "status", "action", "replaces", "expires")
+PRIVATE = pl.col("audience").str.contains(r"(?i)^\s*(?:direct|private|restricted)").fill_null(False)
 DELETED = ("[deleted]", "[removed]")
 PAIR = r'^[^\d\-]*(-?\d+(?:\.\d+)?)[\s,"]+(-?\d+(?:\.\d+)?)'
-REFERENCE = re.compile(r'"identifier":\s*"([^"]+)"|[^\s,"]+,([^\s,"]+),\S+')  # in JSON, or sender,identifier,sent
 LINKS = {  # addresses as layouts compose them, to ones that a browser opens
     r"^at://([^/]+)/app\.bsky\.feed\.post/": "https://bsky.app/profile/${1}/post/",
     r"^https://[\w.]+?(?:https?://)": "https://",
     r"^(https://www\.reddit\.com/comments/)t3_": "${1}",
 }
-SHOWN = 5  # line numbers in a notice
 
 
 @dataclass
 class Remarks:
-    """What a reader of the report must know about the input, gathered as it is read."""
+    """What a reader of the report must know about a table, gathered as it is read."""
 
     skipped: Counter[str] = field(default_factory=Counter)
     notices: list[str] = field(default_factory=list)
     withdrawn: set[str] = field(default_factory=set)
-
-
-def _without_markup(markup: pl.Expr) -> pl.Expr:
-    def unescape(texts: pl.Series) -> pl.Series:
-        return pl.Series([text and html.unescape(text) for text in texts.to_list()], dtype=pl.String)
-
-    plain = markup.str.replace_all(BLOCK_TAG, "\n").str.replace_all(TAG, "")
-    return plain.map_batches(unescape, pl.String).str.strip_chars()
 
 
 def _under_title() -> pl.Expr:
@@ -53,27 +44,25 @@ def _under_title() -> pl.Expr:
     return pl.when(repeats).then(body).otherwise(pl.coalesce(headed, body, title, TEXT))
 
 
-def _words(table: pl.DataFrame, plan: Plan) -> pl.DataFrame:
-    if plan.layout.html:
-        table = table.with_columns(_without_markup(TEXT), _without_markup(TITLE))
-    if plan.columns("title"):
-        table = table.with_columns(text=_under_title())
-    if plan.columns("action"):  # a cancellation often repeats the words of the alert that it ends
-        table = table.with_columns(text=pl.when(ACTION == "cancel").then("Cancelled: " + TEXT).otherwise(TEXT))
-    return table
+def _text(plan: Plan) -> pl.Expr:
+    """With what `more` adds to it, and a form's other answers."""
+    text = plan.value("text")
+    for column in plan.columns("more"):
+        more = pl.col(column).str.replace_all(r"^[\s.…]+|\s+(?:\.\.\.|…)\s*$", "")
+        new = pl.when(~text.fill_null("").str.contains(more.str.strip_chars_end(".… "), literal=True)).then(more)
+        text = pl.concat_str(text.replace("", None), new, separator="\n", ignore_nulls=True)
+    return forms.answered(plan, text) if plan.answers else text
 
 
 def _kept(name: str, table: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
-    """The rows that are posts. The others are counted by reason."""
-    unreal = pl.col("status").str.to_lowercase().is_in(["test", "exercise", "draft", "system"])
-    unreal = (unreal | ACTION.is_in(["ack", "error"])).fill_null(False)
-    changes = table.filter(ACTION.is_in(["update", "cancel"]), ~unreal).drop_nulls("replaces")
-    for own, references in changes.select("id", "replaces").iter_rows():
-        remarks.withdrawn |= {"".join(match) for match in REFERENCE.findall(references)} - {own}
+    """The rows that are posts. The others are counted by reason, and named where they may be missed."""
     too_long = f"over {limits.LONGEST_POST:,} characters"
     reasons = {
-        "tests or exercises": unreal,
-        "without text": ~TEXT.str.contains(r"\S").fill_null(False) | (TEXT == "Cancelled: "),
+        "tests or exercises": alerts.UNREAL,
+        "private": pl.col("private"),
+        "cancelling another sender's alert": pl.col("meddles"),
+        "outgoing": pl.col("direction").str.to_lowercase().str.starts_with("o"),
+        "without text": ~TEXT.str.contains(r"\S").fill_null(False),
         "deleted": TEXT.is_in(DELETED),
         too_long: TEXT.str.len_chars() > limits.LONGEST_POST,
     }
@@ -81,35 +70,66 @@ def _kept(name: str, table: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
         dropped = table.select(applies.fill_null(False)).to_series()
         if count := int(dropped.sum()):
             remarks.skipped[reason] += count
-            if reason == too_long:
-                opening = table.filter(dropped)["text"][0][:40]
-                remarks.notices.append(
-                    f"{name}: skipped {count:,} {too_long}, such as the post that opens {opening!r}."
-                )
-            table = table.filter(~dropped)
+            gone, table = table.filter(dropped), table.filter(~dropped)
+            told = {
+                "private": f"{count:,} sent in private, as a report may be passed on",
+                "cancelling another sender's alert": f"{count:,} {reason}, which still stands",
+                "without text": gone["row"][0] and f"{limits.listed('row', gone['row'].to_list())}, without text",
+                too_long: f"{count:,} {too_long}, such as the post that opens {(gone['text'][0] or '')[:40]!r}",
+            }
+            remarks.notices += [f"{name}: skipped {told[reason]}."] if told.get(reason) else []
     return table
 
 
-def _written_times(table: pl.DataFrame) -> pl.Series:
-    """The time column, joined to the date column where it holds only the time of day."""
-    if table["date"].null_count() == len(table):
-        return table["time"]
-    clock = pl.col("time").str.extract(r"^\s*(?:1899-12-3[01] )?(\d{1,2}:\d\d.*)")
-    day = pl.col("date").str.replace(r"[ T]00:00:00\S*$", "")
-    return table.select(pl.coalesce(pl.format("{} {}", day, clock), pl.col("time").replace("", None), "date"))[:, 0]
+def _title_date(sheet: Sheet) -> str | None:
+    """The one date that a log's titles give, or else its worksheet's or file's name."""
+    for title in (" | ".join(sheet.titles), PurePath(sheet.name).stem.replace("_", " ")):
+        if len(found := set(re.findall(rf"(?<!\d)(?:{dates.WHOLE})(?!\d)", title))) == 1:
+            return found.pop()
+    return None
 
 
-def _times(name: str, table: pl.DataFrame, zone: ZoneInfo, day_first: bool | None, remarks: Remarks) -> pl.Series:
-    values, unreadable = times.parse(name, _written_times(table), zone, day_first)
+def _day_first(sheet: Sheet, given: bool | None, remarks: Remarks) -> bool | None:
+    """The user's word, unless a program wrote the dates and they prove their own order."""
+    if sheet.day_first is None or (given is not None and sheet.doubtful):
+        return given
+    if sheet.doubtful:
+        reading, other = ("day", "month") if sheet.day_first else ("month", "day")
+        remarks.notices.append(
+            f"{sheet.kind}: read {sheet.doubtful!r} with the {reading} first. If that is wrong, use --{other}-first."
+        )
+    return sheet.day_first
+
+
+def _times(sheet: Sheet, table: pl.DataFrame, zone: ZoneInfo, day_first: bool | None, remarks: Remarks) -> pl.Series:
+    name = sheet.kind if sheet.kind in ("WhatsApp", "Telegram", "Messenger") else sheet.name  # its name is a person's
+    undated = sheet.header_row and table["date"].null_count() == len(table)
+    only_clocks = undated and table.select(times.clocks(pl.col("time").drop_nulls().head(1)).count()).item()
+    if title := _title_date(sheet) if only_clocks else None:
+        table = table.with_columns(date=pl.lit(title))
+    written = times.joined(table)
+    values, unreadable, contrary = times.parse(name, written, zone, _day_first(sheet, day_first, remarks))
     if len(unreadable):
-        example = repr(unreadable.sort()[0][:60])
-        if values.null_count() == len(values):
+        example = repr(contrary[0] if contrary else unreadable.sort()[0][:60])
+        order = f"with the {'day' if day_first else 'month'} first" if contrary else "as one"
+        if values.null_count() == len(values) and not sheet.kind:
             raise limits.UnreadableError(
-                f"Cannot read the times in {name}, such as {example}. Write them as 2031-09-08 14:30, name another "
-                "column with --column time=NAME, or do without them with --column time=."
+                f"Cannot read the times in {name}: {example} cannot be read {order}. Write them as 2031-09-08 14:30, "
+                "name another column with --column time=NAME, or do without them with --column time=."
             )
-        remarks.notices.append(f"{name}: kept {len(unreadable):,} without a time, as {example} cannot be read as one.")
-    return values
+        rows = table.filter(values.is_null() & written.is_in(unreadable.implode()))["row"].drop_nulls().to_list()
+        where = limits.listed("row", rows) if rows else f"{len(unreadable):,}"
+        remarks.notices.append(f"{name}: kept {where} without a time, as {example} cannot be read {order}.")
+    if sheet.kind:
+        return values
+    values = times.past_midnight(values) if title else values
+    signs = times.far(values)
+    for sign, told in ((1, "without a time, as {!r} is far after"), (-1, "as dated, though {!r} is far before")):
+        if len(odd := written.filter(signs == sign)):
+            rows = table.filter(signs == sign)["row"].drop_nulls().to_list()
+            where = limits.listed("row", rows) if rows else f"{len(odd):,}"
+            remarks.notices.append(f"{name}: kept {where} {told.format(odd[0][:60])} the other times.")
+    return values.set(signs > 0, None)
 
 
 def _degrees(written: pl.Expr) -> pl.Expr:
@@ -167,12 +187,19 @@ def to_posts(sheet: Sheet, plan: Plan, zone: ZoneInfo, day_first: bool | None, r
     cells, broken = sheet.load(plan.columns())
     if broken:
         remarks.skipped["broken"] += len(broken)
-        lines = ", ".join(map(str, broken[:SHOWN])) + (f" and {len(broken) - SHOWN:,} more" * (len(broken) > SHOWN))
-        remarks.notices.append(f"{sheet.name}: skipped broken line{'s' * (len(broken) > 1)} {lines}.")
-    fields = (*FIELDS, "latlon", "lonlat", "status", "action", "replaces")
-    table = cells.select(plan.value(name).alias(name) for name in fields)
+        remarks.notices.append(f"{sheet.name}: skipped broken {limits.listed('line', broken)}.")
+    others = (plan.value(name).alias(name) for name in (*FIELDS[1:], *INNER))
+    table = cells.with_columns(_text(plan).alias("text"), *others).select(*FIELDS, *INNER)
+    table = table.with_columns(row=sheet.rows, private=PRIVATE, meddles=False)
     size = table.select(TEXT.str.len_bytes().cast(pl.Int64).sum()).item()  # Parquet and xlsx store a repeated text once
     limits.check(sheet.name, size, limits.LARGEST_FILE, "bytes of text")
-    table = _kept(sheet.name, _words(table, plan), remarks)
-    table = table.with_columns(time=_times(sheet.name, table, zone, day_first, remarks))
+    if plan.layout.html:
+        table = table.with_columns(without_markup(TEXT), without_markup(TITLE))
+    table, remarks.withdrawn = alerts.apply(sheet.name, table, zone)
+    if plan.columns("title"):
+        table = table.with_columns(text=_under_title())
+    table = _kept(sheet.name, times.dated_downwards(table), remarks)
+    if any(re.search(r"(?i)\b(?:utc|gmt|zulu)\b|_utc$|\(z\)", column) for column in plan.columns("time")[:1]):
+        zone = ZoneInfo("UTC")
+    table = table.with_columns(time=_times(sheet, table, zone, day_first, remarks))
     return ids.fill(_details(sheet.name, _coordinates(sheet.name, table, remarks), plan, remarks).select(POSTS.names()))

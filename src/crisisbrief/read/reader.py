@@ -2,22 +2,23 @@
 
 import logging
 import os
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
+from datetime import datetime
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 import polars as pl
 
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read import datasets, documents, ids, layouts, sheets
+from crisisbrief.read import datasets, documents, exports, forms, ids, layouts, limits, sheets
 from crisisbrief.read.documents import Upload
-from crisisbrief.read.formats import open_file
+from crisisbrief.read.formats import MediaError, open_file
 from crisisbrief.read.json_files import unwrap
+from crisisbrief.read.layouts import Columns
 from crisisbrief.read.limits import UnreadableError
 from crisisbrief.read.posts import Remarks, to_posts
 from crisisbrief.read.sheets import Sheet
@@ -26,19 +27,11 @@ from crisisbrief.tables import POSTS
 
 log = logging.getLogger(__name__)
 
-TIMELIKE = re.compile(r"(?<![a-z])(?:date|time|when|fecha)", re.IGNORECASE)
 FICTION = "These posts are fictional. The incident, people and agencies are invented; only the towns are real."
 
 
-class Reading(NamedTuple):
-    posts: pl.DataFrame  # `tables.POSTS`
-    tally: Tally
-    notices: tuple[str, ...] = ()
-    withdrawn: tuple[str, ...] = ()  # ids of alerts that were updated or cancelled, here or in an earlier reading
-
-
 class Preview(NamedTuple):
-    """How one table would be read."""
+    """How one table is read."""
 
     name: str
     layout: str | None = None
@@ -47,6 +40,22 @@ class Preview(NamedTuple):
     posts: int = 0
     sample: tuple[Post, ...] = ()
     problem: str | None = None  # why it cannot be read as it is
+    header_row: int | None = None  # of a CSV file or worksheet, from 1; `columns={"header": "3"}` chooses another
+    answers: tuple[str, ...] = ()  # a form's other columns, which are read with their headings
+    unread: tuple[str, ...] = ()  # columns of longer text that are not read
+    skipped: Mapping[str, int] = {}  # by reason
+    notices: tuple[str, ...] = ()  # what a report would say of it, with the numbers of skipped rows
+    first: datetime | None = None  # the range of its times
+    last: datetime | None = None
+    untimed: int = 0  # posts without one
+
+
+class Reading(NamedTuple):
+    posts: pl.DataFrame  # `tables.POSTS`
+    tally: Tally
+    notices: tuple[str, ...] = ()
+    withdrawn: tuple[str, ...] = ()  # ids of alerts that were updated or cancelled, here or in an earlier reading
+    tables: tuple[Preview, ...] = ()  # how each was read
 
 
 class Failure(NamedTuple):
@@ -68,21 +77,33 @@ def _explained(name: str) -> Iterator[None]:
         raise UnreadableError(f"{name} is damaged ({cause!r}). Download or export it again.") from error
 
 
-def _in_file(source: Upload | str, columns: Mapping[str, str]) -> Iterator[Sheet | Failure]:
+def _opened(upload: Upload, columns: Columns, depth: int, *, listed: bool) -> Iterator[Sheet | Failure]:
+    """A file that was `listed` by a folder or an archive, and not named by the user, may be the output of `tag`."""
+    for member in documents.unpack(upload, depth):
+        try:
+            if (listed or member.name != upload.name) and exports.is_tags(member.data):
+                raise exports.OwnExportError(member.name)
+            with _explained(member.name):
+                for found in open_file(member, columns):
+                    yield from [found] if isinstance(found, Sheet) else _in_file(found, columns, depth + 1)
+        except UnreadableError as error:
+            yield Failure(member.name, error)
+
+
+def _in_file(
+    source: Upload | str, columns: Columns, depth: int = 0, *, listed: bool = False
+) -> Iterator[Sheet | Failure]:
     name = source.name if isinstance(source, Upload) else source
     try:
         with _explained(name):
-            for member in documents.unpack(source if isinstance(source, Upload) else documents.load(source)):
-                try:
-                    with _explained(member.name):
-                        yield from open_file(member, columns)
-                except UnreadableError as error:
-                    yield Failure(member.name, error)
+            yield from _opened(
+                source if isinstance(source, Upload) else documents.load(source), columns, depth, listed=listed
+            )
     except CrisisbriefError as error:
         yield Failure(name, error)
 
 
-def _sheets(source: Any, columns: Mapping[str, str]) -> Iterator[Sheet | Failure]:
+def _sheets(source: Any, columns: Columns) -> Iterator[Sheet | Failure]:
     """The tables in one input."""
     if isinstance(source, Sheet):
         yield source
@@ -96,7 +117,7 @@ def _sheets(source: Any, columns: Mapping[str, str]) -> Iterator[Sheet | Failure
         raise CrisisbriefError(f"Cannot read posts from {source!r:.60}. Give paths, dictionaries or frames.")
     elif os.path.isdir(folder := os.path.expanduser(source)):  # noqa: PTH111, PTH112 (Path raises on a long name)
         for path in documents.files_in(Path(folder)):
-            yield from _in_file(str(path), columns)
+            yield from _in_file(str(path), columns, listed=True)
     elif datasets.DAY.fullmatch(name := os.fspath(source)) and not Path(name).exists():
         yield sheets.of_records(name, datasets.items(name))
     else:
@@ -123,60 +144,113 @@ def _sources(inputs: Any) -> list[Any]:
 
 
 def _offered(sheet: Sheet) -> tuple[str, ...]:
-    return tuple(column for column in sheet.columns if not layouts.is_label(column))
+    return () if sheet.kind else tuple(column for column in sheet.columns if not layouts.is_label(column))
+
+
+def _offer(columns: Sequence[str]) -> str:
+    return f"Its columns are: {', '.join(map(repr, columns[:40]))}."
+
+
+class Table(NamedTuple):
+    seen: Preview
+    posts: pl.DataFrame
+    withdrawn: set[str]
 
 
 @dataclass
 class _Reader:
     zone: ZoneInfo
-    columns: Mapping[str, str]
+    columns: Columns
     day_first: bool | None
-    remarks: Remarks = field(default_factory=Remarks)
+    headings: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of the tables so far, by name
 
     def __post_init__(self) -> None:
         layouts.check_columns(self.columns)
 
     def plan(self, sheet: Sheet) -> layouts.Plan:
-        return layouts.fit(sheet.name, _offered(sheet), self.columns, sampled=sheet.sampled)
+        if sheet.kind:
+            return layouts.of_kind(sheet.kind, sheet.columns)
+        present = self.headings[sheet.name] = _offered(sheet)
+        chosen = layouts.chosen_in(present, self.columns)
+        return forms.complete(layouts.fit(present, chosen, sampled=sheet.sampled), sheet, present, chosen)
 
-    def posts(self, sheet: Sheet) -> pl.DataFrame:
-        if not sheet.columns:
-            return POSTS.to_frame()
-        plan = self.plan(sheet)
-        timed = {"time", "date"} & {*self.columns, *plan.understood(sheet.columns)}
-        if not timed and (likely := next(filter(TIMELIKE.search, _offered(sheet)), None)):
-            self.remarks.notices.append(
-                f"{sheet.name}: read without times. If {likely!r} holds them, name it with --column time=NAME."
+    def check_names(self) -> None:
+        """Tables may differ in their headings, but a name that none has is a mistake."""
+        present = {layouts.key(column) for columns in self.headings.values() for column in columns} | {""}
+        for each in sorted(self.columns.keys() - {"header"}) if self.headings else ():
+            for column in layouts.names_for(self.columns, each):
+                if layouts.key(column) not in present:
+                    name, columns = next(iter(self.headings.items()))
+                    raise UnreadableError(f"{name} has no column {column!r} to read as {each}. {_offer(columns)}")
+
+    def table(self, sheet: Sheet) -> Table:
+        remarks, present = Remarks(Counter(sheet.skipped), list(sheet.notices)), _offered(sheet)
+        seen, posts = Preview(sheet.name, sheet.kind, columns=present, header_row=sheet.header_row), POSTS.to_frame()
+        if sheet.columns:
+            with _explained(sheet.name):
+                plan = self.plan(sheet)
+                if not (plan.answers or plan.columns("text", "title", "more")):
+                    raise UnreadableError(
+                        f"Cannot tell which column of {sheet.name} is the text. {_offer(present)} Use --column text=NAME."
+                    )
+                posts = to_posts(sheet, plan, self.zone, self.day_first, remarks)
+            seen = seen._replace(layout=plan.layout.name, understood=plan.understood(present))
+            seen = seen._replace(answers=tuple(plan.answers), unread=tuple(plan.unread))
+        if seen.unread:
+            remarks.notices.append(
+                f"{sheet.name}: did not read the text in {', '.join(map(repr, seen.unread[:5]))}. "
+                "If it is wanted, name it with --column answers=NAME."
             )
-        with _explained(sheet.name):
-            return to_posts(sheet, plan, self.zone, self.day_first, self.remarks)
+        untimed = posts["time"].null_count()
+        if sheet.header_row and 0 < untimed == len(posts) and "time" not in self.columns:
+            remarks.notices.append(f"{sheet.name}: read without times. If a column holds them, use --column time=NAME.")
+        first, last = posts.select(first=pl.min("time"), last=pl.max("time")).row(0)
+        seen = seen._replace(posts=len(posts), sample=tuple(Post(**row) for row in posts.head(5).to_dicts()))
+        seen = seen._replace(skipped=dict(remarks.skipped), notices=tuple(remarks.notices))
+        return Table(seen._replace(first=first, last=last, untimed=untimed), posts, remarks.withdrawn)
 
-    def tables(self, source: Any) -> list[pl.DataFrame]:
+    def tables(self, source: Any) -> tuple[list[Table], list[Failure]]:
         """One input's posts. If some of its files or worksheets hold posts, the others cost only a notice."""
-        tables, errors = [], []
+        tables, failures = [], []
         for sheet in _sheets(source, self.columns):
             try:
                 if isinstance(sheet, Failure):
                     raise sheet.error
-                tables.append(self.posts(sheet))
+                tables.append(self.table(sheet))
             except UnreadableError as error:
-                errors.append(error)
-        if errors and not any(map(len, tables)):
-            raise errors[0]
-        self.remarks.notices += [f"Left out: {error}" for error in errors]
-        return tables
+                failures.append(Failure(sheet.name, error))
+        return tables, failures
 
     def preview(self, sheet: Sheet | Failure) -> Preview:
         if isinstance(sheet, Failure):
             return Preview(sheet.name, problem=str(sheet.error))
-        seen = Preview(sheet.name, columns=_offered(sheet))
         try:
-            plan = self.plan(sheet)
-            seen = seen._replace(layout=plan.layout.name, understood=plan.understood(sheet.columns))
-            posts = self.posts(sheet)
+            return self.table(sheet).seen
         except CrisisbriefError as error:
-            return seen._replace(problem=str(error))
-        return seen._replace(posts=len(posts), sample=tuple(Post(**row) for row in posts.head(5).to_dicts()))
+            present = _offered(sheet)
+            plan = layouts.fit(present, layouts.chosen_in(present, self.columns))
+            seen = Preview(sheet.name, sheet.kind or plan.layout.name, plan.understood(present), present)
+            return seen._replace(problem=str(error), header_row=sheet.header_row)
+
+
+def _left_out(failures: Sequence[Failure]) -> Iterator[str]:
+    media = [PurePath(name).name for name, error in failures if isinstance(error, MediaError)]
+    if media:
+        example = next((f", such as {name}" for name in media if not name.endswith(".vcf")), "")
+        yield f"Left out: {len(media):,} of the files are pictures, recordings or contact cards{example}."
+    for _, error in failures:
+        if isinstance(error, exports.OwnExportError):
+            log.info("Left out: %s", error)
+        elif not isinstance(error, MediaError):
+            yield f"Left out: {error}"
+
+
+def _untimed(tables: Sequence[Table]) -> Iterator[str]:
+    """Among several files, one without times may be someone's notes."""
+    names = [seen.name for seen, *_ in tables if 0 < seen.untimed == seen.posts and not seen.notices]
+    if names and any(table.seen.first for table in tables):
+        more = f" and {len(names) - limits.SHOWN:,} more" * (len(names) > limits.SHOWN)
+        yield f"Read as posts, but without times: {', '.join(names[: limits.SHOWN])}{more}. Take out any that is not."
 
 
 def _nothing_read(sources: list[Any], remarks: Remarks) -> CrisisbriefError:
@@ -193,18 +267,32 @@ def read(
     inputs: Any,
     *,
     zone: ZoneInfo,
-    columns: Mapping[str, str] | None = None,
+    columns: Columns | None = None,
     day_first: bool | None = None,
     allow_empty: bool = False,
 ) -> Reading:
     """Read a path, `-`, a CrisisFACTS day, an `Upload`, a dictionary, a frame, or any number of them.
 
     Times without an offset are in `zone`. `columns` says which column holds which of `FIELDS`; an empty name leaves
-    the field out. `day_first` settles dates such as 03/04/2031. `allow_empty` is for feeds, which may have no news.
+    the field out, and each table takes the first that it has of several. `day_first` settles dates such as 03/04/2031.
+    `allow_empty` is for feeds, which may have no news.
     """
     reader, sources = _Reader(zone, columns or {}, day_first), _sources(inputs)
-    remarks = reader.remarks
-    every = pl.concat([POSTS.to_frame(), *(table for source in sources for table in reader.tables(source))])
+    remarks, tables, failures = Remarks(), list[Table](), list[Failure]()
+    for source in sources:
+        found, failed = reader.tables(source)
+        faults = [error for _, error in failed if len(sources) == 1 or not isinstance(error, exports.OwnExportError)]
+        if faults and not any(table.seen.posts for table in found):
+            reader.check_names()
+            raise faults[0]
+        tables, failures = tables + found, failures + failed
+    reader.check_names()
+    for seen, _, withdrawn in tables:
+        remarks.skipped.update(seen.skipped)
+        remarks.notices += seen.notices
+        remarks.withdrawn |= withdrawn
+    remarks.notices = list(dict.fromkeys([*remarks.notices, *_left_out(failures), *_untimed(tables)]))
+    every = pl.concat([POSTS.to_frame(), *(table.posts for table in tables)])
     current = every.filter(~ids.ID.is_in(list(remarks.withdrawn))) if remarks.withdrawn else every
     posts = ids.distinct(current)
     remarks.skipped += Counter(
@@ -216,12 +304,18 @@ def read(
         log.warning(notice)
     fiction = [FICTION] if posts["id"].str.starts_with("fictional-").any() else []
     tally = Tally(read=len(posts), skipped=dict(sorted(remarks.skipped.items())))
-    return Reading(posts, tally, (*fiction, *remarks.notices), tuple(sorted(remarks.withdrawn)))
+    notices = (*fiction, *remarks.notices)
+    return Reading(posts, tally, notices, tuple(sorted(remarks.withdrawn)), tuple(table.seen for table in tables))
 
 
 def preview(
-    inputs: Any, *, zone: ZoneInfo, columns: Mapping[str, str] | None = None, day_first: bool | None = None
+    inputs: Any, *, zone: ZoneInfo, columns: Columns | None = None, day_first: bool | None = None
 ) -> list[Preview]:
     """What `read` would make of each table in the inputs. A bad file gives a `problem`, not an error."""
     reader = _Reader(zone, columns or {}, day_first)
-    return [reader.preview(sheet) for source in _sources(inputs) for sheet in _sheets(source, reader.columns)]
+    found = [reader.preview(sheet) for source in _sources(inputs) for sheet in _sheets(source, reader.columns)]
+    try:
+        reader.check_names()
+    except UnreadableError as error:
+        return [seen._replace(problem=str(error)) for seen in found]
+    return found

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, time
+from functools import partial
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -11,6 +12,8 @@ from crisisbrief.read import limits
 
 DEEPEST_COLUMN = 3  # dots in the name of a nested column
 SAMPLE = 300  # records from the start, and as many again from all over, that name the columns
+
+Record = dict[str, Any]
 
 
 class Cells(NamedTuple):
@@ -22,7 +25,16 @@ class Sheet(NamedTuple):
     name: str
     columns: Sequence[str]
     load: Callable[[Sequence[str]], Cells]
+    sample: Callable[[Sequence[str]], pl.DataFrame]  # some rows of these columns, as strings
     sampled: bool = False  # `columns` come from a sample, and `load` takes any name
+    kind: str | None = None  # of a chat, e-mail or document, whose columns are our own fields
+    header_row: int | None = None  # of a CSV file or worksheet, from 1
+    rows: pl.Series | None = None  # the number that a spreadsheet shows beside each row
+    titles: Sequence[str] = ()  # what stands above the header, and the worksheet's name
+    notices: Sequence[str] = ()
+    skipped: Mapping[str, int] = {}  # what was no post, by reason
+    day_first: bool | None = None  # the order of its dates, where the format shows that
+    doubtful: str | None = None  # one of them, if that order is only the likelier
 
 
 def spread(count: int) -> list[int]:
@@ -81,7 +93,12 @@ def of_records(name: str, records: Sequence[Mapping[str, Any]], broken: Sequence
     nested = (column for position in spread(len(records)) for column in paths(records[position]))
     shapes = dict.fromkeys(map(tuple, records))
     columns = list(dict.fromkeys([*nested, *(str(column) for shape in shapes for column in shape)]))
-    return Sheet(name, columns, lambda wanted: Cells(pick(records, wanted), broken), sampled=True)
+    some = [records[position] for position in spread(len(records))]
+    return Sheet(name, columns, lambda wanted: Cells(pick(records, wanted), broken), partial(pick, some), sampled=True)
+
+
+def of_posts(name: str, kind: str, records: Sequence[Record]) -> Sheet:
+    return of_records(name, records)._replace(kind=kind, sampled=False)
 
 
 def leaves(schema: Mapping[str, Any], parent: pl.Expr | None = None) -> dict[str, pl.Expr]:
@@ -110,7 +127,11 @@ def of_frame(name: str, frame: pl.DataFrame | pl.LazyFrame, broken: Sequence[int
         limits.check(name, sum(sum(sizes) for sizes in coded), limits.LARGEST_FILE, "bytes of text")  # before decoding
         return Cells(frame.lazy().select(columns[column].alias(column) for column in wanted).collect(), broken)
 
-    return Sheet(name, list(columns), load)
+    def sample(wanted: Sequence[str]) -> pl.DataFrame:
+        some = frame[spread(len(frame))] if isinstance(frame, pl.DataFrame) else frame.head(SAMPLE)
+        return some.lazy().select(columns[column].str.slice(0, 1000).alias(column) for column in wanted).collect()
+
+    return Sheet(name, list(columns), load, sample)
 
 
 def of_pandas(name: str, frame: Any) -> Sheet:
@@ -121,12 +142,14 @@ def of_pandas(name: str, frame: Any) -> Sheet:
     if any(isinstance(value, dict) for row in frame.head(SAMPLE).itertuples() for value in row):
         return of_records(name, frame.to_dict("records"))
 
-    def series(column: str) -> pl.Series:
-        values = frame.iloc[:, columns.index(column)]
+    def series(values: Any, column: str) -> pl.Series:
         if values.dtype.kind == "M":
             zoned = values.dt.tz is not None
             instants = pl.Series(column, (values.dt.tz_convert(None) if zoned else values).to_numpy("datetime64[us]"))
             return instants.dt.to_string("%Y-%m-%dT%H:%M:%S%.f" + "Z" * zoned)
         return strings(column, values.tolist())
 
-    return Sheet(name, columns, lambda wanted: Cells(pl.DataFrame([series(column) for column in wanted])))
+    def table(rows: Any, wanted: Sequence[str]) -> pl.DataFrame:
+        return pl.DataFrame([series(rows.iloc[:, columns.index(column)], column) for column in wanted])
+
+    return Sheet(name, columns, lambda wanted: Cells(table(frame, wanted)), partial(table, frame.head(SAMPLE)))

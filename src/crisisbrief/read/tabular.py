@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 from zipfile import ZipFile
@@ -13,7 +13,7 @@ import polars as pl
 
 from crisisbrief.read import limits, sheets
 from crisisbrief.read.documents import DAMAGE, ZIP, extension
-from crisisbrief.read.layouts import KNOWN_NAMES, TEXT_NAMES, key
+from crisisbrief.read.layouts import KNOWN_NAMES, TEXT_NAMES, Columns, key, names_for
 from crisisbrief.read.sheets import Sheet
 
 DELIMITERS = ",\t;|"
@@ -21,6 +21,7 @@ TRIM = "Delete the rows and columns that hold no posts"
 LINE_END = re.compile(rb"[\r\n]")
 TOP = 40  # rows among which the header is sought, under any titles and notes
 HEAD = 1 << 16  # bytes that hold them
+PROSE_COMMA = re.compile(r"(?<=\S),(?= \S)|(?<=\d),(?=\d{3}\b)")
 
 
 class Header(NamedTuple):
@@ -33,15 +34,38 @@ class Header(NamedTuple):
     height: int  # minus the row's position
 
 
-def _best_header(rows: Sequence[Sequence[Any]], columns: Mapping[str, str]) -> Header:
-    named = {key(column) for column in columns.values() if column}
-    texts = {key(columns["text"])} if columns.get("text") else TEXT_NAMES
+def _under_titles(rows: Sequence[Sequence[Any]]) -> int:
+    """The position of the row that ends a block of titles: short words, wider or set apart, with numbers below."""
+    filled = [(place, cells) for place, row in enumerate(rows) if (cells := [cell for cell in row if cell])]
+    for count, ((before, _), (place, cells), (_, below)) in enumerate(
+        zip(filled, filled[1:], filled[2:], strict=False), 1
+    ):
+        above = [earlier for _, earlier in filled[:count]]
+        widest = max(map(len, above))
+        wordy = len(cells) > 1 and not any(
+            (re.search(r"\d\d|\.$", cell) and len(cell) > 4) or len(cell) > 80 for cell in cells
+        )
+        if wordy and (len(cells) > widest or (len(cells) == widest and place > before + 1)) and cells not in above:
+            numbers = sum(bool(re.match(r"\W*\w?\d", cell)) for cell in below)
+            if numbers > sum(bool(re.match(r"\W*\w?\d", cell)) for cell in cells):
+                return place
+        if any(len(cell) > 80 for cell in cells):
+            break
+    return 0
+
+
+def _best_header(rows: Sequence[Sequence[Any]], columns: Columns) -> Header:
+    named = {key(name) for field in columns.keys() - {"header"} for name in names_for(columns, field) if name}
+    texts = TEXT_NAMES | {key(name) for name in names_for(columns, "text")}
+    chosen = [int(number) - 1 for number in names_for(columns, "header") if number]
+    start = chosen[0] if chosen else _under_titles(rows)
     best, widest = Header(False, 0, 0, 0, 0), 0
     for position, row in enumerate(rows):
         names = {key(cell) for cell in row if cell}
         regular = sum(len(below) == len(row) for below in rows[position:]) if len(names) > 1 else 0
         known = len(names & KNOWN_NAMES | names & named)
-        if known > 1 or len(names) > widest:  # one known word, such as "Report", may be only a cell of a post
+        # One known word, such as "Report", may be only a cell of a post.
+        if position == start or (position > start and not chosen and (known > 1 or len(names) > widest)):
             best = max(best, Header(bool(names & texts), known, regular, len(names), -position))
         widest = max(widest, sum(map(bool, row)))
     return best
@@ -58,13 +82,42 @@ def _names(header: Sequence[str | None]) -> list[str]:
     return names
 
 
-def _sheet(name: str, header: Sequence[str | None], body: pl.DataFrame, broken: Sequence[int] = ()) -> Sheet:
-    """The rows, less empty ones and the headers of further pages or files pasted below."""
+def _sheet(name: str, top: Sequence[Sequence[str | None]], body: pl.DataFrame, broken: Sequence[int] = ()) -> Sheet:
+    """The rows under the `top`, less empty ones and the headers of further pages or files pasted below."""
+    *titles, header = top
     cells = [pl.nth(position).fill_null("") for position in range(body.width)]
     empty = pl.all_horizontal(cell == "" for cell in cells)
     again = pl.all_horizontal(cell == (title or "") for cell, title in zip(cells, header, strict=True))
     body.columns = _names(header)
-    return sheets.of_frame(name, body.filter(~empty & ~again), broken)
+    kept = body.select(~empty & ~again).to_series()
+    return sheets.of_frame(name, body.filter(kept), broken)._replace(
+        header_row=len(top),
+        rows=kept.arg_true() + len(top) + 1,
+        titles=[" ".join(filter(None, row)) for row in titles],
+    )
+
+
+def _swallows(row: Sequence[str | None], delimiter: str) -> bool:
+    """Whether a stray quote has made a cell of the rows below: a line in it has a date or time where this row does."""
+
+    def shape(cell: str | None) -> str:
+        return re.sub(r"\d+", "0", cell or "")
+
+    stamped = [
+        place for place, cell in enumerate(row) if cell and re.fullmatch(r"\D{0,9}\d+[:/.-]?\d\d[^\n]{1,30}", cell)
+    ]
+    lines = (line.split(delimiter) for cell in row if cell for line in cell.split("\n")[1:])
+    return any(len(line) >= len(row) and shape(line[at]) == shape(row[at]) for line in lines for at in stamped)
+
+
+def _unquoted(line: str, delimiter: str, width: int, text_last: bool) -> list[str]:
+    """The cells of a line whose quotes, and any surplus delimiters, are only part of what it says."""
+    cells = line.split(delimiter)
+    if len(cells) > width and text_last and '"' not in delimiter.join(cells[: width - 1]):
+        return line.split(delimiter, width - 1)
+    if len(cells) > width and delimiter == ",":
+        return [cell.replace("\0", ",") for cell in PROSE_COMMA.sub("\0", line).split(",")]
+    return cells
 
 
 def _split(line: str, delimiter: str) -> list[str]:
@@ -79,6 +132,11 @@ def _regular(data: bytes, delimiter: str) -> pl.DataFrame | None:
         return None
     if table.select(pl.any_horizontal(pl.all().str.starts_with(' "').any())).item():
         return None  # quotes after a space, which Polars takes for text
+    wide = rf"\n(?:[^\n]*?{re.escape(delimiter) if delimiter == '|' else delimiter}){{{min(table.width - 1, 5)}}}"
+    if any(
+        _swallows(row, delimiter) for row in table.filter(pl.any_horizontal(pl.all().str.contains(wide))).iter_rows()
+    ):
+        return None
     if table[:, -1].has_nulls():  # Polars pads short rows silently
         quoted = table.select(pl.sum_horizontal(pl.all().str.count_matches(delimiter, literal=True).sum())).item()
         if data.count(delimiter.encode()) - quoted != table.height * (table.width - 1):
@@ -86,7 +144,9 @@ def _regular(data: bytes, delimiter: str) -> pl.DataFrame | None:
     return table
 
 
-def _row_by_row(lines: list[str], start: int, delimiter: str, width: int, needed: int) -> Iterator[list[str] | int]:
+def _row_by_row(
+    lines: list[str], start: int, delimiter: str, width: int, needed: int, text_last: bool
+) -> Iterator[list[str] | int]:
     """Each row's cells, or the number of a broken line. Reading resumes on the next, even after a stray quote."""
 
     def fits(row: list[str]) -> bool:
@@ -98,7 +158,7 @@ def _row_by_row(lines: list[str], start: int, delimiter: str, width: int, needed
         done = 0
         try:
             for row in reader:
-                if not fits(row) or (len(row) < width and reader.line_num > done + 1):
+                if not fits(row) or (reader.line_num > done + 1 and (len(row) < width or _swallows(row, delimiter))):
                     break
                 yield row
                 done = reader.line_num
@@ -108,12 +168,13 @@ def _row_by_row(lines: list[str], start: int, delimiter: str, width: int, needed
             pass
         line = lines[start + done].rstrip("\r\n")
         start += done + 1
-        literal = line.split(delimiter) if width > 1 else [line]  # its quotes may be only part of what it says
-        whole = len(literal) == width and (delimiter == "\t" or line.count('"') % 2 == 0)
-        yield literal if whole else start
+        literal = _unquoted(line, delimiter, width, text_last or width == 1)
+        cut_off = start == len(lines) and delimiter != "\t" and line.count('"') % 2
+        yield literal if len(literal) == width and not cut_off else start
 
 
-def _delimited(name: str, data: bytes, delimiter: str, header: list[str], position: int) -> Sheet:
+def _delimited(name: str, data: bytes, delimiter: str, top: list[list[str]]) -> Sheet:
+    header, position = top[-1], len(top) - 1
     width = len(header)
     limits.check(name, width, limits.MOST_COLUMNS, "columns", TRIM)
     limits.check(name, width * data.count(b"\n") - len(data), limits.MOST_PADDING, "missing cells", TRIM)
@@ -122,14 +183,17 @@ def _delimited(name: str, data: bytes, delimiter: str, header: list[str], positi
     if table is not None and table.width == width:
         spaced = [column.name for column in table if (column[0] or "").startswith(" ")]  # as in "id, text"
         table = table.with_columns(pl.col(column).str.strip_chars_start(" ") for column in spaced)
-        return _sheet(name, table.row(0), table[1:])
+        return _sheet(name, [*top[:-1], table.row(0)], table[1:])
     lines = io.StringIO(data.decode(errors="replace"), newline="").readlines()
     needed = next((count for count, cell in enumerate(header, 1) if key(cell) in TEXT_NAMES), width)
-    found = list(_row_by_row(lines, position + 1, delimiter, width, needed))
-    rows = [row for row in found if isinstance(row, list)]
+    whole = [row for line in lines[position + 1 : position + TOP] if len(row := line.split(delimiter)) == width]
+    lengths = [sum(cell.count(" ") for cell in column) for column in zip(*whole, strict=True)]
+    text_last = key(header[-1]) in TEXT_NAMES or (needed == width and bool(lengths) and max(lengths) == lengths[-1] > 0)
+    found = list(_row_by_row(lines, position + 1, delimiter, width, needed, text_last))
+    rows = [row if isinstance(row, list) else [] for row in found]
     cells = {str(i): [(row[i] or None) if i < len(row) else None for row in rows] for i in range(width)}
     body = pl.DataFrame(cells, schema=dict.fromkeys(cells, pl.String))
-    return _sheet(name, header, body, [number for number in found if isinstance(number, int)])
+    return _sheet(name, top, body, [number for number in found if isinstance(number, int)])
 
 
 def _check_line_ends(name: str, data: bytes) -> None:
@@ -138,7 +202,7 @@ def _check_line_ends(name: str, data: bytes) -> None:
             limits.check(name, len(data), limits.LONGEST_LINE, "bytes in a line", "Put each post on a line of its own")
 
 
-def open_text(name: str, data: bytes, columns: Mapping[str, str]) -> Sheet:
+def open_text(name: str, data: bytes, columns: Columns) -> Sheet:
     """A table if the file has a header or is named as one. Otherwise each line is a post."""
     _check_line_ends(name, data)
     top = list(islice(io.StringIO(data[:HEAD].decode(errors="replace"), newline=""), TOP))
@@ -148,8 +212,10 @@ def open_text(name: str, data: bytes, columns: Mapping[str, str]) -> Sheet:
     best = headers[delimiter]
     on_top = best.height == 0 and (best.width == 1 or best.regular > 1)
     evident = (best.known > 1) + best.has_text + on_top >= 2  # any one of these happens by chance in plain text
-    if best.width and (evident or columns.get("text", "text") != "text" or extension(name) in {".csv", ".tsv"}):
-        return _delimited(name, data, delimiter, readings[delimiter][-best.height], -best.height)
+    named = {key(column) for column in names_for(columns, "text")} - {"text"}
+    asked = columns.get("header") or (named and (best.has_text or extension(name) != ".txt"))
+    if best.width and (evident or asked or extension(name) in {".csv", ".tsv"}):
+        return _delimited(name, data, delimiter, readings[delimiter][: 1 - best.height])
     lines = sheets.strings("text", io.StringIO(data.decode(errors="replace"), newline=None)).str.strip_chars()
     return sheets.of_frame(name, lines.to_frame().filter(pl.col("text") != ""))
 
@@ -166,7 +232,7 @@ def _check_used_range(name: str, data: bytes) -> None:
             limits.check(name, int(last[1]) * width if last else 0, limits.MOST_CELLS, "cells in its used range", TRIM)
 
 
-def open_workbook(name: str, data: bytes, columns: Mapping[str, str]) -> list[Sheet]:
+def open_workbook(name: str, data: bytes, columns: Columns) -> list[Sheet]:
     """Every visible worksheet that has cells."""
     import fastexcel
 
@@ -174,7 +240,7 @@ def open_workbook(name: str, data: bytes, columns: Mapping[str, str]) -> list[Sh
         if data.startswith(ZIP):
             _check_used_range(name, data)
         book = fastexcel.read_excel(data)
-        pages = [book.load_sheet(title, header_row=None, dtypes="string") for title in book.sheet_names]
+        pages = [book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string") for title in book.sheet_names]
         tables = {page.name: page.to_polars() for page in pages if page.visible == "visible" and page.height}
     except (fastexcel.FastExcelError, *DAMAGE) as error:
         raise limits.UnreadableError(
@@ -184,5 +250,6 @@ def open_workbook(name: str, data: bytes, columns: Mapping[str, str]) -> list[Sh
     for title, table in tables.items():
         position = -_best_header(table.head(TOP).rows(), columns).height
         place = f"{name}, sheet {title!r}" if len(tables) > 1 else name
-        found.append(_sheet(place, table.row(position), table[position + 1 :]))
+        sheet = _sheet(place, table.head(position + 1).rows(), table[position + 1 :])
+        found.append(sheet._replace(titles=[*sheet.titles, title]))
     return found

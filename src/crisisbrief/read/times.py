@@ -1,38 +1,50 @@
-"""Times as platforms, spreadsheets and people write them."""
+"""A column of times, as platforms, spreadsheets and people write them."""
 
-import re
-from datetime import UTC, datetime
-from itertools import product
+from datetime import timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import polars as pl
 
 from crisisbrief.errors import CrisisbriefError
+from crisisbrief.read import dates
 from crisisbrief.tables import TIME
 
 VALUE = pl.col("value")
 WITH_OFFSET = (
-    "%Y-%m-%dT%H:%M:%S%.f%#z",
     "%Y-%m-%d %H:%M:%S%.f%#z",
     "%a %b %d %H:%M:%S %z %Y",  # Twitter
     "%a, %d %b %Y %H:%M:%S %z",  # RSS
+    "%Y-%m-%dT%H:%M%#z",
+    "%Y-%m-%d %H:%M%#z",
 )
-DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%B %d, %Y", "%d-%b-%Y")
-CLOCKS = ("T%H:%M:%S%.f", " %H:%M:%S%.f", " %H:%M", "", " %I:%M %p", " %I:%M:%S %p")
-YEAR_LAST = r"^(?:\p{L}+,? )?(?<first>\d{1,2})[/.-] ?(?<second>\d{1,2})[/.-] ?(?<year>\d{4}|\d\d)\b,?(?<rest>.*)$"
+LOCAL = ("%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%d %H:%M", "%a %b %d %H:%M:%S %Y")
+RESPELT = {
+    r"^((?:19|20)\d\d)([01]\d)([0-3]\d)(?:[T _]?([0-2]\d[0-5]\d(?:[0-5]\d)?Z?))?$": "${1}-${2}-${3} ${4}",
+    r"^([0-3]\d) ?(\d{4}Z?) ?([A-Za-z]{3}) ?(\d\d|\d{4})$": "${1} ${3} ${4}, ${2}",  # a date-time group
+    r" (?:GMT|UTC)$": " +0000",
+}
+PARTS = rf"^(?<before>|.*?[^\w:./-])(?<date>{dates.DATE})(?<after>|\.|\.\D.*|[^\d:.].*)$"
+ONLY_A_CLOCK = r"^(?:\d\d?[:.h]?\d\d(?:[:.]\d\d)?|\d\d? ?[AaPp]\.?[Mm])(?: ?[^\d\s/.-]\D*| ?[-–+] ?\d\d?[:.]?\d\d|\.)?$"
+DIGITS = {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966, 0x9E6, 0xE50, 0x1040) for digit in range(10)}
 YEARS = (1900, 2200)
 SERIAL_DAYS = (20_000, 80_000)  # a spreadsheet's days since 1899-12-30, for 1954 to 2119
 SERIAL_1970 = 25_569
-HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 BLANKS = ("", "0", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "unknown")
-DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))  # a value that reads the same against both is a whole date
-MOST_ODD = 1000  # distinct values that may fail one by one before the rest are given up
+MOST_ODD = 200  # distinct dates that may fail one by one before the rest are given up
+FAR, FAR_SPANS, FEW = timedelta(days=60), 10, 0.25  # how far from the rest a few times must lie to be doubted
 
 
 class Times(NamedTuple):
     values: pl.Series  # `tables.TIME`
     unreadable: pl.Series  # what was written where a time could not be made out
+    contrary: list[str]  # dates that cannot be in the order that the user gave
+
+
+def plain(written: pl.Expr) -> pl.Expr:
+    """With Western digits and plain spaces, and without direction marks."""
+    spelt = written.str.normalize("NFKC").str.replace_many(DIGITS).str.replace_all(r"\p{Cf}", "")
+    return spelt.str.replace_all(r"\s{2,}|[\s--[ ]]", " ").str.strip_chars(" '")
 
 
 def _localise(naive: pl.Expr, zone: ZoneInfo) -> pl.Expr:
@@ -51,59 +63,41 @@ def _numbers(zone: ZoneInfo) -> pl.Expr:
     return pl.coalesce(unix.cast(TIME), _localise((serial * 1_000_000).cast(pl.Datetime("us")), zone))
 
 
-def _is_day_first(name: str, dates: pl.DataFrame, day_first: bool | None) -> bool:
-    """What the dates themselves prove, or else what the user said."""
-    first, second = pl.col("first").cast(int), pl.col("second").cast(int)
-    days, months = dates.filter(first > 12, second <= 12)["value"], dates.filter(second > 12, first <= 12)["value"]
-    if days.is_empty() != months.is_empty():
-        return months.is_empty()
-    doubtful = dates.filter(first != second, first <= 12, second <= 12)["value"]
-    if day_first is not None or (doubtful.is_empty() and days.is_empty()):
-        return bool(day_first)
+def _is_day_first(name: str, order: dates.Order) -> bool:
+    """What the dates themselves prove."""
+    if bool(order.days) != bool(order.months) or not any(order):
+        return bool(order.days)
     cause = (
-        f"{doubtful[0]!r} could be day/month or month/day"
-        if days.is_empty()
-        else f"{days[0]!r} has the day first but {months[0]!r} has the month first"
+        f"{order.days[0]!r} has the day first but {order.months[0]!r} has the month first"
+        if order.days
+        else f"{order.doubtful[0]!r} could be day/month or month/day"
     )
     raise CrisisbriefError(f"In {name}, {cause}. Say which with --day-first or --month-first.")
 
 
-def _year_first(name: str, values: pl.Series, day_first: bool | None) -> pl.Series:
-    """Rewrite 31/01/2024 and 1/31/24 as 2024-01-31."""
-    parts = values.to_frame("value").with_columns(VALUE.str.extract_groups(YEAR_LAST).struct.unnest())
-    day, month = ("first", "second") if _is_day_first(name, parts.drop_nulls(), day_first) else ("second", "first")
-    year = pl.col("year").str.replace(r"^[7-9]\d$", "19${0}").str.replace(r"^\d\d$", "20${0}")
-    rewritten = pl.format("{}-{}-{}{}", year, pl.col(month).str.zfill(2), pl.col(day).str.zfill(2), "rest")
-    return parts.select(pl.coalesce(rewritten, VALUE)).to_series()
-
-
-def _odd_time(value: str, zone: ZoneInfo) -> datetime | None:
-    """Any other spelling, provided that it names the year, month and day, and no zone that we do not know."""
-    from dateutil import parser
-
-    def offset(abbreviation: str | None, seconds: int | None) -> ZoneInfo | int | None:
-        own = {datetime(2025, month, 1, tzinfo=zone).tzname() for month in (1, 7)}
-        if seconds is not None or abbreviation is None:
-            return seconds
-        return zone if abbreviation in own else HOURS[abbreviation] * 3600
-
-    if len(value) > 80 or re.match(r"\d{4}-(?:1[3-9]|[2-9]\d)", value):  # dateutil would swap day and month
-        return None
-    value = re.sub(r"(?:GMT|UTC)(?=[+-]\d)| \(.*\)$", "", value)  # dateutil reads GMT+2 as two hours behind
-    try:
-        one, other = (parser.parse(value, default=default, tzinfos=offset) for default in DEFAULTS)
-        return one.replace(tzinfo=one.tzinfo or zone).astimezone(UTC) if one == other else None
-    except (ValueError, ArithmeticError, KeyError):
-        return None
-
-
-def _odd_times(values: pl.Series, zone: ZoneInfo) -> pl.Series:
-    found: dict[str, datetime | None] = {}
-    failures = 0
-    for value in values.unique().sort():
-        found[value] = _odd_time(value, zone) if failures < MOST_ODD else None
-        failures += found[value] is None
-    return pl.Series([found[value] for value in values], dtype=TIME)
+def _spelt_out(name: str, values: pl.Series, zone: ZoneInfo, day_first: bool | None) -> tuple[pl.Series, list[str]]:
+    """Each value is split into its date and the rest, and there are few enough of either to read one by one."""
+    distinct = values.unique().to_frame("value")
+    parts = distinct.with_columns(VALUE.str.extract_groups(PARTS).struct.unnest()).drop_nulls("date")
+    parts = parts.select("value", "date", rest=pl.format("{} {}", "before", "after"))
+    written = parts["date"].unique().sort().to_list()
+    order = dates.order(written)
+    first = _is_day_first(name, order) if day_first is None else day_first
+    contrary = order.months if first else order.days
+    days, failures = {}, -len(contrary)
+    for each in written:
+        days[each] = dates.day(each, first) if failures < MOST_ODD else None
+        failures += days[each] is None
+    clocks = pl.DataFrame(
+        [(rest, *found) for rest in parts["rest"].unique() if (found := dates.clock(rest, zone))],
+        schema={"rest": pl.String, "since": pl.Duration("us"), "utc": pl.Boolean},
+        orient="row",
+    )
+    midnight = pl.col("date").replace_strict(days, default=None, return_dtype=pl.Date).cast(pl.Datetime("us"))
+    naive = midnight + pl.col("since")
+    time = pl.when("utc").then(naive.dt.replace_time_zone("UTC")).otherwise(_localise(naive, zone))
+    found_times = parts.join(clocks, on="rest").select("value", time=time)
+    return values.to_frame("value").join(found_times, on="value", how="left", maintain_order="left")["time"], contrary
 
 
 def parse(name: str, written: pl.Series, zone: ZoneInfo, day_first: bool | None) -> Times:
@@ -126,17 +120,75 @@ def parse(name: str, written: pl.Series, zone: ZoneInfo, day_first: bool | None)
         return VALUE.str.to_datetime(form, time_unit="us", strict=False, cache=False)
 
     take(strptime("%Y-%m-%dT%H:%M:%SZ").dt.replace_time_zone("UTC"))  # a fixed width is read four times as fast
-    take(strptime(WITH_OFFSET[0]))
-    left = left.with_columns(VALUE.str.strip_chars(" \t\r\n'\xa0")).filter(~VALUE.str.to_lowercase().is_in(BLANKS))
+    take(strptime("%Y-%m-%dT%H:%M:%S%.f%#z"))
+    left = left.with_columns(plain(VALUE)).filter(~VALUE.str.to_lowercase().is_in(BLANKS))
+    for spelling, usual in RESPELT.items():
+        left = left.with_columns(VALUE.str.replace(spelling, usual))
     take(_numbers(zone))
-    if left.is_empty():
-        return Times(times, written.clear())
-    left = left.with_columns(
-        _year_first(name, left["value"], day_first).str.replace(r" (?:GMT|UTC)$", " +0000").alias("value")
-    )
     for form in WITH_OFFSET:
         take(strptime(form))
-    for date, clock in product(DATES, CLOCKS):
-        take(_localise(strptime(date + clock), zone))
-    take(_odd_times(left["value"], zone))
-    return Times(times, written.gather(left["index"]))
+    for form in LOCAL:
+        take(_localise(strptime(form), zone))
+    contrary: list[str] = []
+    if left.height:
+        rest, contrary = _spelt_out(name, left["value"].str.slice(0, 100), zone, day_first)
+        take(rest)
+    return Times(times, written.gather(left["index"]), contrary)
+
+
+def clocks(written: pl.Expr) -> pl.Expr:
+    """The values that hold only a time of day, with the noughts that a spreadsheet took from 0020 and 08.10."""
+    value = plain(written).str.replace(r"^1899-12-3[01][ T]", "").str.replace(r"^\d\d?\.\d$", "${0}0")
+    value = pl.when(value.str.contains(r"^\d\d?$")).then(value.str.zfill(4)).otherwise(value)
+    return pl.when(value.str.contains(ONLY_A_CLOCK)).then(value)
+
+
+def _has_clocks(table: pl.DataFrame) -> bool:
+    short = table.filter(pl.col("time").str.contains(r"^(?:.{1,14}|1899-.*)$")).head(1000)
+    return bool(short.select(clocks(pl.col("time")).count()).item())
+
+
+def dated_downwards(table: pl.DataFrame) -> pl.DataFrame:
+    """Where `time` holds the time of day, a log may write a date once for the rows below it, in either column."""
+    if not _has_clocks(table):
+        return table
+    own = pl.coalesce(pl.col("date").replace("", None), plain(pl.col("time")).str.extract(f"({dates.WHOLE})"))
+    return table.with_columns(date=own.forward_fill())
+
+
+def joined(table: pl.DataFrame) -> pl.Series:
+    """The `time` column, with the `date` where it holds only the time of day."""
+    time, date = pl.col("time").replace("", None), pl.col("date").str.strip_chars()
+    if table["date"].null_count() == len(table) or not _has_clocks(table):
+        return table.select(pl.coalesce(time, date)).to_series()
+    serial = (pl.date(1899, 12, 30) + pl.duration(days=date.str.extract(r"^([0-9]{5})(?:\.0)?$").cast(int))).cast(
+        pl.String
+    )
+    day = date.str.replace(r"[ T]\d\d?:\d\d.*$", "").str.replace(r"^(\d{4})(\d\d)(\d\d)$", "${1}-${2}-${3}")
+    return table.select(
+        pl.coalesce(pl.format("{}, {}", pl.coalesce(serial, day), clocks(time)), time, date)
+    ).to_series()
+
+
+def past_midnight(times: pl.Series) -> pl.Series:
+    """In a log with one date, a clock that goes back by half a day has reached the next."""
+    time = pl.col("time")
+    nights = (time.forward_fill().diff() < timedelta(hours=-12)).fill_null(False).cum_sum()
+    return times.to_frame("time").select(time + pl.duration(days=nights)).to_series()
+
+
+def far(times: pl.Series) -> pl.Series:
+    """The sign of each time that is one of a few far before (-1) or after (1) the rest, and 0 for the others."""
+    time, signs = pl.col("time"), pl.zeros(len(times), pl.Int32, eager=True)
+    table = times.to_frame("time")
+    if not table.select(time.max() - time.min() > FAR).item():
+        return signs
+    ordered = times.drop_nulls().sort()
+    few = int(len(ordered) * FEW)
+    reach = max(FAR, (ordered[-1 - few] - ordered[few]) * FAR_SPANS)
+    gaps = (ordered.diff() > reach).arg_true()
+    if len(late := gaps.filter(gaps >= len(ordered) - few)):
+        signs += (times >= ordered[late[0]]).fill_null(False)
+    if len(early := gaps.filter(gaps <= few)):
+        signs -= (times < ordered[early[-1]]).fill_null(False)
+    return signs

@@ -1,0 +1,182 @@
+"""Forms and logs: find the text and the time in columns that we do not know, and read the other answers."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+import polars as pl
+
+from crisisbrief.read import dates, times
+from crisisbrief.read.layouts import COMMON, Plan, key, only
+from crisisbrief.read.sheets import Sheet
+
+
+def _names(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+ROLE = (
+    r"respondent|caller|reporter|enumerator|interviewer|informant|operator|(?:duty )?officer|sender|volunteer|assessor"
+    r"|contact|head of household|observer|surveyor|focal point|call ?taker|user|submitter|encuestador|enquêteur"
+)
+PERSON = _names(
+    rf"^(?:what is )?(?:(?:your|full|first|last|given|family) )*(?:name|surname|nombre|nome?|nama|initials)\??$"
+    rf"|^(?:name of (?:the )?)?(?:{ROLE})(?:'?s)? ?(?:name|person)?$|\w+(?:ed|en) by$|^(?:from|to|by|who)$"
+    r"|^(?:su |votre |seu )?(?:nombre|nome?) (?:completo|complet|y apellidos?|et prénom|d\w+ (?:encuest|enquêt|inform))"
+)
+CONTACT = _names(
+    r"phone|mobile|\btel\b|t[eé]l[eé]fon|téléphone|celular|e-?mail|correo|whatsapp|\burn\b|contact|call ?back"
+)
+BOOKKEEPING = _names(
+    r"^(?:_|meta\b|formhub|unnamed|#$)|[/.]_|\b(?:uu)?id$|^(?:ref|no|nr|num|n°|serial|s/n|index|row|entry|item|log|case)"
+    r"(?:erence)?\W*(?:no|number|#)?\W*$|^(?:start|end|today|deviceid|subscriberid|simserial|imei|audit|key|username)$"
+    r"|instance|^(?:started|modified|exited|responded|survey|post status|sets|type of post|flow\b.*|path|exit type)$"
+    r"|^(?:attachments|review ?state|edits|form ?version|status$(?<=\.status))|submitter|^(?:lang|language|locale)$"
+    r"|^(?:labels?|class|target|split|sentiment|score|event|keywords?|tags?|hazard|topic|channel|direction|color|slug)$"
+    r"|\b(?:lat|lon|latitude|longitude|altitude|accuracy|precision|gps|geopoint|signature|consent|password|birth)\b"
+    r"|\(category\)|\.(?:category|node|time|name|input)$|^(?:created|updated|post date)\b"
+)
+SOCIAL = _names(r"tweet|follower|\blikes?\b|favou?rite|hashtag|screen.?name|subreddit|upvote|\bshares\b|repl(?:y|ies)")
+POSTED = {key(name) for name in "text full_text tweet tweet_text content body post post_text".split()}
+COUNTED = _names(
+    r"death|dead|died|kill|fatalit|injur|wounded|missing|trapped|displaced|evacu|destroy|damage|affected|casualt"
+    r"|muert|fallecid|herid|desaparecid|\bmort|décès|bless|disparu|ferid"
+)
+TIMELIKE = _names(
+    r"(?<![a-z])(?:date|time|when|fecha|hora|heure|data|dtg|marca temporal|horodat|zeit|day$)|(?:ed|heard)(?: at| on)?$"
+)
+NOT_ITS_TIME = _names(r"birth|\bdob\b|expir|until|\bdue\b|deadline|\beta\b|last seen|clos|resol|complet")
+NOT_WORDS = (
+    r"(?i)^(?:https?://\S+|[\[{].*|\S+\.(?:jpe?g|png|m4a|mp[34]|amr)|-?\d+\.\d+[ ,]+-?\d+\.\d+.*|[\da-f-]{32,})$"
+)
+TICK = r"(?i)^(?:[01](?:\.0)?|true|false)$"
+UNANSWERED = ("", "-", "n/a", "na", "nan", "null")
+SENTENCE, LONGER = 3, 5  # words in the usual cell of a column that can be the text, and of one that is missed if unread
+MOST_ANSWERS = 300
+
+
+def _spaced(column: str) -> str:
+    return re.sub(r"(?<=[^\W_])_+", " ", column).strip()
+
+
+def _headings(columns: Sequence[str], present: Collection[str]) -> dict[str, str]:
+    """Each column's question, without the group or the flow that it is in."""
+    groups = Counter(column.partition("/")[0] for column in present if "/" in column)
+
+    def heading(column: str) -> str:
+        group, slash, _ = column.partition("/")
+        grouped = slash and (groups[group] > 1 or re.fullmatch(r"[a-z]\w*", group))
+        own = column.rpartition("/")[2] if grouped else column
+        own = _spaced(
+            re.sub(r" \((?:Text|Value)\) - .*|^values\.|\.value$|^column \d+$|^[a-z_\d]+-(?=[a-z_]+$)", "", own)
+        )
+        return own[:1].upper() + own[1:]
+
+    return {column: heading(column) for column in columns}
+
+
+def _is_repeated(column: str, present: Collection[str]) -> bool:
+    """A tick box of a question that has its own column, or the value that was taken from an answer's text."""
+    return column.rpartition("/")[0] in present or (
+        "(Value)" in column and column.replace("(Value)", "(Text)") in present
+    )
+
+
+def _measure(sample: pl.DataFrame) -> dict[str, dict[str, float]]:
+    """For each column, the mean of each measure over its filled cells."""
+    value = pl.col("value")
+    cells = sample.unpivot(variable_name="column").with_columns(times.plain(value)).filter(value != "")
+    dated = value.str.contains(rf"{dates.DATE}|^(?:19|20)\d\d[01]\d[0-3]\d") & (value.str.len_chars() < 45)
+    measures = cells.group_by("column").agg(
+        words=(value.str.count_matches(r"\p{L}+") + value.str.count_matches(r"[\p{Han}\p{Thai}]") / 3).mean(),
+        filled=pl.len() / len(sample),
+        dated=dated.mean(),
+        clocked=(value.str.contains(r"\d[:.h]\d\d|^\d{3,4}\D{0,4}$") & times.clocks(value).is_not_null()).mean(),
+        not_words=value.str.contains(NOT_WORDS).mean(),
+        ticks=value.str.contains(TICK).mean(),
+    )
+    blank = dict.fromkeys(measures.columns[1:], 0.0)
+    return dict.fromkeys(sample.columns, blank) | {row.pop("column"): row for row in measures.to_dicts()}
+
+
+def _find_times(plan: Plan, present: Sequence[str], measures: Mapping[str, Mapping[str, float]]) -> list[str]:
+    """Give the plan the dates and the clock that it lacks, and return their columns."""
+    known = plan.understood(present)
+    likely = sorted((name for name in measures if not NOT_ITS_TIME.search(name)), key=lambda x: not TIMELIKE.search(x))
+    day = next((name for name in likely if measures[name]["dated"] > 0.6), None)
+    clock = next((name for name in likely if measures[name]["clocked"] > 0.6 and TIMELIKE.search(name)), None)
+    found = {"date": None if "date" in known else day, "time": None if "time" in known else clock}
+    if "time" in known and day and not re.search(r"(?i)date|day|fecha|data", day):
+        found["date"] = None
+    plan.sources.update({field: only(column) for field, column in found.items() if column})
+    return [column for column in found.values() if column]
+
+
+def _find_details(plan: Plan, present: Sequence[str], spare: Sequence[str]) -> None:
+    known, headings = plan.understood(present), _headings(spare, present)
+    sought = {
+        "author": [name for pattern in (PERSON, CONTACT) for name in spare if pattern.search(headings[name])],
+        "lat": [name for name in spare if re.search(r"(?i)[_. -]lat(?:itude)?$", name)],
+        "lon": [name for name in spare if re.search(r"(?i)[_. -]lon(?:gitude)?$", name)],
+    }
+    plan.sources.update({field: only(names[0]) for field, names in sought.items() if names and field not in known})
+
+
+def complete(plan: Plan, sheet: Sheet, present: Sequence[str], chosen: Mapping[str, Sequence[str]]) -> Plan:
+    """The plan with what the cells themselves show. The user's `chosen` fields stay as they are."""
+    used = set(plan.columns())
+    spare = [column for column in present if column not in used][:MOST_ANSWERS]
+    if not spare or not (plan.layout is COMMON or plan.layout.form):
+        return plan
+    measures, headings = _measure(sheet.sample(spare)), _headings(spare, present)
+    mine = {field: plan.sources.get(field, []) for field in chosen if field != "answers"}
+    text = plan.understood(present).get("text")
+    social = any(map(SOCIAL.search, present)) or (text and key(text) in POSTED and "text" not in chosen)
+    is_form = plan.layout.form or not social or any(COUNTED.search(name) for name in spare if not SOCIAL.search(name))
+    timed = _find_times(plan, present, measures) if plan.layout is COMMON and "time" not in chosen else []
+    if is_form:
+        _find_details(plan, present, spare)
+    plan.sources.update(mine)
+    worded = [name for name in spare if name not in timed and measures[name]["not_words"] < 0.5]
+    answers = [
+        name
+        for name in worded
+        if not (BOOKKEEPING.search(name) or BOOKKEEPING.search(headings[name]) or _is_repeated(name, present))
+        and not (PERSON.search(headings[name]) or CONTACT.search(headings[name]))
+        and (measures[name]["ticks"] < 1 or COUNTED.search(name))
+    ]
+    if "answers" in chosen:
+        answers, is_form = [name for name in chosen["answers"] if name in spare], True
+    if not (text or (plan.columns("title") and plan.layout is not COMMON) or "text" in chosen) and is_form:
+        longest = max(answers, key=lambda name: measures[name]["words"] * measures[name]["filled"] ** 0.5, default=None)
+        if longest and measures[longest]["words"] >= SENTENCE:
+            plan.sources["text"] = only(text := longest)
+            answers.remove(longest)
+        elif not (plan.layout.form or plan.columns("title") or any(map(COUNTED.search, answers))):
+            answers = []
+    answers = answers if is_form else []
+    unread = [name for name in worded if name not in {*answers, *plan.columns()} and measures[name]["words"] >= LONGER]
+    return plan._replace(
+        answers={name: headings[name] for name in answers},
+        heading=_headings([text], present)[text] if text and "text" not in chosen else "",
+        unread=[name for name in unread if not _is_repeated(name, present) and not name.endswith(".input")],
+    )
+
+
+def _sentence(heading: str, answer: pl.Expr) -> pl.Expr:
+    label = heading and f"{heading.rstrip(': ')}{' ' if heading.endswith('?') else ': '}"
+    return pl.lit(label) + answer.str.replace(r"([^.!?…])$", "${1}.")
+
+
+def answered(plan: Plan, text: pl.Expr) -> pl.Expr:
+    """As in "Place: Millford. Deaths: 46. Notes: The bridge is down.". A row with only its text stays as it is."""
+
+    def answer(column: str) -> pl.Expr:
+        value = pl.col(column).str.strip_chars().str.replace(r"^(\d+)\.0$", "${1}")
+        value = pl.when(value.str.contains(r"^[a-z\d_ ]+$")).then(value.str.replace_all("_", " ")).otherwise(value)
+        return pl.when(~value.str.to_lowercase().is_in(UNANSWERED)).then(value)
+
+    each = (_sentence(heading, answer(column)) for column, heading in plan.answers.items())
+    others = pl.concat_str(each, separator=" ", ignore_nulls=True).replace("", None)
+    own = _sentence(plan.heading, text.str.strip_chars().replace("", None))
+    return pl.when(others.is_null()).then(text).otherwise(pl.concat_str(others, own, separator=" ", ignore_nulls=True))
