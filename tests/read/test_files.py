@@ -114,11 +114,19 @@ def test_quotes_in_a_file_that_quotes_nothing_are_text(load):
     ]
 
 
-@pytest.mark.parametrize("broken", ['2,"Cut off', "2,Too,many", "stray"])
+@pytest.mark.parametrize("broken", ["2,Too,many,cells", "stray"])
 def test_a_broken_row_costs_one_row(load, broken):
-    reading = load(f'id,text\n1,"Two\nlines"\n{broken}\n3,Rain\n4,"Hail, wind"\n', "log.csv")
+    content = f'id,text,lat\n1,"Two\nlines",\n{broken}\n3,Rain,\n4,"Hail, wind",\n5,"Road is not clo'
+    reading = load(content, "log.csv", columns={"time": ""})
     assert reading.posts["id"].to_list() == ["1", "3", "4"]
-    assert (reading.tally.skipped, reading.notices) == ({"broken": 1}, ("log.csv: skipped broken line 4.",))
+    assert (reading.tally.skipped, reading.notices) == ({"broken": 2}, ("log.csv: skipped broken lines 4, 7.",))
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (0, 2, 1)])
+def test_stray_quotes_and_commas_cost_nothing(load, order):
+    texts = ['"Get out he said', "Help, we are 1,200", "Rain", 'Water is up 6"', "Hail"]
+    rows = [("time", "id", "text"), *((f"2031-05-04 0{n}:00", str(n), text) for n, text in enumerate(texts))]
+    assert load("\n".join(",".join(row[at] for at in order) for row in rows)).posts["text"].to_list() == texts
 
 
 @pytest.mark.parametrize("place", [0, 37, 99])
@@ -149,7 +157,10 @@ REFUSED = {
     "levels of nesting": "<rss>" + "<a>" * 1000 + "</a>" * 1000 + "</rss>",
     "not valid XML": "<rss><channel>",
     "XML entities": '<!DOCTYPE r [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><rss>&b;</rss>',
-    "not RSS, Atom or CAP": "<html><body>Sign in</body></html>",
+    "not RSS, Atom or CAP": "<?xml version='1.0'?><invoice/>",
+    "no article": "<html><body>Sign in</body></html>",
+    "not a PDF": "%PDF-1.7 cut off",
+    "not a Word": zipped(**{"[Content_Types].xml": "<", "word/document.xml": ""}),
     "cannot be unpacked": gzip.compress(LINES.encode())[:-12],
     "archives within archives": nested(b"Rain", 5),
     "used range": workbook(stray="XFD1048576"),

@@ -58,7 +58,7 @@ def test_a_folder_is_read_whole_and_says_what_it_left_out(tmp_path):
     reading = read(tmp_path, zone=ZONE)
     assert sorted(reading.posts["text"]) == ["Hail", "Rain"]
     assert reading.posts["id"].n_unique() == 2
-    assert ["map.png" in notice for notice in reading.notices] == [True]
+    assert ["map.png" in notice for notice in reading.notices] == [False, True]
 
 
 def test_standard_input(monkeypatch):
@@ -141,6 +141,7 @@ def options(*arguments):
 
 
 def test_the_options_become_the_library_s_arguments():
+    assert options("a.csv", "--column", "text=A", "--column", "text=B")["columns"] == {"text": ["A", "B"]}
     given = options("a.csv", "--column", "text=A=B", "--column", "time=", "--month-first")
     assert given == {"inputs": ["a.csv"], "timezone": None, "columns": {"text": "A=B", "time": ""}, "day_first": False}
     with pytest.raises(CrisisbriefError, match="--example"):

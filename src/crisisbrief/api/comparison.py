@@ -22,7 +22,7 @@ from crisisbrief.metrics.scoring import Scorer
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.pipelines.sets import expand
 from crisisbrief.pipelines.table import Method, resolve
-from crisisbrief.read import read
+from crisisbrief.read import check_apart, read
 from crisisbrief.records import Summary
 from crisisbrief.records.scores import Unit
 from crisisbrief.retrieve.queries import Queries
@@ -111,6 +111,7 @@ def compare(
     if (cases is None) == (not listed(inputs)):
         raise CrisisbriefError("Give either the posts to compare on or --cases FILE.")
     check_out(out)
+    check_apart(out, inputs, references, judgments, days, cases, queries, groups)
     compared = _resolved(listed(methods))
     writer = resolve(reference_method) if reference_method else None
     answers = Answers([*listed(references), *listed(days)], listed(judgments))

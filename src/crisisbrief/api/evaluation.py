@@ -21,7 +21,7 @@ from crisisbrief.metrics.outputs import Output, Ranking, blank, ranking_of, trac
 from crisisbrief.metrics.protocols import Protocol
 from crisisbrief.metrics.scoring import Scorer
 from crisisbrief.models.llm import LanguageModel
-from crisisbrief.read import read
+from crisisbrief.read import check_apart, read
 from crisisbrief.records import Report
 
 
@@ -148,6 +148,7 @@ def evaluate(
 ) -> Scoreboard:
     """Score reports, their JSON files, or anyone's run files. The parameters are the command's options."""
     check_out(out)
+    check_apart(out, outputs, references, judgments, days, posts, groups)
     answers = Answers([*listed(references), *listed(days)], listed(judgments))
     found = _Collection(answers, listed(events), one_event=bool(answers.texts) or posts is not None)
     for source in listed(outputs):

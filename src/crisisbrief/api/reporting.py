@@ -10,6 +10,7 @@ from crisisbrief.api.result import SituationReport
 from crisisbrief.api.stream import Stream
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.pipelines.table import resolve
+from crisisbrief.read import check_apart
 from crisisbrief.records import Summary, Tally
 from crisisbrief.records.track import Day
 from crisisbrief.render import check_audience, format_of
@@ -39,7 +40,7 @@ def report(
     facts: int = 32,
     out: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None,
     timezone: str | None = None,
-    columns: Mapping[str, str] | None = None,
+    columns: Mapping[str, str | Sequence[str]] | None = None,
     day_first: bool | None = None,
     groups: str | PathLike[str] | None = None,
     svi: str | PathLike[str] | None = None,
@@ -54,6 +55,8 @@ def report(
     paths = [out] if isinstance(out, str | PathLike) else list(out or ())
     formats = [format_of(path) for path in paths]
     check_audience(contacts=contacts, public=public)
+    for path in paths:
+        check_apart(path, inputs, queries, groups, svi, days)
     if svi is not None:
         read_counties(svi)
     stream = Stream(timezone=timezone, groups=groups).add(inputs, columns=columns, day_first=day_first)

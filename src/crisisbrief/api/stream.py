@@ -21,7 +21,7 @@ from crisisbrief.claims.tagger import load_tagger
 from crisisbrief.corpus.days import divide_by_days
 from crisisbrief.errors import CrisisbriefError, check_choice
 from crisisbrief.models.embedder import Vectors
-from crisisbrief.read import Reading, read, unseen
+from crisisbrief.read import Reading, expired, read, unseen
 from crisisbrief.records import HAZARDS, Tally
 from crisisbrief.records.track import Day
 from crisisbrief.retrieve.queries import Queries, load_queries
@@ -48,7 +48,9 @@ class Stream:
         self._withdrawn: set[str] = set()
         self._memory: dict[Any, Any] = {}
 
-    def add(self, inputs: Any, *, columns: Mapping[str, str] | None = None, day_first: bool | None = None) -> "Stream":
+    def add(
+        self, inputs: Any, *, columns: Mapping[str, str | Sequence[str]] | None = None, day_first: bool | None = None
+    ) -> "Stream":
         """Read paths, dictionaries, frames or a `Reading`. A post that is already here changes nothing."""
         reading = (
             inputs
@@ -138,7 +140,7 @@ class Stream:
             count=facts,
             timezone=self.zone.key,
             tally=self.tally(passages, left_out),
-            notices=tuple(self.notices),
+            notices=(*self.notices, *expired(posts, self.zone)),
             tagger=self.tagger,
             embed=self.embed,
             memory=self._memory,

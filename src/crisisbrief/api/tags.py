@@ -1,7 +1,7 @@
 """`tag`: each post's vulnerable groups, urgency and claims."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any
 
@@ -12,6 +12,7 @@ from crisisbrief.api.reporting import log_tally
 from crisisbrief.api.stream import Stream
 from crisisbrief.claims.reader import Claim
 from crisisbrief.files import write_whole
+from crisisbrief.read import check_apart
 from crisisbrief.situation.developments import HEADINGS
 
 log = logging.getLogger(__name__)
@@ -47,10 +48,11 @@ def tag(
     out: str | PathLike[str] | None = None,
     groups: str | PathLike[str] | None = None,
     timezone: str | None = None,
-    columns: Mapping[str, str] | None = None,
+    columns: Mapping[str, str | Sequence[str]] | None = None,
     day_first: bool | None = None,
 ) -> pl.DataFrame:
     """A row for each post read: `id`, `time`, `text`, `groups`, `urgent`, `claims` and `topic`. `out` gets them as JSON Lines."""
+    check_apart(out, inputs, groups)
     stream = Stream(timezone=timezone, groups=groups).add(inputs, columns=columns, day_first=day_first)
     passages, read = stream.cascade(stream.pieces.with_columns(family=corpus.families(stream.pieces)))
     log_tally(stream.tally(passages, {}))

@@ -10,9 +10,10 @@ from crisisbrief.desk.records import Columns, File, Source, now
 from crisisbrief.desk.store import Store
 from crisisbrief.read import Preview, Reading, Upload, preview, read, unseen
 from crisisbrief.read.ids import ID, SUFFIX
+from crisisbrief.tables import POSTS
 
 GIVEN_ID = ID.str.replace(SUFFIX, "")  # as the post came, before a namesake made the reader rename it
-NOTHING = pl.DataFrame(schema={"id": pl.String, "text": pl.String})
+NOTHING = POSTS.to_frame().select("id", "text", "time")
 
 
 class Intake:
@@ -76,7 +77,7 @@ class Intake:
         with store.transaction():
             store.incident(incident)
             stored, self._last_batch = store.posts(incident, self._last_batch)
-            self._known = pl.concat([self._known, stored.select("id", "text")], rechunk=self._known.n_chunks() > 100)
+            self._known = pl.concat([self._known, stored[NOTHING.columns]], rechunk=self._known.n_chunks() > 100)
             gone = store.withdrawn(incident)
             ended = set(reading.withdrawn) - gone
             new = unseen(reading.posts.filter(~GIVEN_ID.is_in(list(gone))), self._known)

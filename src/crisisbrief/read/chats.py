@@ -76,7 +76,7 @@ def _sheet(name: str, kind: str, messages: list[Record | str]) -> Sheet:
     """Each message is a record, or the reason why it is none."""
     skipped = Counter(message for message in messages if isinstance(message, str))
     sheet = sheets.of_posts(name, kind, [message for message in messages if not isinstance(message, str)])
-    notice = f"{kind}: {skipped[MEDIA]:,} of the messages are {MEDIA}, which cannot be read. Look at them in the chat."
+    notice = f"{kind}: skipped {skipped[MEDIA]:,} with only a picture, recording or file. Look at those in the chat."
     return sheet._replace(skipped=skipped, notices=[notice] * bool(skipped[MEDIA]))
 
 

@@ -41,7 +41,8 @@ def _any_word(words: str, signs: str) -> re.Pattern[str]:
 # The parts of the day that go with a 12-hour clock.
 NIGHT = _any_word(r"night|nachts|noche|noite|nuit|malam", "रात|밤|ليل")
 AFTERNOON = _any_word(
-    r"p\.? ?m|afternoon|evening|noon|nachm|nachmittags|mittags|abends|tarde|soir|ös|ch|ptg|ip|du|odp|em|م|μ\.?μ|siang|sore",
+    r"p\.? ?m|afternoon|evening|noon|nachm|nachmittags|mittags|abends|tarde|soir|ös|ch|ptg|ip|du|odp|em|م|μ\.?μ"
+    r"|siang|sore",
     r"下午|中午|晚上|傍晚|午後|오후|저녁|مساء|ظهر|ب\.ظ|अपराह्न|दोपहर|शाम|אחה|בערב|หลังเที่ยง",
 )
 MORNING = _any_word(

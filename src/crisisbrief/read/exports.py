@@ -19,7 +19,10 @@ STARTS = re.compile(
     rb"|<\?xml[^>]*>\s*<graphml)"
 )
 TAGS = re.compile(rb'\{"id":[^\n]*"groups":\[[^\n]*"urgent":(?:true|false)')
-COLOPHON = re.compile(rb"(?i:unverified)[^<]{0,300}\sMethod:\s\S+\.|A draft from unverified posts, to be checked")
+# The words with which every report for people ends, and with which an ICS-209 draft begins.
+COLOPHON = re.compile(
+    rb"Written by machine from posts that nobody\s+has\s+verified|A draft from unverified posts, to be"
+)
 
 
 class OwnExportError(limits.UnreadableError):
@@ -36,11 +39,7 @@ def is_report(data: bytes) -> bool:
         return False
     if STARTS.match(data[:4096]):
         return True
-    return (
-        not data.startswith((b"{", b"["))
-        and b"unverified" in data[: limits.LARGEST_PAGE]
-        and bool(COLOPHON.search(data, 0, limits.LARGEST_PAGE))
-    )
+    return not data.startswith((b"{", b"[")) and bool(COLOPHON.search(data[:4096] + data[-(1 << 20) :]))
 
 
 def is_tags(data: bytes) -> bool:

@@ -21,7 +21,8 @@ ROLE = (
 )
 PERSON = _names(
     rf"^(?:what is )?(?:(?:your|full|first|last|given|family) )*(?:name|surname|nombre|nome?|nama|initials)\??$"
-    rf"|^(?:name of (?:the )?)?(?:{ROLE})(?:'?s)? ?(?:name|person)?$|\w+(?:ed|en) by$|^(?:from|to|by|who)$"
+    rf"|^(?:name of (?:the )?)?(?:{ROLE})(?:'?s)? ?(?:name|person)?$|^(?:from|to|by|who)$"
+    r"|(?:report|logg|tak|receiv|submitt|enter|record|prepar|complet|collect|verifi|approv|sign|handl|assess)e[dn] by$"
     r"|^(?:su |votre |seu )?(?:nombre|nome?) (?:completo|complet|y apellidos?|et prénom|d\w+ (?:encuest|enquêt|inform))"
 )
 CONTACT = _names(
@@ -40,7 +41,7 @@ SOCIAL = _names(r"tweet|follower|\blikes?\b|favou?rite|hashtag|screen.?name|subr
 POSTED = {key(name) for name in "text full_text tweet tweet_text content body post post_text".split()}
 COUNTED = _names(
     r"death|dead|died|kill|fatalit|injur|wounded|missing|trapped|displaced|evacu|destroy|damage|affected|casualt"
-    r"|muert|fallecid|herid|desaparecid|\bmort|décès|bless|disparu|ferid"
+    r"|muert|fallecid|herid|desaparecid|\bmort|décès|bless|disparu|ferid|\bcases\b|\bcasos\b|flooded|homeless"
 )
 TIMELIKE = _names(
     r"(?<![a-z])(?:date|time|when|fecha|hora|heure|data|dtg|marca temporal|horodat|zeit|day$)|(?:ed|heard)(?: at| on)?$"
@@ -77,9 +78,8 @@ def _headings(columns: Sequence[str], present: Collection[str]) -> dict[str, str
 
 def _is_repeated(column: str, present: Collection[str]) -> bool:
     """A tick box of a question that has its own column, or the value that was taken from an answer's text."""
-    return column.rpartition("/")[0] in present or (
-        "(Value)" in column and column.replace("(Value)", "(Text)") in present
-    )
+    raw = {column.replace("(Value)", "(Text)"), column.replace(".input", ".value")} - {column}
+    return column.rpartition("/")[0] in present or not raw.isdisjoint(present)
 
 
 def _measure(sample: pl.DataFrame) -> dict[str, dict[str, float]]:
@@ -141,7 +141,8 @@ def complete(plan: Plan, sheet: Sheet, present: Sequence[str], chosen: Mapping[s
     answers = [
         name
         for name in worded
-        if not (BOOKKEEPING.search(name) or BOOKKEEPING.search(headings[name]) or _is_repeated(name, present))
+        if not _is_repeated(name, present)
+        and (measures[name]["words"] >= LONGER or not (BOOKKEEPING.search(name) or BOOKKEEPING.search(headings[name])))
         and not (PERSON.search(headings[name]) or CONTACT.search(headings[name]))
         and (measures[name]["ticks"] < 1 or COUNTED.search(name))
     ]
@@ -156,16 +157,20 @@ def complete(plan: Plan, sheet: Sheet, present: Sequence[str], chosen: Mapping[s
             answers = []
     answers = answers if is_form else []
     unread = [name for name in worded if name not in {*answers, *plan.columns()} and measures[name]["words"] >= LONGER]
+    headed = "text" not in chosen and (plan.layout is COMMON or "text" not in plan.layout.fields)
     return plan._replace(
         answers={name: headings[name] for name in answers},
-        heading=_headings([text], present)[text] if text and "text" not in chosen else "",
-        unread=[name for name in unread if not _is_repeated(name, present) and not name.endswith(".input")],
+        heading=_headings([text], present)[text] if text and headed else "",
+        unread=[name for name in unread if not _is_repeated(name, present)],
     )
 
 
+def label(heading: str) -> str:
+    return heading and f"{heading.rstrip(': ')}{' ' if heading.endswith('?') else ': '}"
+
+
 def _sentence(heading: str, answer: pl.Expr) -> pl.Expr:
-    label = heading and f"{heading.rstrip(': ')}{' ' if heading.endswith('?') else ': '}"
-    return pl.lit(label) + answer.str.replace(r"([^.!?…])$", "${1}.")
+    return pl.lit(label(heading)) + answer.str.replace(r"([^.!?…])$", "${1}.")
 
 
 def answered(plan: Plan, text: pl.Expr) -> pl.Expr:

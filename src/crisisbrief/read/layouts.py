@@ -66,7 +66,8 @@ LAYOUTS = (
         "url": "uri"}, "Bluesky"),
     Layout("Mastodon", "content account.acct", {
         "id": "uri | id", "text": "RT @{reblog.account.username}: {reblog.content} | content", "title": "spoiler_text",
-        "time": "created_at", "audience": "visibility", "author": "account.acct", "url": "url | reblog.url"}, "Mastodon", html=True),
+        "time": "created_at", "audience": "visibility", "author": "account.acct", "url": "url | reblog.url",
+    }, "Mastodon", html=True),
     Layout("Reddit", "subreddit created_utc", {
         "id": "id", "title": "title", "text": "body | selftext", "time": "created_utc", "author": "author",
         "url": "https://www.reddit.com{permalink} | https://www.reddit.com/comments/{link_id}/_/{id} | url",

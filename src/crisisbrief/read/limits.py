@@ -36,7 +36,10 @@ def check(name: str, amount: int, limit: int, unit: str, remedy: str = "Split it
         raise CrisisbriefError(f"{name} is over the limit of {limit:,} {unit}. {remedy}.")
 
 
+def first_few(items: Sequence[object]) -> str:
+    """As in "4, 9, 11, 12, 20 and 3 more"."""
+    return ", ".join(map(str, items[:SHOWN])) + f" and {len(items) - SHOWN:,} more" * (len(items) > SHOWN)
+
+
 def listed(noun: str, numbers: Sequence[int]) -> str:
-    """As in "lines 4, 9, 11, 12, 20 and 3 more"."""
-    more = f" and {len(numbers) - SHOWN:,} more" * (len(numbers) > SHOWN)
-    return f"{noun}{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:SHOWN]))}{more}"
+    return f"{noun}{'s' * (len(numbers) > 1)} {first_few(numbers)}"

@@ -11,6 +11,7 @@ from email.utils import parseaddr, parsedate_to_datetime
 from crisisbrief.files import utf8
 from crisisbrief.read import limits, markup, sheets
 from crisisbrief.read.documents import Upload
+from crisisbrief.read.forms import COUNTED
 from crisisbrief.read.sheets import Record, Sheet
 
 HEADERS = re.compile(rb"(?:From \S+ [^\n]*\n)?(?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n]*\n)*){2,}")
@@ -27,13 +28,15 @@ ATTRIBUTION = re.compile(
 )
 WROTE = re.compile(r"(?i)wrote|escribió|écrit|schrieb|escreveu|scritto|schreef|yazdı|menulis|пишет|كتب|@")
 GREETING = re.compile(
-    r"(?i)\A(?:hi|hello|dear|hola|estimad[oa]s?|bonjour|chère?|hallo|olá|prezad[oa]s?|good (?:morning|afternoon|evening))"
+    r"(?i)\A(?:hi|hello|dear|hola|estimad[oa]s?|bonjour|chère?|hallo|olá|prezad[oa]s?"
+    r"|good (?:morning|afternoon|evening))"
     r"(?: [\w.]+){0,3} ?[,:]\n"
 )
 CLOSING = re.compile(
     r"(?i)(?:(?:many |with )?thanks?(?: you)?(?: and| &|,)? ?)?"
     r"(?:(?:with )?(?:best|kind|warm)?(?: ?regards| wishes)?|(?:yours )?(?:sincerely|faithfully|truly)|cheers|v/r"
-    r"|(?:very )?respectfully|(?:un )?saludos?(?: cordial(?:es)?)?|atentamente|(?:muchas )?gracias|(?:bien )?cordialement"
+    r"|(?:very )?respectfully|(?:un )?saludos?(?: cordial(?:es)?)?|atentamente|(?:muchas )?gracias"
+    r"|(?:bien )?cordialement"
     r"|merci|atenciosamente|obrigad[oa]|(?:mit freundlichen|viele|beste) grüßen?|(?:cordiali )?saluti|saygılarımla"
     r"|met vriendelijke groet(?:en)?|salam)[ ,.!]*"
 )
@@ -42,7 +45,8 @@ FOOTER = re.compile(
     r".{0,40}$|^(?:.+\n){0,3}.*\bconfiden[tc]i[ae]l.*(?:\n.+){0,3}?.*(?:recipient|addressee|intended|destinata).*(?:\n.+)*"
 )
 SIGNATURE_LINES = 10
-PROSE = re.compile(r"(?i:^p\.? ?s\b)|(?:\b[^\W\dA-Z]{2,}\b[^@\n]*?){3}")  # a signature has few words in lower case
+LOWER_CASE = re.compile(r"(?<!\S)(?!(?:of|and|for|the|at|de|del|la|et|y|da|do|und|für) )[^\W\dA-Z]{2,}(?![\w@.]\w)")
+POSTSCRIPT = re.compile(r"(?i)p\.? ?s\b")
 
 
 def is_mail(data: bytes) -> bool:
@@ -80,18 +84,24 @@ def _text(name: str, part: Message, *, forwarded: bool) -> str:
     return "\n".join(line.strip() for line in text.splitlines()) + "\n"
 
 
+def _says_something(line: str) -> bool:
+    """A signature has names, titles and numbers, but no sentence and no count."""
+    words = len(LOWER_CASE.findall(line)) or line.isupper() * line.count(" ") - 1
+    counts = COUNTED.search(line) and re.search(r"\d", line)
+    return words > 2 or (words > 0 and line.endswith((".", "!", "?"))) or bool(counts or POSTSCRIPT.match(line))
+
+
 def _unsigned(text: str, sender: str) -> str:
-    """A closing or the sender's name begins a signature, unless a sentence follows it."""
+    """A closing or the sender's name begins a signature, which goes on until something more is said."""
     lines = [line for line in FOOTER.sub("", re.split(r"(?m)^--$", text)[0]).split("\n") if line]
-    names = {sender.lower(), *sender.lower().replace(",", " ").split()}
-    end = len(lines)
-    for place in reversed(range(max(1, len(lines) - SIGNATURE_LINES), len(lines))):
-        first = lines[place].lower().strip("-–— .").partition(",")[0]
-        if CLOSING.fullmatch(lines[place]) or first in names - {""} or (CLOSING.fullmatch(first) and first):
-            end = end if PROSE.search(lines[place].partition(",")[2]) else place
-        elif PROSE.search(lines[place]):
-            break
-    return "\n".join(lines[:end])
+    names = {sender.lower(), *sender.lower().replace(",", " ").split()} - {""}
+    kept, signing = lines[:1], False
+    for place, line in enumerate(lines[1:], 1):
+        first, _, rest = line.strip("-–— .").partition(",")
+        signs = first.lower() in names or (first and CLOSING.fullmatch(first) and len(lines) - place <= SIGNATURE_LINES)
+        signing = not _says_something(rest) if signs else signing and not _says_something(line)
+        kept += [] if signing else [line]
+    return "\n".join(kept)
 
 
 def _own_words(text: str, sender: str, *, forwarded: bool, reply: bool) -> str:

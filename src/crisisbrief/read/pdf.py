@@ -1,5 +1,6 @@
 """A PDF's lines, put back together as headings, paragraphs and tables."""
 
+import ctypes
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -22,6 +23,7 @@ BULLET = re.compile(r"^(?:[•●▪■◦‣·\x7f\uf000-\uf8ff]\s*|[-–*o] )"
 NUMBERED = re.compile(r"\d\d?[.)] ")
 PAGE_NUMBER = re.compile(r"(?i)\W*(?:(?:page|p[áa]gina|seite|p\.) ?)?\d+(?: ?(?:/|of|de|sur|von) ?\d+)?\W*")
 ENDED = (".", "!", "?", ".”", '."', "。", "।", "؟")
+UNFINISHED = re.compile(r"(?:[,\x02]| (?:the|an?|of|to|at|in|on|by|for|from|with|and|de|la|el|le|en|y|et))$")
 BOLD = 600  # a font's weight
 
 
@@ -41,8 +43,6 @@ class Line(NamedTuple):
 
 
 def _is_bold(text: Any, index: int) -> bool:
-    import ctypes
-
     font = ctypes.create_string_buffer(128)
     raw.FPDFText_GetFontInfo(text, index, font, len(font), None)
     return b"bold" in font.value.lower() or (not font.value and raw.FPDFText_GetFontWeight(text, index) >= BOLD)
@@ -96,14 +96,16 @@ def _continues(before: Line, line: Line, right: float) -> bool:
         return False
     if not ended and re.search(r": \S*\d", before.text[-20:]) and re.match(r"[^:]{1,30}: ", line.text):
         return False
+    if UNFINISHED.search(before.text):
+        return True
     first_word = (line.right - line.left) * (len(line.text.split()[0]) + 3) / len(line.text)
-    return before.right + first_word > right and (len(before.text) > 25 or before.text.endswith(("\x02", ",")))
+    return before.right + first_word > right and len(before.text) > 25
 
 
 def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
     paragraph: list[Line] = []
     for place, line in enumerate(lines):
-        nearby = lines[max(0, place - 3) : place + 2]
+        nearby = [*paragraph[-3:], *lines[place : place + 2]]
         right = max(each.right for each in nearby if abs(each.left - line.left) < 3 * line.size or each is line)
         if paragraph and not _continues(paragraph[-1], line, right):
             yield paragraph

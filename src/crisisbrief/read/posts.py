@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import PurePath
 from zoneinfo import ZoneInfo
 
 import polars as pl
 
 from crisisbrief.read import alerts, dates, forms, ids, limits, times
-from crisisbrief.read.layouts import FIELDS, Plan
+from crisisbrief.read.layouts import COMMON, FIELDS, Plan
 from crisisbrief.read.markup import without_markup
 from crisisbrief.read.sheets import Sheet
 from crisisbrief.tables import POSTS
@@ -54,6 +55,11 @@ def _text(plan: Plan) -> pl.Expr:
     return forms.answered(plan, text) if plan.answers else text
 
 
+def _which(rows: pl.DataFrame) -> str:
+    """The rows' numbers if they have any, or else how many they are."""
+    return limits.listed("row", rows["row"].to_list()) if rows["row"][0] else f"{len(rows):,}"
+
+
 def _kept(name: str, table: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
     """The rows that are posts. The others are counted by reason, and named where they may be missed."""
     too_long = f"over {limits.LONGEST_POST:,} characters"
@@ -74,7 +80,7 @@ def _kept(name: str, table: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
             told = {
                 "private": f"{count:,} sent in private, as a report may be passed on",
                 "cancelling another sender's alert": f"{count:,} {reason}, which still stands",
-                "without text": gone["row"][0] and f"{limits.listed('row', gone['row'].to_list())}, without text",
+                "without text": gone["row"][0] and f"{_which(gone)}, without text",
                 too_long: f"{count:,} {too_long}, such as the post that opens {(gone['text'][0] or '')[:40]!r}",
             }
             remarks.notices += [f"{name}: skipped {told[reason]}."] if told.get(reason) else []
@@ -89,6 +95,11 @@ def _title_date(sheet: Sheet) -> str | None:
     return None
 
 
+def _public_name(sheet: Sheet) -> str:
+    """A chat's file is named after the person in it."""
+    return sheet.kind if sheet.kind in ("WhatsApp", "Telegram", "Messenger") else sheet.name
+
+
 def _day_first(sheet: Sheet, given: bool | None, remarks: Remarks) -> bool | None:
     """The user's word, unless a program wrote the dates and they prove their own order."""
     if sheet.day_first is None or (given is not None and sheet.doubtful):
@@ -96,13 +107,14 @@ def _day_first(sheet: Sheet, given: bool | None, remarks: Remarks) -> bool | Non
     if sheet.doubtful:
         reading, other = ("day", "month") if sheet.day_first else ("month", "day")
         remarks.notices.append(
-            f"{sheet.kind}: read {sheet.doubtful!r} with the {reading} first. If that is wrong, use --{other}-first."
+            f"{_public_name(sheet)}: read {sheet.doubtful!r} with the {reading} first. "
+            f"If that is wrong, use --{other}-first."
         )
     return sheet.day_first
 
 
 def _times(sheet: Sheet, table: pl.DataFrame, zone: ZoneInfo, day_first: bool | None, remarks: Remarks) -> pl.Series:
-    name = sheet.kind if sheet.kind in ("WhatsApp", "Telegram", "Messenger") else sheet.name  # its name is a person's
+    name = _public_name(sheet)
     undated = sheet.header_row and table["date"].null_count() == len(table)
     only_clocks = undated and table.select(times.clocks(pl.col("time").drop_nulls().head(1)).count()).item()
     if title := _title_date(sheet) if only_clocks else None:
@@ -117,19 +129,20 @@ def _times(sheet: Sheet, table: pl.DataFrame, zone: ZoneInfo, day_first: bool | 
                 f"Cannot read the times in {name}: {example} cannot be read {order}. Write them as 2031-09-08 14:30, "
                 "name another column with --column time=NAME, or do without them with --column time=."
             )
-        rows = table.filter(values.is_null() & written.is_in(unreadable.implode()))["row"].drop_nulls().to_list()
-        where = limits.listed("row", rows) if rows else f"{len(unreadable):,}"
+        where = _which(table.filter(written.is_in(unreadable.implode())))
         remarks.notices.append(f"{name}: kept {where} without a time, as {example} cannot be read {order}.")
-    if sheet.kind:
-        return values
-    values = times.past_midnight(values) if title else values
-    signs = times.far(values)
-    for sign, told in ((1, "without a time, as {!r} is far after"), (-1, "as dated, though {!r} is far before")):
-        if len(odd := written.filter(signs == sign)):
-            rows = table.filter(signs == sign)["row"].drop_nulls().to_list()
-            where = limits.listed("row", rows) if rows else f"{len(odd):,}"
-            remarks.notices.append(f"{name}: kept {where} {told.format(odd[0][:60])} the other times.")
-    return values.set(signs > 0, None)
+    return times.past_midnight(values) if title else values
+
+
+def _without_far_times(name: str, table: pl.DataFrame, remarks: Remarks, *, typed: bool) -> pl.DataFrame:
+    """A mistyped year must not be the last word. A platform's time is doubted only if it is yet to come."""
+    signs = times.far(table["time"])
+    late = (signs > 0) & ((table["time"] > datetime.now(UTC)) | typed)
+    for odd, told in ((late, "without a time, as {} is far after"), ((signs < 0) & typed, "though {} is far before")):
+        if len(rows := table.filter(odd)):
+            cause = told.format(rows["time"][0].date())
+            remarks.notices.append(f"{name}: kept {_which(rows)} {cause} the other dates. Check it.")
+    return table.with_columns(pl.when(~late).then("time"))
 
 
 def _degrees(written: pl.Expr) -> pl.Expr:
@@ -199,7 +212,9 @@ def to_posts(sheet: Sheet, plan: Plan, zone: ZoneInfo, day_first: bool | None, r
     if plan.columns("title"):
         table = table.with_columns(text=_under_title())
     table = _kept(sheet.name, times.dated_downwards(table), remarks)
-    if any(re.search(r"(?i)\b(?:utc|gmt|zulu)\b|_utc$|\(z\)", column) for column in plan.columns("time")[:1]):
+    understood = plan.understood(sheet.columns)
+    if any(re.search(r"(?i)\b(?:utc|gmt|zulu)\b|_utc$|\(z\)", understood.get(each, "")) for each in ("time", "date")):
         zone = ZoneInfo("UTC")
     table = table.with_columns(time=_times(sheet, table, zone, day_first, remarks))
+    table = _without_far_times(sheet.name, table, remarks, typed=plan.layout is COMMON)
     return ids.fill(_details(sheet.name, _coordinates(sheet.name, table, remarks), plan, remarks).select(POSTS.names()))

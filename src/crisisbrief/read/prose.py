@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from crisisbrief.read import dates, limits, sheets
+from crisisbrief.read.forms import COUNTED, label
 from crisisbrief.read.sheets import Record, Sheet
 from crisisbrief.text import LIMIT, sentences
 
@@ -22,6 +23,12 @@ ISSUED = re.compile(
 TOP, SHORT = 25, 120  # paragraphs at the start that may give the date, and the characters of one that is not prose
 HEADING, WHOLE = 60, 400  # characters in a heading that is worth repeating, and in a post that is read in one piece
 NUMBER = re.compile(r"(?i)\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|dozens?|hundreds?)\b")
+# A heading of only these words says nothing of a cause or a place.
+ROUTINE = re.compile(
+    r"(?i)(?:\W*\b(?:the|of|and|at|a|in|our|key|fast|main|current|general|humanitarian|executive|situation\w*|overview"
+    r"|summary|highlights?|facts|figures|numbers|updates?|description|event|scope|scale|impacts?|glance|details|what"
+    r"|happened|where|when|response|report|introduction|operation\w*|strategy|needs|\d+)\b)*\W*"
+)
 
 
 class Block(NamedTuple):
@@ -32,7 +39,7 @@ class Block(NamedTuple):
 
 def labelled(heading: str, answer: str) -> str:
     """As in "Deaths: 46."."""
-    said = f"{heading.rstrip(': ')}{' ' if heading.endswith('?') else ': '}{answer}" if heading else answer
+    said = label(heading) + answer
     return said if said.endswith((".", "!", "?")) else f"{said}."
 
 
@@ -96,7 +103,8 @@ def _passages(paragraph: str, heading: str) -> Iterator[str]:
         else:
             runs.append(sentence)
     for run in runs:
-        yield f"{heading}: {run}" if heading and NUMBER.search(run) and heading.lower() not in run.lower() else run
+        counts = NUMBER.search(run) and COUNTED.search(run)
+        yield f"{heading}: {run}" if counts and heading.lower() not in run.lower() else run
 
 
 def _records(name: str, blocks: Sequence[Block]) -> Iterator[Record]:
@@ -107,7 +115,11 @@ def _records(name: str, blocks: Sequence[Block]) -> Iterator[Record]:
             above = [*(each for each in above if (each.level or 0) < block.level), block]
         # The document's title, and a heading with a date or count of its own, would only blur what is counted.
         usable = [each.text.rstrip(":. ") for each in above if each is not blocks[0] and len(each.text) <= HEADING]
-        heading = ", ".join([text for text in usable if not DATED.search(text)][-2:]) if block.level is None else ""
+        heading = (
+            ", ".join([text for text in usable if not (DATED.search(text) or ROUTINE.fullmatch(text))][-2:])
+            if block.level is None
+            else ""
+        )
         for passage in _passages(block.text, re.sub(r"(^|, )\d+(?:\.\d+)*[.)]? ", r"\1", heading)):
             counts[block.page] += 1
             page = f" p.{block.page}" if block.page else ""
@@ -129,8 +141,7 @@ def to_sheet(
     known = {field: value for field, value in (shared or {}).items() if value}
     time, notice = (known["time"], None) if "time" in known else _date(name, [*blocks[: TOP - 5], *margins], saved)
     sheet = sheets.of_posts(name, kind, [record | known | {"time": time} for record in _records(name, blocks)])
-    doubtful = dates.order(DATED.match(time).groups()[:1]).doubtful if time and DATED.match(time) else []  # type: ignore[union-attr]
-    if doubtful:
-        likelier = next((day for day, _ in _days(doubtful[0], saved)), None)
-        sheet = sheet._replace(day_first=likelier != dates.day(doubtful[0], False), doubtful=doubtful[0])
+    if (found := DATED.match(time or "")) and dates.order([found[1]]).doubtful:
+        likelier = next((day for day, _ in _days(found[1], saved)), None)
+        sheet = sheet._replace(day_first=likelier != dates.day(found[1], False), doubtful=found[1])
     return sheet._replace(notices=[notice] if notice and blocks else [])

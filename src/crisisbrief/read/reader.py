@@ -27,6 +27,7 @@ from crisisbrief.tables import POSTS
 
 log = logging.getLogger(__name__)
 
+NO_TIMES = "Read as posts without times: {}. If a column holds them, name it with --column time=NAME."
 FICTION = "These posts are fictional. The incident, people and agencies are invented; only the towns are real."
 
 
@@ -191,7 +192,8 @@ class _Reader:
                 plan = self.plan(sheet)
                 if not (plan.answers or plan.columns("text", "title", "more")):
                     raise UnreadableError(
-                        f"Cannot tell which column of {sheet.name} is the text. {_offer(present)} Use --column text=NAME."
+                        f"Cannot tell which column of {sheet.name} is the text. {_offer(present)} "
+                        "Use --column text=NAME."
                     )
                 posts = to_posts(sheet, plan, self.zone, self.day_first, remarks)
             seen = seen._replace(layout=plan.layout.name, understood=plan.understood(present))
@@ -203,7 +205,7 @@ class _Reader:
             )
         untimed = posts["time"].null_count()
         if sheet.header_row and 0 < untimed == len(posts) and "time" not in self.columns:
-            remarks.notices.append(f"{sheet.name}: read without times. If a column holds them, use --column time=NAME.")
+            remarks.notices.append(NO_TIMES.format(sheet.name))
         first, last = posts.select(first=pl.min("time"), last=pl.max("time")).row(0)
         seen = seen._replace(posts=len(posts), sample=tuple(Post(**row) for row in posts.head(5).to_dicts()))
         seen = seen._replace(skipped=dict(remarks.skipped), notices=tuple(remarks.notices))
@@ -245,12 +247,16 @@ def _left_out(failures: Sequence[Failure]) -> Iterator[str]:
             yield f"Left out: {error}"
 
 
-def _untimed(tables: Sequence[Table]) -> Iterator[str]:
-    """Among several files, one without times may be someone's notes."""
-    names = [seen.name for seen, *_ in tables if 0 < seen.untimed == seen.posts and not seen.notices]
-    if names and any(table.seen.first for table in tables):
-        more = f" and {len(names) - limits.SHOWN:,} more" * (len(names) > limits.SHOWN)
-        yield f"Read as posts, but without times: {', '.join(names[: limits.SHOWN])}{more}. Take out any that is not."
+def _notices(tables: Sequence[Preview]) -> Iterator[str]:
+    """One notice names all the files without times. Beside others that have them, it may be someone's notes."""
+    timed, untimed = any(seen.first for seen in tables), []
+    for seen in tables:
+        own = NO_TIMES.format(seen.name)
+        yield from (notice for notice in seen.notices if notice != own)
+        if own in seen.notices or (timed and seen.columns and 0 < seen.untimed == seen.posts):
+            untimed.append(seen.name)
+    if untimed:
+        yield NO_TIMES.format(limits.first_few(untimed))
 
 
 def _nothing_read(sources: list[Any], remarks: Remarks) -> CrisisbriefError:
@@ -289,9 +295,9 @@ def read(
     reader.check_names()
     for seen, _, withdrawn in tables:
         remarks.skipped.update(seen.skipped)
-        remarks.notices += seen.notices
         remarks.withdrawn |= withdrawn
-    remarks.notices = list(dict.fromkeys([*remarks.notices, *_left_out(failures), *_untimed(tables)]))
+    previews = tuple(table.seen for table in tables)
+    remarks.notices = list(dict.fromkeys([*_notices(previews), *_left_out(failures)]))
     every = pl.concat([POSTS.to_frame(), *(table.posts for table in tables)])
     current = every.filter(~ids.ID.is_in(list(remarks.withdrawn))) if remarks.withdrawn else every
     posts = ids.distinct(current)
@@ -305,7 +311,7 @@ def read(
     fiction = [FICTION] if posts["id"].str.starts_with("fictional-").any() else []
     tally = Tally(read=len(posts), skipped=dict(sorted(remarks.skipped.items())))
     notices = (*fiction, *remarks.notices)
-    return Reading(posts, tally, notices, tuple(sorted(remarks.withdrawn)), tuple(table.seen for table in tables))
+    return Reading(posts, tally, notices, tuple(sorted(remarks.withdrawn)), previews)
 
 
 def preview(

@@ -21,6 +21,7 @@ TRIM = "Delete the rows and columns that hold no posts"
 LINE_END = re.compile(rb"[\r\n]")
 TOP = 40  # rows among which the header is sought, under any titles and notes
 HEAD = 1 << 16  # bytes that hold them
+NO_HEADING = re.compile(r"^\W*\d+\W*$|\d[:/.-]\d\d|\b(?:19|20)\d\d\b|^.{120}")
 PROSE_COMMA = re.compile(r"(?<=\S),(?= \S)|(?<=\d),(?=\d{3}\b)")
 
 
@@ -36,22 +37,22 @@ class Header(NamedTuple):
 
 def _under_titles(rows: Sequence[Sequence[Any]]) -> int:
     """The position of the row that ends a block of titles: short words, wider or set apart, with numbers below."""
+
+    def numbers(cells: Sequence[str]) -> int:
+        return sum(bool(re.search(r"\d", cell)) for cell in cells)
+
     filled = [(place, cells) for place, row in enumerate(rows) if (cells := [cell for cell in row if cell])]
-    for count, ((before, _), (place, cells), (_, below)) in enumerate(
-        zip(filled, filled[1:], filled[2:], strict=False), 1
-    ):
-        above = [earlier for _, earlier in filled[:count]]
-        widest = max(map(len, above))
-        wordy = len(cells) > 1 and not any(
-            (re.search(r"\d\d|\.$", cell) and len(cell) > 4) or len(cell) > 80 for cell in cells
-        )
-        if wordy and (len(cells) > widest or (len(cells) == widest and place > before + 1)) and cells not in above:
-            numbers = sum(bool(re.match(r"\W*\w?\d", cell)) for cell in below)
-            if numbers > sum(bool(re.match(r"\W*\w?\d", cell)) for cell in cells):
-                return place
-        if any(len(cell) > 80 for cell in cells):
+    found, widest, posts = 0, 0, 0
+    for (before, above), (place, cells), (_, below) in zip(filled, filled[1:], filled[2:], strict=False):
+        widest = max(widest, len(above))
+        wordy = len(cells) > 1 and not any(NO_HEADING.search(cell) for cell in cells)
+        stands_out = len(cells) > widest or (len(cells) == widest and place > before + 1)
+        if wordy and stands_out and numbers(below) > numbers(cells) and list(rows[place]) != list(rows[found]):
+            found = place
+        posts += len(cells) > 1 and numbers(cells) > 0 and any(cell.count(" ") > 3 for cell in cells)
+        if posts > 1 or (posts and not TEXT_NAMES.isdisjoint(map(key, above)) and len(above) > 2):
             break
-    return 0
+    return found
 
 
 def _best_header(rows: Sequence[Sequence[Any]], columns: Columns) -> Header:
@@ -212,6 +213,7 @@ def open_text(name: str, data: bytes, columns: Columns) -> Sheet:
     best = headers[delimiter]
     on_top = best.height == 0 and (best.width == 1 or best.regular > 1)
     evident = (best.known > 1) + best.has_text + on_top >= 2  # any one of these happens by chance in plain text
+    evident |= best.known > 0 and best.width > 2 and best.regular == len(top) + best.height > 1
     named = {key(column) for column in names_for(columns, "text")} - {"text"}
     asked = columns.get("header") or (named and (best.has_text or extension(name) != ".txt"))
     if best.width and (evident or asked or extension(name) in {".csv", ".tsv"}):

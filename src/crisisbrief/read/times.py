@@ -32,7 +32,7 @@ SERIAL_DAYS = (20_000, 80_000)  # a spreadsheet's days since 1899-12-30, for 195
 SERIAL_1970 = 25_569
 BLANKS = ("", "0", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "unknown")
 MOST_ODD = 200  # distinct dates that may fail one by one before the rest are given up
-FAR, FAR_SPANS, FEW = timedelta(days=60), 10, 0.25  # how far from the rest a few times must lie to be doubted
+FAR, FAR_SPANS, FEW = timedelta(days=25), 10, 0.25  # a few times are doubted this far, and so many spans, from the rest
 
 
 class Times(NamedTuple):
@@ -179,16 +179,15 @@ def past_midnight(times: pl.Series) -> pl.Series:
 
 def far(times: pl.Series) -> pl.Series:
     """The sign of each time that is one of a few far before (-1) or after (1) the rest, and 0 for the others."""
-    time, signs = pl.col("time"), pl.zeros(len(times), pl.Int32, eager=True)
-    table = times.to_frame("time")
+    time, table = pl.col("time"), times.to_frame("time")
     if not table.select(time.max() - time.min() > FAR).item():
-        return signs
+        return pl.zeros(len(times), pl.Int32, eager=True)
     ordered = times.drop_nulls().sort()
     few = int(len(ordered) * FEW)
-    reach = max(FAR, (ordered[-1 - few] - ordered[few]) * FAR_SPANS)
-    gaps = (ordered.diff() > reach).arg_true()
-    if len(late := gaps.filter(gaps >= len(ordered) - few)):
-        signs += (times >= ordered[late[0]]).fill_null(False)
-    if len(early := gaps.filter(gaps <= few)):
-        signs -= (times < ordered[early[-1]]).fill_null(False)
-    return signs
+    gaps = (ordered.diff() > max(FAR, (ordered[-1 - few] - ordered[few]) * FAR_SPANS)).arg_true()
+    start, end = [0, *gaps.filter(gaps <= few)][-1], [*gaps.filter(gaps >= len(ordered) - few), len(ordered)][0]
+    first, last = ordered[start], ordered[end - 1]
+    reach = min(last - first, timedelta(days=365)) * FAR_SPANS
+    return table.select(
+        pl.when(time > last + reach).then(1).when(time < first - reach).then(-1).otherwise(0)
+    ).to_series()
