@@ -2,11 +2,13 @@
 
 import bz2
 import gzip
+import html
 import io
 import json
 import lzma
 import subprocess
 import sys
+import textwrap
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
@@ -31,6 +33,10 @@ CAP = (
     '<alert xmlns="urn:oasis:names:tc:emergency:cap:1.2"><identifier>{}</identifier><sent>{}</sent>'
     "<status>Actual</status><msgType>Alert</msgType><info><description>{}</description></info></alert>"
 )
+MAIL = (
+    "From - Sun Sep  1 00:00:00 2019\nFrom: {}@example.org\nDate: {}\nContent-Type: text/plain; charset=utf-8\n\n{}\n\n"
+)
+PARAGRAPHS = 500  # in a document
 
 
 def apart() -> ProcessPoolExecutor:
@@ -61,6 +67,56 @@ def _workbook(posts: pl.DataFrame, file: io.BytesIO) -> None:
 def _zip(posts: pl.DataFrame, file: io.BytesIO) -> None:
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("posts.jsonl", _lines(posts))
+
+
+def _whatsapp(posts: pl.DataFrame) -> bytes:
+    lines = pl.format("{} - {}: {}\n", TIME.dt.to_string("%d/%m/%Y, %H:%M"), AUTHOR, TEXT)
+    return posts.select(lines.str.join()).item().encode()
+
+
+def _chat(posts: pl.DataFrame, **fields: pl.Expr) -> bytes:
+    return b'{"messages": %s}' % posts.select(**fields).write_json().encode()
+
+
+def _mailbox(posts: pl.DataFrame) -> bytes:
+    sent = TIME.dt.to_string("%a, %d %b %Y %T %z")
+    return posts.select(pl.format(MAIL, AUTHOR, sent, TEXT.str.replace_all(r"\s", " ")).str.join()).item().encode()
+
+
+def _documents(posts: pl.DataFrame, suffix: str, write: Callable[[list[str]], bytes]) -> bytes:
+    """A zip file of reports, with a post to a paragraph."""
+    with ZipFile(file := io.BytesIO(), "w") as archive:
+        for number, part in enumerate(posts.iter_slices(PARAGRAPHS)):
+            texts = part["text"].str.replace_all(r"[^ -~]", " ").to_list()
+            archive.writestr(f"{number}{suffix}", write([f"{part['time'][0]:%d %B %Y}", *texts]))
+    return file.getvalue()
+
+
+def _pdf(paragraphs: list[str]) -> bytes:
+    from fpdf import FPDF
+
+    document = FPDF()
+    document.add_page()
+    document.set_font("helvetica", size=10)
+    for paragraph in paragraphs:
+        for line in [*textwrap.wrap(paragraph, 90), ""]:
+            document.cell(h=5, text=line, new_x="LMARGIN", new_y="NEXT")
+    return bytes(document.output())
+
+
+def _word(paragraphs: list[str]) -> bytes:
+    from docx import Document
+
+    document = Document()
+    for paragraph in paragraphs:
+        document.add_paragraph(paragraph)
+    return _buffered(document.save)
+
+
+def _page(paragraphs: list[str]) -> bytes:
+    return (
+        f"<html><body><article><p>{'</p><p>'.join(map(html.escape, paragraphs))}</p></article></body></html>".encode()
+    )
 
 
 def _pandas(posts: pl.DataFrame) -> Any:
@@ -102,6 +158,18 @@ FILES: dict[str, Callable[[pl.DataFrame], bytes]] = {
     "mastodon": lambda posts: _lines(
         posts, id=ID, content="<p>" + XML_TEXT + "</p>", created_at=ISO, account=pl.struct(acct=AUTHOR)
     ),
+    "whatsapp": _whatsapp,
+    "telegram": lambda posts: _chat(posts, date=ISO, date_unixtime=TIME.dt.epoch("s"), text=TEXT, **{"from": AUTHOR}),
+    "messenger": lambda posts: _chat(posts, sender_name=AUTHOR, timestamp_ms=TIME.dt.epoch("ms"), content=TEXT),
+    "mbox": _mailbox,
+    "form": lambda posts: (
+        posts.select(_uuid=ID, _submission_time=TIME.dt.to_string("%FT%T"), Place=pl.lit("Bonsall"), Notes=TEXT)
+        .write_csv()
+        .encode()
+    ),
+    "pdf": lambda posts: _documents(posts, ".pdf", _pdf),
+    "docx": lambda posts: _documents(posts, ".docx", _word),
+    "web pages": lambda posts: _documents(posts, ".html", _page),
     "crisisfacts": lambda posts: _lines(
         posts,
         streamID=pl.format(f"{EVENT}-Twitter-{{}}-0", pl.int_range(pl.len())),

@@ -81,6 +81,16 @@ def test_a_feed_is_paged_and_then_asked_for_only_if_changed(client, sites):
     assert client.ok("GET", "")["version"] == version
 
 
+def test_an_alert_stored_under_its_bare_identifier_is_still_cancelled(client, sites):
+    client.add([{"id": "a", "text": ORDER, "source_type": "Alert"}, {"id": "b", "text": "A log's row"}])
+    site = sites()
+    site.pages = {f"/{id}": cap(f"not {id}", ORDER, kind="Cancel", replaces=id) for id in "ab"}
+    site.pages["/feed"] = atom(entry("a", "/a"), entry("b", "/b"))
+    follow(client, "feed", f"{site.url}/feed")
+    poll(client)
+    assert [text for text in texts(client) if not text.startswith("Cancelled")] == ["A log's row"]
+
+
 def test_alerts_replace_and_cancel_each_other_and_exercises_are_left_out(client, sites):
     site = sites()
     site.pages = {
@@ -101,9 +111,11 @@ def test_alerts_replace_and_cancel_each_other_and_exercises_are_left_out(client,
     site.pages["/feed"] = atom(entry("c", "/c"))
     poll(client)
     assert [path for path, _ in site.requests if path != "/feed"] == ["/x", "/a", "/b", "/c"]
-    assert client.add([{"id": "a", "text": "The first alert, served again in other words"}]) == 0
+    site.pages |= {"/again": cap("a", "The first alert, in other words"), "/feed": atom(entry("again", "/again"))}
+    poll(client)
+    assert [text.startswith("Cancelled") for text in texts(client)] == [True]
     report = client.ok("GET", "/report")
-    assert set(report["posts"]) <= {"c"}
+    assert {id.partition("/")[0] for id in report["posts"]} <= {"c"}
     assert report["tally"] | {"merged": 0} == {"read": 1, "merged": 0, "skipped": {"tests or exercises": 1}}
     assert "order" not in [status["status"] for status in report["periods"][-1]["statuses"]]
 

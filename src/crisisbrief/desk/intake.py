@@ -9,11 +9,12 @@ from crisisbrief.desk.errors import ConflictError
 from crisisbrief.desk.records import Columns, File, Source, now
 from crisisbrief.desk.store import Store
 from crisisbrief.read import Preview, Reading, Upload, preview, read, unseen
+from crisisbrief.read.alerts import unqualified
 from crisisbrief.read.ids import ID, SUFFIX
 from crisisbrief.tables import POSTS
 
 GIVEN_ID = ID.str.replace(SUFFIX, "")  # as the post came, before a namesake made the reader rename it
-NOTHING = POSTS.to_frame().select("id", "text", "time")
+NOTHING = POSTS.to_frame().select("id", "text", "time", "source_type")
 
 
 class Intake:
@@ -86,7 +87,7 @@ class Intake:
                 again = self._known.join(reading.posts, on=[GIVEN_ID, "text"], how="semi")
                 store.add_repeats(incident, again["id"].to_list(), file)
             if reading.withdrawn:
-                renamed = self._known.filter(GIVEN_ID.is_in(reading.withdrawn))["id"]
+                renamed = self._known.filter(GIVEN_ID.is_in(reading.withdrawn) | unqualified(reading.withdrawn))["id"]
                 store.withdraw(incident, {*reading.withdrawn, *renamed}, file)
             noted = self._note(reading, origin) if len(new) or reading.posts.is_empty() else False
             if len(new) or ended or noted:

@@ -1,6 +1,7 @@
 """CAP's rules: whose alert an id names, what an update or a cancellation ends, and when an alert expires."""
 
 import re
+from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -29,6 +30,12 @@ def _qualified(identifier: str | None, sender: str | None) -> str | None:
     if not identifier or not sender or len(identifier) >= UNIQUE:
         return identifier
     return f"{identifier}/{blake2b(sender.lower().encode(), digest_size=3).hexdigest()}"
+
+
+def unqualified(ids: Iterable[str]) -> pl.Expr:
+    """Whether a post is one of these alerts as version 0.2 stored it, under its identifier alone."""
+    bare = [re.sub(r"/[0-9a-f]{6}$", "", each) for each in ids]
+    return pl.col("id").is_in(bare) & pl.col("source_type").is_in(["Alert", "Feed"])
 
 
 def _ended(alert: dict[str, Any]) -> list[str] | None:

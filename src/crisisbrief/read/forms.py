@@ -53,7 +53,6 @@ NOT_WORDS = (
 TICK = r"(?i)^(?:[01](?:\.0)?|true|false)$"
 UNANSWERED = ("", "-", "n/a", "na", "nan", "null")
 SENTENCE, LONGER = 3, 5  # words in the usual cell of a column that can be the text, and of one that is missed if unread
-MOST_ANSWERS = 300
 
 
 def _spaced(column: str) -> str:
@@ -125,7 +124,7 @@ def _find_details(plan: Plan, present: Sequence[str], spare: Sequence[str]) -> N
 def complete(plan: Plan, sheet: Sheet, present: Sequence[str], chosen: Mapping[str, Sequence[str]]) -> Plan:
     """The plan with what the cells themselves show. The user's `chosen` fields stay as they are."""
     used = set(plan.columns())
-    spare = [column for column in present if column not in used][:MOST_ANSWERS]
+    spare = [column for column in present if column not in used]
     if not spare or not (plan.layout is COMMON or plan.layout.form):
         return plan
     measures, headings = _measure(sheet.sample(spare)), _headings(spare, present)
