@@ -188,9 +188,9 @@ def test_ics209_fills_known_blocks_and_leaves_the_others_blank(crowded):
     cells = [cell for table in form.tables for row in table.rows for cell in row.cells]
     blocks = {cell.text.partition(".")[0]: cell.text.partition("\n")[2] for cell in cells}
     assert {int(number.rstrip("DEFGHIJKLMN")) for number in blocks} == set(range(1, 54))
-    assert re.fullmatch(r"5\[\d+\]\n5 May 09:00 · 15 posts", blocks["31D"])
-    assert blocks["31J"].startswith("Sheltered: 800[")
-    assert blocks["31N"].startswith("52,000[")
+    assert re.fullmatch(r"5 \[\d+\]\n5 May 09:00 · 15 posts", blocks["31D"])
+    assert blocks["31J"].startswith("Sheltered: 800 [")
+    assert blocks["31N"].startswith("52,000 [")
     assert [blocks[number] for number in ("16", "17", "18")] == ["North Carolina", "Craven County", "Havelock"]
     assert blocks["28"].startswith("Floods struck")
     assert "More rain" in blocks["35"]

@@ -171,7 +171,7 @@ def _location(incident: Incident) -> Iterator[tuple[str, Line]]:
     )
     named = Counter(place for place, _ in dict.fromkeys((p, entry.text) for entry in entries for p in places_of(entry)))
     places = [place for place, _ in named.most_common()]
-    if names := list(dict.fromkeys(place.name for place in places))[:MOST_PLACES]:
+    if names := list({place.name.casefold(): capital(place.name) for place in places}.values())[:MOST_PLACES]:
         yield "25", Line(text=f"Most named: {'; '.join(names)}")
     for place in places:
         if place.lat is not None and place.lon is not None:

@@ -8,8 +8,8 @@ from crisisbrief.render.flow import Item
 from crisisbrief.render.lines import Block
 
 SIZES = (10, 9.5, 9, 8.5, 8, 7.5, 7)  # points
-WIDTH, HEIGHT, GUTTER = 505, 695, 16  # points; both A4 and Letter have this much within the margins
-LETTER, LEADING = 0.47, 1.16  # of Arial, in points for each point of its size
+WIDTH, HEIGHT, GUTTER = 505, 700, 16  # points; both A4 and Letter have this much within the margins
+LETTER, LEADING = 0.445, 1.16  # of Arial, in points for each point of its size
 SCALES = {"title": 1.9, "chapter": 1.15}
 SPACE, SPACE_BEFORE_HEADING = 1.5, 5  # points
 WIDEST_CELL = 30  # letters; more wrap
@@ -24,7 +24,7 @@ def split(items: Sequence[Item]) -> tuple[Sequence[Item], Sequence[Item]]:
 
 def column_widths(table: Block) -> list[float]:
     """In points."""
-    rows = (table.columns, *((*line.cells[:-1], f"{line.cells[-1]}[0]") for line in table.lines))
+    rows = (table.columns, *((*line.cells[:-1], f"{line.cells[-1]}[00]") for line in table.lines))
     letters = [min(max(map(len, column)), WIDEST_CELL) + 5 for column in zip(*rows, strict=True)]
     return [WIDTH * each / sum(letters) for each in letters]
 
@@ -40,7 +40,7 @@ def _item_height(item: Item, size: float, width: float) -> float:
         rows, widths = (item.columns, *(line.cells for line in item.lines)), column_widths(item)
         return sum(1 + max(map(_height, row, [size] * len(row), widths)) for row in rows)
     paragraphs = item.paragraphs() if isinstance(item, Block) else [(item,)]
-    return sum(_height(" ".join(f"{e.label} {e.shown}[0]" for e in lines), size, width) for lines in paragraphs)
+    return sum(_height(" ".join(f"{e.label} {e.shown}[00]" for e in lines), size, width) for lines in paragraphs)
 
 
 def type_size(items: Sequence[Item]) -> float:

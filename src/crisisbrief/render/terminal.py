@@ -5,6 +5,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
 
 from crisisbrief.records import Entry, Post, Report, Tally
 from crisisbrief.render.citations import Citations
@@ -14,7 +15,7 @@ from crisisbrief.render.outline import outline
 from crisisbrief.render.plain import plain
 from crisisbrief.render.wording import Clock
 
-WIDTH = 100
+WIDTH, NARROWEST_TABLE = 100, 76
 NO_ANSWER = "No answer was found in these posts. That does not mean that nothing happened."
 BOLD, DIM = "1", "2"
 COLOURS = {"alert": "1;31", "caution": "1;33", "calm": "1;32", "notice": "33", "chapter": "1;36", "note": DIM}
@@ -68,12 +69,16 @@ class Screen:
             [*map(plain, line.cells[:-1]), f"{plain(line.cells[-1])} {self.citations.text(line)}".strip()]
             for line in block.lines
         ]
-        widths = [max(map(len, column)) + 2 for column in zip(block.columns, *rows, strict=True)]
-        if sum(widths) - 2 > self.width:
+        widths = [max(map(len, column)) for column in zip(block.columns, *rows, strict=True)]
+        while sum(widths) + 2 * (len(widths) - 1) > self.width:
+            widths[widths.index(max(widths))] -= 1
+        if self.width < NARROWEST_TABLE:
             yield from (each for row in rows for each in self.wrap(" · ".join(filter(None, row)), "- ", "  "))
-        else:
-            header, *body = ("".join(map(str.ljust, row, widths)).rstrip() for row in (block.columns, *rows))
-            yield from (self.paint(header, DIM), *body)
+            return
+        for row in (block.columns, *rows):
+            for cells in zip_longest(*map(textwrap.wrap, row, widths), fillvalue=""):
+                text = "  ".join(map(str.ljust, cells, widths)).rstrip()
+                yield self.paint(text, DIM) if row is block.columns else text
 
     def block(self, block: Block) -> Iterator[str]:
         for lines in block.paragraphs():

@@ -81,8 +81,6 @@ def _new_document(title: str, first_size: float = sheet.SIZES[0]) -> Document:
     indent.left_indent, indent.first_line_indent = Pt(10), Pt(-10)
     indent.tab_stops.add_tab_stop(Pt(10))
     styles.add_style("Cited", WD_STYLE_TYPE.CHARACTER).font.color.rgb = RGBColor.from_string(LINK)
-    styles["Cited"].font.superscript = True
-    styles["Form Label"].paragraph_format.keep_with_next = True
     for name in ("List Bullet", "List Bullet 2"):
         styles[name].paragraph_format.keep_together = True
         for tight in styles[name].element.xpath(".//w:contextualSpacing"):
@@ -123,7 +121,7 @@ def _cite(paragraph: Paragraph, line: Line, citations: Citations) -> None:
     """Each number leads to its place in the list of sources."""
     numbers = citations.cite(line)
     for number in numbers:
-        text = ("[" if number == numbers[0] else " ") + str(number) + ("]" if number == numbers[-1] else ",")
+        text = (" [" if number == numbers[0] else " ") + str(number) + ("]" if number == numbers[-1] else ",")
         _wrap_run(paragraph, "w:hyperlink", "w:anchor", f"source{number}", text, "Cited")
 
 
