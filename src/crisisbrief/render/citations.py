@@ -31,7 +31,7 @@ class Citations:
 
     def source(self, id: str) -> Source:
         post = self.posts.get(id)
-        about = (post.time and self.clock.dated(post.time), post.source_type, post.author) if post else ()
+        about = (self.clock.dated(post.time) if post.time else None, post.source_type, post.author) if post else ()
         return Source(
             self.numbers.get(id, 0), (*filter(None, about), f"id {id}"), web_link(post.url if post else None), post
         )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from crisisbrief.records import Development, Fact, Figure, GroupReport, Lead, Report
 from crisisbrief.render.flow import Item
-from crisisbrief.render.incident import Incident
+from crisisbrief.render.incident import Incident, parts_of
 from crisisbrief.render.lines import COMPOSED, Line, Section, places_of
 from crisisbrief.render.outline import outline
 from crisisbrief.render.sections import standing
@@ -164,11 +164,7 @@ def _heading_blocks(incident: Incident) -> Iterator[tuple[str, Line]]:
 
 def _location(incident: Incident) -> Iterator[tuple[str, Line]]:
     """The most named places, and what the gazetteer knows of the first of them that is located."""
-    report = incident.report
-    entries = (
-        *(report.overview.entries() if report.overview else ()),
-        *(e for p in report.periods for e in p.entries()),
-    )
+    entries = (entry for part in parts_of(incident.report) for entry in part.entries())
     named = Counter(place for place, _ in dict.fromkeys((p, entry.text) for entry in entries for p in places_of(entry)))
     places = [place for place, _ in named.most_common()]
     if names := list({place.name.casefold(): capital(place.name) for place in places}.values())[:MOST_PLACES]:

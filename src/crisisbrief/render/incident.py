@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from crisisbrief.records import Development, Entry, Fact, Overview, Report
+from crisisbrief.records import Development, Entry, Fact, Overview, Period, Report
 from crisisbrief.render.lines import Liner
 from crisisbrief.render.wording import Clock
 
@@ -23,6 +23,11 @@ SPOKEN_OF = {
 def latest_first(report: Report) -> list[int]:
     """The periods' indices as they are read. Posts without times come last."""
     return sorted(range(len(report.periods)), key=lambda index: (report.periods[index].start is None, -index))
+
+
+def parts_of(report: Report) -> list[Period | Overview]:
+    """All that holds entries."""
+    return [*report.periods, report.overview] if report.overview else [*report.periods]
 
 
 class Incident:

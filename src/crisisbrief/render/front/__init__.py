@@ -15,7 +15,7 @@ from crisisbrief.render.lines import COMPOSED, Block, Line, Section
 from crisisbrief.render.wording import READERS, clip, count
 
 WORDS = 700
-ROOM = {"notices": 60, "summary": 110, "figures": 50, "leads": 50, "statuses": 45, "groups": 40}  # in words
+ROOM = {"notices": 60, "summary": 110, "figures": 50, "leads": 50, "statuses": 52, "groups": 40}  # in words
 ORDER = ("summary", "figures", "leads", "statuses", "developments", "groups")
 MOST_DEVELOPMENTS = 36  # more lines would not fit a sheet, however short
 FOR_OLD_LEADS = 80  # words that must be over before old leads are quoted

@@ -13,8 +13,8 @@ from crisisbrief.render.wording import capital, clip
 
 CONFLICT = "reports conflict"
 ORDERS = ("order", "shelter in place")
-# What people must act on comes first. Any other status stands between the two.
-FIRST = (*ORDERS, CONFLICT, "warning", "closed", "down", "full", "open")
+# What people must act on comes first, and is named first. What has ended comes last.
+FIRST = {"evacuation": ORDERS, "shelter": ("open",), "road": ("closed",), "service": ("down",)}
 ENDED = ("lifted", "reopened", "restored")
 WORDS = {"order": "ordered", "evacuations reported": "reported"}
 MOST_OLD = 3
@@ -29,6 +29,14 @@ class State:
     status: str
     subjects: list[Status]  # those heard of lately first
     named: int = 0
+
+    @property
+    def is_first(self) -> bool:
+        return self.status in FIRST[self.kind]
+
+    def turn(self, at: int) -> int:
+        """When its subject at that position is named. Orders get two names a turn, and a lifting is news."""
+        return at // 2 if self.status in ORDERS else at + (not self.is_first and self.status != "lifted")
 
     def nameable(self) -> int:
         """A few old subjects are named if all are old, unless they have ended."""
@@ -56,9 +64,7 @@ def _states(incident: Incident) -> list[State]:
     for status in sorted(incident.period.statuses, key=lambda each: (each.mark != "pinned", each.old)):
         found.setdefault((status.kind, CONFLICT if status.conflicting else status.status), []).append(status)
     states = [State(kind, status, subjects) for (kind, status), subjects in found.items()]
-    return sorted(
-        states, key=lambda s: FIRST.index(s.status) if s.status in FIRST else len(FIRST) + (s.status in ENDED)
-    )
+    return sorted(states, key=lambda each: (not each.is_first, each.status in ENDED, each.status != "order"))
 
 
 def _blocks(states: list[State], incident: Incident) -> Iterator[Block]:
@@ -72,7 +78,7 @@ def _blocks(states: list[State], incident: Incident) -> Iterator[Block]:
 
 
 def statuses(incident: Incident, room: int) -> Section:
-    """Every status is counted. Subjects are named in turn while there is room, three orders for one of any other."""
+    """Every status is counted. Subjects are named in turn while there is room."""
     states = _states(incident)
     absent = {kind: incident.word_on(kind) for kind in STATUS_KINDS if all(state.kind != kind for state in states)}
     unnamed = [
@@ -87,11 +93,11 @@ def statuses(incident: Incident, room: int) -> Section:
     rest = Block(form="run" if unnamed else "list", lines=tuple(unnamed), note=silent and f"No word found: {silent}.")
     room -= sum(map(block_size, (*_blocks(states, incident), rest)))
     turns = [
-        (at // 3 if state.status in ORDERS else at, state.status not in (*ORDERS, "lifted"), rank, at)
+        (state.turn(at), rank, at)
         for rank, state in enumerate(states)
         for at in range(min(state.nameable(), max(room, 1)))
     ]
-    for *_, rank, at in sorted(turns):
+    for _, rank, at in sorted(turns):
         state = states[rank]
         cost = size(clip(state.subjects[at].subject, LONGEST_NAME)) + (not at)
         if state.named == at and (cost <= room or (state.status in ORDERS and not at)):

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from crisisbrief.records import Entry, Period, Report
 from crisisbrief.render.flow import first_page
+from crisisbrief.render.incident import parts_of
 from crisisbrief.render.outline import outline
 from crisisbrief.render.page import plots
 from crisisbrief.render.page.places import draw_map
@@ -90,8 +91,7 @@ def _only(report: Report, index: int) -> Report:
 
 
 def _entries(report: Report) -> list[Entry]:
-    parts = (*report.periods, *filter(None, [report.overview]))
-    return [entry for part in parts for entry in (*part.entries(), *part.groups)]
+    return [entry for part in parts_of(report) for entry in (*part.entries(), *part.groups)]
 
 
 def page(report: Report, *, contacts: bool = False, period: int | None = None, frame: Frame | None = None) -> str:

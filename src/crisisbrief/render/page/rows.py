@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from crisisbrief.records import Entry, Figure, Post, Report
 from crisisbrief.render.citations import Citations, Source
+from crisisbrief.render.incident import parts_of
 from crisisbrief.render.lines import Block, Line
 from crisisbrief.render.plain import plain
 from crisisbrief.render.wording import count
@@ -64,8 +65,7 @@ class Rows:
         self.anchors: dict[str, str] = {}
         self.source_types = sorted({post.source_type for post in report.posts.values() if post.source_type})
         self._type_numbers = {name: str(number) for number, name in enumerate(self.source_types)}
-        parts = (*report.periods, *filter(None, [report.overview]))
-        groups = {group.group: group.label for part in parts for group in part.groups}
+        groups = {group.group: group.label for part in parts_of(report) for group in part.groups}
         self.groups = list(groups.values())
         self.group_numbers = {name: str(number) for number, name in enumerate(groups)}
 
