@@ -99,7 +99,7 @@ def _pdf(paragraphs: list[str]) -> bytes:
     document.add_page()
     document.set_font("helvetica", size=10)
     for paragraph in paragraphs:
-        for line in [*textwrap.wrap(paragraph, 90), ""]:
+        for line in [*textwrap.wrap(paragraph, 90), " "]:
             document.cell(h=5, text=line, new_x="LMARGIN", new_y="NEXT")
     return bytes(document.output())
 

@@ -114,6 +114,7 @@ def test_alerts_replace_and_cancel_each_other_and_exercises_are_left_out(client,
     site.pages |= {"/again": cap("a", "The first alert, in other words"), "/feed": atom(entry("again", "/again"))}
     poll(client)
     assert [text.startswith("Cancelled") for text in texts(client)] == [True]
+    client.settle()
     report = client.ok("GET", "/report")
     assert {id.partition("/")[0] for id in report["posts"]} <= {"c"}
     assert report["tally"] | {"merged": 0} == {"read": 1, "merged": 0, "skipped": {"tests or exercises": 1}}

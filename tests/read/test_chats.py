@@ -76,6 +76,12 @@ def test_a_chat_whose_dates_read_either_way_says_which_it_took(load, stamps, opt
     assert (reading.posts["time"][0].month, len(reading.notices)) == (month, not options)
 
 
+def test_a_typed_log_is_no_chat_and_keeps_its_times(load):
+    lines = ["Mill Bridge is closed", "Shelter open\nat Oak School", "Update: 3 dead"]
+    posts = load("\n".join(f"14/03/2031 18:05 - {line}" for line in lines)).posts
+    assert posts.select("time", "text").rows() == [(EVENING, line) for line in lines]
+
+
 LINE = st.text(st.characters(categories=["L", "N"]) | st.sampled_from(" :,-[]/"), max_size=20).map(lambda x: f"A{x}z")
 
 

@@ -59,6 +59,11 @@ def test_answers_are_read_with_their_headings_and_names_stay_out(load, content, 
     assert reading.notices == ()
 
 
+def test_a_shelter_s_name_is_no_person_s(load):
+    [text] = load("Date,Name,Status,Capacity\n24/05/2031,Oak School,Open,200").posts["text"]
+    assert text == "Name: Oak School. Status: Open. Capacity: 200."
+
+
 def test_a_table_of_posts_keeps_its_text_alone_and_names_what_is_unread(load):
     content = f"time,text,location,retweets,Follow up\n2031-05-24,Rain,Paris,3,{NOTE}"
     reading = load(content)

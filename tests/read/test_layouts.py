@@ -110,6 +110,12 @@ CASES = {
         },
         {"id": "u", "text": "Village name: Millford. Deaths: 46."} | HERE,
     ),
+    "Ushahidi's API": (
+        {"id": 9, "form_id": 1, "content": TEXT, "post_date": ISO, "created": "2031-06-01"}
+        | {"post_content": [{"fields": [{"label": "Deaths", "type": "int", "value": {"value": 46}}]}]}
+        | {"values": {"key": [HERE]}},
+        {"text": f"{TEXT}\nDeaths: 46."} | HERE,
+    ),
     "ODK": (
         "SubmissionDate,site-deaths,gps-Latitude,gps-Longitude,meta-instanceID,KEY,SubmitterID,SubmitterName,Status,"
         f"ReviewState,DeviceID,Edits,FormVersion\n{ISO},46,39.5,-121.25,uuid:u,uuid:u,5,Ann,,approved,collect:x,0,3",
@@ -126,8 +132,12 @@ CASES = {
         {"text": "Deaths: about 4.", "author": "Ann", "id": "r"},
     ),
     "ReliefWeb": (
-        {"data": [{"id": "9", "fields": {"title": "Flood", "body": TEXT, "date": {"original": ISO}}}]},
-        {"id": "9", "text": f"Flood.\n{TEXT}"},
+        {
+            "data": [
+                {"id": "9", "fields": {"title": "Flood", "body": f"## Roads\n\n[{TEXT}](x)", "date": {"original": ISO}}}
+            ]
+        },
+        {"id": "9", "text": f"Flood.\nRoads: {TEXT}"},
     ),
     "Meltwater": (
         f"Date\tHeadline\tOpening Text\tHit Sentence\tSource\n04-May-2031 12:00PM\t\t{TEXT}\t... is closed ...\tBugle",

@@ -29,6 +29,7 @@ def mail(body, subject="Re: Mill Bridge closed", **options):
     [
         f"{NEWS}\n\nOn Thu, 13 Mar 2031 at 09:00, Bo Day <\nbo@example.org> wrote:\n> {OLD}\n>\n> Bo",
         f"El 13/03/2031 a las 9:00, Bo Day escribió:\n> {OLD}\n\n{NEWS}",
+        f"{NEWS}\n\nOn Thursday, Bo Day wrote:\n{OLD}",
         f"{NEWS}\n\n-----Original Message-----\n{HEADER}{OLD}",
         f"{NEWS}\n\nDe : Bo Day\nEnvoyé : jeudi 13 mars 2031\nÀ : Ann\nObjet : Pont\n\n{OLD}",
         f"Hi Bo,\n\n{NEWS}\n\nKind regards,\nAnn Léa\nHead of Roads | Alder County\n"
@@ -48,6 +49,7 @@ def test_a_reply_is_only_its_own_words(load, body):
     "body",
     [
         "Thanks,\nwe have the boat. Two people are still trapped.",
+        "The list is confidential, and intended for crews.\nTwo people are trapped.",
         "Warning: do not drink the water.\nNeeds:\n- Water\n- Insulin\n> 200 homes are flooded",
         "Figures at 14:00 on 14 March 2031:\nDeaths: 3\nMissing: 2",
     ],

@@ -23,10 +23,18 @@ SENDER = re.compile(r'([^:\n"“„«]{1,60}):(?: |$)', re.MULTILINE)
 NAMED = re.compile(r"(?i)whatsapp|_chat\b")
 ATTACHED = re.compile(
     r"\A\u200e?(?:<[^<>\n]{1,80}>|[^\n]{1,120}\.\w{2,4} \([^()\d\n]{4,30}\))$"  # in place of a picture or file
+    r"|\A(?:image|video|audio|sticker|GIF|document|Contact card) omitted\Z"
+    r"|\A[^\n]+\.(?:pdf|docx?|xlsx?|pptx?|txt|csv|zip) (?:• )?\u200e[^\n]+\Z"
     r"|\u200e<[^<>\n]*:[^<>\n]*>|\u200e[^\s\d]+(?: [^\s\d]+){1,2}\Z",
     re.MULTILINE,
 )
-EDITED = re.compile(r" \u200e?<[^<>\d\n]{8,50}>\Z")
+EDITED = re.compile(
+    r"(?i) (?:\u200e<[^<>\d\n]+>|<[^<>\n]*(?:edit|modifi|bearbeit|bewerkt|düzenl|измен|تعديل)[^<>\n]*>)\Z"
+)
+OWN_WORDS = re.compile(
+    r"end-to-end encrypted|extremo a extremo|de bout en bout|Ende-zu-Ende|de ponta a ponta"
+    r"|\AMissed (?:voice|video) call\Z"
+)
 DELETED = re.compile(
     r"(?i)null|(?:this message was deleted|you deleted this message|se eliminó este mensaje|eliminaste este mensaje"
     r"|ce message a été supprimé|vous avez supprimé ce message|(?:esta )?mensagem (?:foi )?apagada"
@@ -38,7 +46,9 @@ POSITION = re.compile(r"\u200e?[^:\n]{1,30}: https://maps\.google\.com/\?q=(-?[\
 MENTION = re.compile("@\u2068[^\u2069]*\u2069|@\\d{8,15}\\b")
 AMERICAN = re.compile(r"[1-9]\d?/[1-9]\d?/\d\d, .*[AP]M")
 
-EXPORTED = re.compile(rb'"(?:date_unixtime|text_entities|from_id|actor_id|sender_name|senderName)"\s*:')
+EXPORTED = re.compile(
+    rb'"(?:date_unixtime|text_entities|from_id|actor_id|sender_name|senderName)"\s*:|"type":\s*"message"'
+)
 MEDIA_KEYS = {"photo", "file", "media_type", "photos", "videos", "audio_files", "files", "gifs", "sticker", "media"}
 MESSENGER_S_OWN = re.compile(
     r"Reacted \S+ to your message\s*|(?:[\w'. -]{1,50} )(?:sent (?:an attachment|a photo|a link|a live location)"
@@ -87,7 +97,7 @@ def is_whatsapp(name: str, start: str) -> bool:
     if not headers or start.count("\n", 0, headers[0].start()) > 3:
         return False
     sent = sum(bool(SENDER.match(start, header.end())) for header in headers)
-    return bool(NAMED.search(name)) or (sent > 0 and sent >= len(headers) / 2 - 5)
+    return bool(NAMED.search(name)) or bool(OWN_WORDS.search(start[:1000])) or 2 * sent > len(headers)
 
 
 def _day_first(stamps: list[str]) -> tuple[bool, str | None]:
@@ -118,6 +128,8 @@ def _whatsapp_message(stamp: str, body: str, earlier: Record | None) -> Record |
     text, attachments = ATTACHED.subn("", EDITED.sub("", said))
     if DELETED.fullmatch(said.strip("\u200e")):
         return "deleted"
+    if OWN_WORDS.search(said[:100]):
+        return SYSTEM
     if not text.strip() or (text.startswith("\u200e") and "\n" not in text):
         return MEDIA if attachments or not said else SYSTEM
     return {"time": stamp, "author": author, "text": MENTION.sub("@member", text).replace("\u200e", "").strip()}
@@ -191,7 +203,7 @@ def may_be_json(data: bytes) -> bool:
 def of_json(name: str, value: Any) -> Sheet | None:
     messages = list(_messages(value))
     keys = set().union(*messages[: sheets.SAMPLE])
-    if "date" in keys and keys & {"date_unixtime", "text_entities", "from_id", "actor_id"}:
+    if "date_unixtime" in keys or ({"date", "text", "from"} <= keys and keys & {"text_entities", "from_id", "type"}):
         return _sheet(name, "Telegram", [*map(_telegram_message, messages)])
     if keys >= {"sender_name", "timestamp_ms"} or keys >= {"senderName", "timestamp"}:
         return _sheet(name, "Messenger", [*map(_messenger_message, messages)])

@@ -9,7 +9,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read import documents, limits
+from crisisbrief.read import chats, documents, limits, mail
 
 STARTS = re.compile(
     rb'(?:\xef\xbb\xbf)?(?:"?period_start"?[,;]"?period_end"?[,;]"?section'
@@ -18,6 +18,7 @@ STARTS = re.compile(
     rb'|\{"requestID":\s*"[^"]*",\s*"factText"'
     rb"|<\?xml[^>]*>\s*<graphml)"
 )
+LAST = 1 << 20  # bytes among which a page's last words are, before its scripts
 TAGS = re.compile(rb'\{"id":[^\n]*"groups":\[[^\n]*"urgent":(?:true|false)')
 # The words with which every report for people ends, and with which an ICS-209 draft begins.
 COLOPHON = re.compile(
@@ -32,14 +33,16 @@ class OwnExportError(limits.UnreadableError):
         super().__init__(f"{name} was written by crisisbrief. Give the posts that it was made from.")
 
 
-def is_report(data: bytes) -> bool:
+def is_report(name: str, data: bytes) -> bool:
     if data.startswith(documents.ZIP):
         with suppress(KeyError, *documents.DAMAGE):
             return b"<dc:creator>crisisbrief<" in ZipFile(io.BytesIO(data)).read("docProps/core.xml")
         return False
     if STARTS.match(data[:4096]):
         return True
-    return not data.startswith((b"{", b"[")) and bool(COLOPHON.search(data[:4096] + data[-(1 << 20) :]))
+    if documents.extension(name) not in (".md", ".txt", ".html") or not COLOPHON.search(data[:4096] + data[-LAST:]):
+        return False
+    return not (mail.is_mail(data) or chats.is_whatsapp(name, data[:4096].decode(errors="replace")))  # it may quote one
 
 
 def is_tags(data: bytes) -> bool:
@@ -53,7 +56,7 @@ def _is_read(out: Path, source: str | os.PathLike[str]) -> bool:
         return path.samefile(out)
     if not any(map(out.samefile, documents.files_in(path))):
         return False
-    return not all(is_report(data) or is_tags(data) for _, data in documents.unpack(documents.load(out)))
+    return not all(is_report(name, data) or is_tags(data) for name, data in documents.unpack(documents.load(out)))
 
 
 def check_apart(out: str | os.PathLike[str] | None, *inputs: object) -> None:

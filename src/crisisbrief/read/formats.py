@@ -65,7 +65,7 @@ def open_file(upload: Upload, columns: Columns) -> Iterator[sheets.Sheet | Uploa
     """The file's tables, and the files that are attached to it."""
     name, data = upload
     start = data[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")  # the same in every Unicode encoding
-    if exports.is_report(data):
+    if exports.is_report(name, data):
         raise exports.OwnExportError(name)
     if extension(name) in MEDIA:
         raise MediaError(f"{name} is a picture, a recording or a contact card, and holds no text that can be read.")

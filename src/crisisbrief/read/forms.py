@@ -26,7 +26,8 @@ PERSON = _names(
     r"|^(?:su |votre |seu )?(?:nombre|nome?) (?:completo|complet|y apellidos?|et prénom|d\w+ (?:encuest|enquêt|inform))"
 )
 CONTACT = _names(
-    r"phone|mobile|\btel\b|t[eé]l[eé]fon|téléphone|celular|e-?mail|correo|whatsapp|\burn\b|contact|call ?back"
+    rf"phone|mobile|\btel\b|t[eé]l[eé]fon|téléphone|celular|e-?mail|correo|whatsapp|\burn\b|contact|call ?back"
+    rf"|(?:{ROLE})(?:'?s)? (?:number|no\b)"
 )
 BOOKKEEPING = _names(
     r"^(?:_|meta\b|formhub|unnamed|#$)|[/.]_|\b(?:uu)?id$|^(?:ref|no|nr|num|n°|serial|s/n|index|row|entry|item|log|case)"
@@ -37,29 +38,37 @@ BOOKKEEPING = _names(
     r"|\b(?:lat|lon|latitude|longitude|altitude|accuracy|precision|gps|geopoint|signature|consent|password|birth)\b"
     r"|\(category\)|\.(?:category|node|time|name|input)$|^(?:created|updated|post date)\b"
 )
-SOCIAL = _names(r"tweet|follower|\blikes?\b|favou?rite|hashtag|screen.?name|subreddit|upvote|\bshares\b|repl(?:y|ies)")
+SOCIAL = _names(
+    r"tweet|follower|\blikes?(?:\b|_|count)|^(?:lang|sentiment|permalink)$|favou?rite|hashtag|screen.?name|subreddit|upvote|\bshares\b|repl(?:y|ies)"
+)
 POSTED = {key(name) for name in "text full_text tweet tweet_text content body post post_text".split()}
 COUNTED = _names(
     r"death|dead|died|kill|fatalit|injur|wounded|missing|trapped|displaced|evacu|destroy|damage|affected|casualt"
     r"|muert|fallecid|herid|desaparecid|\bmort|décès|bless|disparu|ferid|\bcases\b|\bcasos\b|flooded|homeless"
 )
+STATE = _names(r"status|needs|estado|état|besoins|necesidades")
 TIMELIKE = _names(
     r"(?<![a-z])(?:date|time|when|fecha|hora|heure|data|dtg|marca temporal|horodat|zeit|day$)|(?:ed|heard)(?: at| on)?$"
 )
 NOT_ITS_TIME = _names(r"birth|\bdob\b|expir|until|\bdue\b|deadline|\beta\b|last seen|clos|resol|complet")
+STAMP = _names(r"time|submi|complet|\bend|start|updat|creat|modif")
+FACILITY = (
+    r"(?i)\b(?:school|church|mosque|temple|cent(?:er|re)|hall|hospital|clinic|camp|shelter|road|bridge|highway)\b"
+)
 NOT_WORDS = (
     r"(?i)^(?:https?://\S+|[\[{].*|\S+\.(?:jpe?g|png|m4a|mp[34]|amr)|-?\d+\.\d+[ ,]+-?\d+\.\d+.*|[\da-f-]{32,})$"
 )
 TICK = r"(?i)^(?:[01](?:\.0)?|true|false)$"
 UNANSWERED = ("", "-", "n/a", "na", "nan", "null")
+MOSTLY = 0.6
 SENTENCE, LONGER = 3, 5  # words in the usual cell of a column that can be the text, and of one that is missed if unread
 
 
 def _spaced(column: str) -> str:
-    return re.sub(r"(?<=[^\W_])_+", " ", column).strip()
+    return re.sub(r"(?<=[^\W_])_+|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", column).strip()
 
 
-def _headings(columns: Sequence[str], present: Collection[str]) -> dict[str, str]:
+def _headings(present: Collection[str]) -> dict[str, str]:
     """Each column's question, without the group or the flow that it is in."""
     groups = Counter(column.partition("/")[0] for column in present if "/" in column)
 
@@ -72,7 +81,7 @@ def _headings(columns: Sequence[str], present: Collection[str]) -> dict[str, str
         )
         return own[:1].upper() + own[1:]
 
-    return {column: heading(column) for column in columns}
+    return {column: heading(column) for column in present}
 
 
 def _is_repeated(column: str, present: Collection[str]) -> bool:
@@ -92,75 +101,82 @@ def _measure(sample: pl.DataFrame) -> dict[str, dict[str, float]]:
         dated=dated.mean(),
         clocked=(value.str.contains(r"\d[:.h]\d\d|^\d{3,4}\D{0,4}$") & times.clocks(value).is_not_null()).mean(),
         not_words=value.str.contains(NOT_WORDS).mean(),
+        facilities=value.str.contains(FACILITY).mean(),
         ticks=value.str.contains(TICK).mean(),
     )
     blank = dict.fromkeys(measures.columns[1:], 0.0)
     return dict.fromkeys(sample.columns, blank) | {row.pop("column"): row for row in measures.to_dicts()}
 
 
-def _find_times(plan: Plan, present: Sequence[str], measures: Mapping[str, Mapping[str, float]]) -> list[str]:
-    """Give the plan the dates and the clock that it lacks, and return their columns."""
+def _find_times(plan: Plan, present: Sequence[str], measures: Mapping[str, Mapping[str, float]]) -> None:
+    """Give the plan the dates and the clock that it lacks."""
     known = plan.understood(present)
     likely = sorted((name for name in measures if not NOT_ITS_TIME.search(name)), key=lambda x: not TIMELIKE.search(x))
-    day = next((name for name in likely if measures[name]["dated"] > 0.6), None)
-    clock = next((name for name in likely if measures[name]["clocked"] > 0.6 and TIMELIKE.search(name)), None)
+    day = next((name for name in likely if measures[name]["dated"] > MOSTLY), None)
+    clock = next((name for name in likely if measures[name]["clocked"] > MOSTLY and TIMELIKE.search(name)), None)
     found = {"date": None if "date" in known else day, "time": None if "time" in known else clock}
     if "time" in known and day and not re.search(r"(?i)date|day|fecha|data", day):
         found["date"] = None
     plan.sources.update({field: only(column) for field, column in found.items() if column})
-    return [column for column in found.values() if column]
 
 
-def _find_details(plan: Plan, present: Sequence[str], spare: Sequence[str]) -> None:
-    known, headings = plan.understood(present), _headings(spare, present)
+def _find_details(plan: Plan, present: Sequence[str], spare: Sequence[str], personal: Sequence[str]) -> None:
+    known = plan.understood(present)
     sought = {
-        "author": [name for pattern in (PERSON, CONTACT) for name in spare if pattern.search(headings[name])],
+        "author": personal,
         "lat": [name for name in spare if re.search(r"(?i)[_. -]lat(?:itude)?$", name)],
         "lon": [name for name in spare if re.search(r"(?i)[_. -]lon(?:gitude)?$", name)],
     }
     plan.sources.update({field: only(names[0]) for field, names in sought.items() if names and field not in known})
 
 
+def _is_answer(column: str, heading: str, measures: Mapping[str, float]) -> bool:
+    bookkeeping = measures["words"] < LONGER and (BOOKKEEPING.search(column) or BOOKKEEPING.search(heading))
+    stamp = measures["dated"] > MOSTLY and STAMP.search(heading)
+    return not (bookkeeping or stamp or (measures["ticks"] == 1 and not COUNTED.search(column)))
+
+
+def _is_form(plan: Plan, present: Sequence[str], chosen: Collection[str]) -> bool:
+    """In a table of posts, the other columns describe the author or the platform, and not the incident."""
+    text = "" if "text" in chosen else plan.understood(present).get("text", "")
+    social = key(text) in POSTED or any(map(SOCIAL.search, present))
+    return plan.layout.form or not social or any(COUNTED.search(name) for name in present if not SOCIAL.search(name))
+
+
 def complete(plan: Plan, sheet: Sheet, present: Sequence[str], chosen: Mapping[str, Sequence[str]]) -> Plan:
     """The plan with what the cells themselves show. The user's `chosen` fields stay as they are."""
     used = set(plan.columns())
-    spare = [column for column in present if column not in used]
+    spare = [column for column in present if column not in used and not _is_repeated(column, present)]
     if not spare or not (plan.layout is COMMON or plan.layout.form):
         return plan
-    measures, headings = _measure(sheet.sample(spare)), _headings(spare, present)
+    measures, headings = _measure(sheet.sample(spare)), _headings(present)
     mine = {field: plan.sources.get(field, []) for field in chosen if field != "answers"}
-    text = plan.understood(present).get("text")
-    social = any(map(SOCIAL.search, present)) or (text and key(text) in POSTED and "text" not in chosen)
-    is_form = plan.layout.form or not social or any(COUNTED.search(name) for name in spare if not SOCIAL.search(name))
-    timed = _find_times(plan, present, measures) if plan.layout is COMMON and "time" not in chosen else []
+    is_form = _is_form(plan, present, chosen)
+    personal = [name for pattern in (PERSON, CONTACT) for name in spare if pattern.search(headings[name])]
+    personal = [name for name in personal if measures[name]["facilities"] < 1 / 3]  # as in a list of shelters
+    if plan.layout is COMMON and "time" not in chosen:
+        _find_times(plan, present, measures)
     if is_form:
-        _find_details(plan, present, spare)
+        _find_details(plan, present, spare, personal)
     plan.sources.update(mine)
-    worded = [name for name in spare if name not in timed and measures[name]["not_words"] < 0.5]
-    answers = [
-        name
-        for name in worded
-        if not _is_repeated(name, present)
-        and (measures[name]["words"] >= LONGER or not (BOOKKEEPING.search(name) or BOOKKEEPING.search(headings[name])))
-        and not (PERSON.search(headings[name]) or CONTACT.search(headings[name]))
-        and (measures[name]["ticks"] < 1 or COUNTED.search(name))
-    ]
-    if "answers" in chosen:
-        answers, is_form = [name for name in chosen["answers"] if name in spare], True
-    if not (text or (plan.columns("title") and plan.layout is not COMMON) or "text" in chosen) and is_form:
+    used = set(plan.columns())
+    worded = [name for name in spare if name not in used and measures[name]["not_words"] < 0.5]
+    answers = [name for name in worded if name not in personal and _is_answer(name, headings[name], measures[name])]
+    text = plan.understood(present).get("text")
+    if not (text or "text" in chosen or ("text" in plan.layout.fields and plan.layout is not COMMON)):
         longest = max(answers, key=lambda name: measures[name]["words"] * measures[name]["filled"] ** 0.5, default=None)
         if longest and measures[longest]["words"] >= SENTENCE:
             plan.sources["text"] = only(text := longest)
-            answers.remove(longest)
-        elif not (plan.layout.form or plan.columns("title") or any(map(COUNTED.search, answers))):
-            answers = []
-    answers = answers if is_form else []
-    unread = [name for name in worded if name not in {*answers, *plan.columns()} and measures[name]["words"] >= LONGER]
+        elif not (
+            plan.layout.form or plan.columns("title") or any(COUNTED.search(x) or STATE.search(x) for x in answers)
+        ):
+            is_form = False
+    read = [name for name in chosen.get("answers", answers * is_form) if name and name != text]
     headed = "text" not in chosen and (plan.layout is COMMON or "text" not in plan.layout.fields)
     return plan._replace(
-        answers={name: headings[name] for name in answers},
-        heading=_headings([text], present)[text] if text and headed else "",
-        unread=[name for name in unread if not _is_repeated(name, present)],
+        answers={name: headings[name] for name in read},
+        heading=headings[text] if text and headed else "",
+        unread=[name for name in worded if name not in (*read, text) and measures[name]["words"] >= LONGER],
     )
 
 

@@ -11,12 +11,14 @@ import polars as pl
 from crisisbrief.files import utf8
 from crisisbrief.read import chats, limits, sheets
 from crisisbrief.read.layouts import TEXT_NAMES, key
+from crisisbrief.read.prose import labelled
 from crisisbrief.read.sheets import Cells, Sheet
 
 # A page of results keeps its posts under one of these names, and some APIs wrap each post once more.
 PAGES = set("data posts statuses tweets feed items results messages children features incidents hits".split())
 WRAPPERS = set("data post tweet properties payload incident hits _source result".split())
 OWN_WORDS = {"text", "full_text", "body", "content", "selftext"}  # a record with one of these is a post itself
+IN_THE_POST = ("title", "description", "media", "tags")  # types of an Ushahidi field that are no further answer
 BLOCK = 1 << 23  # bytes that Polars parses at a time; a block with a broken line is read again line by line
 DECODER = json.JSONDecoder(strict=False)
 OPENS_A_DOCUMENT = re.compile(rb"\s*(?:\[|[^\n]{0,1000}[\[{]\s*\n)")  # an array, or a first line that is left open
@@ -34,7 +36,7 @@ def unwrap(value: Any) -> Iterator[Mapping[str, Any]]:
     elif thread := _thread(value):
         yield from unwrap(thread)
     elif (inside := _inside(value)) is None:
-        yield value
+        yield _with_survey(value) if "post_date" in value else value
     elif isinstance(value.get("includes"), dict):
         yield from _expanded(list(unwrap(inside)), value["includes"])
     elif isinstance(inside, dict) and _is_point(value):
@@ -52,6 +54,19 @@ def _thread(record: Mapping[str, Any]) -> list[Any]:
     if isinstance(comments, list) and any(isinstance(each, dict) and _has_words(each) for each in comments[:1]):
         return [{**record, "comments": None}, comments] if _has_words(record) else comments
     return []
+
+
+def _with_survey(post: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Ushahidi nests a survey's answers: under their labels, or in its older API under keys that say nothing."""
+    try:
+        fields = [field for task in post.get("post_content") or () for field in task["fields"]]
+        asked = [(x["label"], (x.get("value") or {}).get("value")) for x in fields if x["type"] not in IN_THE_POST]
+        asked += [("", value) for values in (post.get("values") or {}).values() for value in values]
+    except (AttributeError, KeyError, TypeError):
+        return post
+    told = [labelled(str(label), str(value)) for label, value in asked if isinstance(value, str | int | float)]
+    points = [f"{value.get('lat')} {value.get('lon')}" for _, value in asked if isinstance(value, dict)]
+    return {**post, "survey_answers": " ".join(told) or None, "survey_point": next(iter(points), None)}
 
 
 def _is_point(feature: Mapping[str, Any]) -> bool:
@@ -160,7 +175,7 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _of_lines(name: str, data: bytes, records: list[dict[str, Any]]) -> Sheet:
-    if any(_inside(record) is not None or _thread(record) for record in records):
+    if any(_inside(record) is not None or _thread(record) or "post_date" in record for record in records):
         return sheets.of_records(name, *_line_by_line(data, 1))
     columns = list(dict.fromkeys(column for record in records for column in sheets.paths(record)))
     literal = {column for record in records for column in record if "." in column}

@@ -30,6 +30,7 @@ class Layout(NamedTuple):
     fields: Mapping[str, str]
     platform: str | None = None
     html: bool = False
+    markdown: bool = False
     form: bool = False  # its other columns are answers
 
 
@@ -80,6 +81,9 @@ LAYOUTS = (
         "id": "post_id", "title": "title", "text": "description", "more": "unstructured_description",
         "time": "Post Date (UTC) | Created (UTC) | post_date | created",
     }, "Ushahidi", form=True) for marks in ("unstructured_description", "post_id survey post_status")),
+    *(Layout("Ushahidi's API", f"post_date {form}", {
+        "title": "title", "text": "content", "more": "survey_answers", "time": "post_date", "latlon": "survey_point",
+    }, "Ushahidi") for form in ("form_id", "form.id")),
     Layout("KoboToolbox", "_uuid _submission_time", {
         "id": "_uuid", "time": "{_submission_time}Z | end | start", "author": "_submitted_by | username",
         "latlon": "_geolocation"}, "Form", form=True),
@@ -88,7 +92,7 @@ LAYOUTS = (
     *(Layout("RapidPro messages", f"{contact} direction text", {
         "id": "id", "text": "text", "time": "created_on | date", "direction": "direction",
         "author": "contact.name | contact_name | name | urn | urn_value",
-    }, "SMS") for contact in ("contact_uuid", "contact.uuid")),
+    }, "SMS") for contact in ("contact_uuid", "contact.uuid", "urn")),
     *(Layout("RapidPro results", marks, {
         "id": "run_uuid | uuid", "time": "modified | modified_on | started",
         "author": "contact.name | contact_name | name | urn | urn_value",
@@ -96,7 +100,7 @@ LAYOUTS = (
     *(Layout("ReliefWeb", f"{at}title {mark}", {
         "id": "id", "title": f"{at}title", "text": f"{at}body-html | {at}body | {at}body_text",
         "time": f"{at}date.original | {at}date.created", "url": f"{at}url_alias | {at}url | href",
-    }, "ReliefWeb", html=True) for at, mark in (
+    }, "ReliefWeb", html=True, markdown=True) for at, mark in (
         ("fields.", "id"), ("", "date.created"), ("", "date.original"))),
     Layout("Meltwater", "hit_sentence", {
         "title": "headline | title", "text": "opening_text", "more": "hit_sentence", "id": "document_id",
@@ -134,7 +138,8 @@ LAYOUTS = (
 
 # Any other table is read by what people usually call their columns.
 COMMON = Layout("common column names", "", {
-    "text": "full_text | text | tweet_text | tweet | message | message_text | post_text | content | body | post"
+    "text": "full_text | text | text_original | text_display | tweet_text | tweet | message | message_text"
+            " | post_text | content | body | post"
             " | description | comment | report | details | summary | texto | mensaje | texte",
     "title": "title | headline",
     "id": "id | id_str | doc_id | docno | post_id | tweet_id | message_id | status_id | report_id | uuid | guid",
@@ -143,7 +148,7 @@ COMMON = Layout("common column names", "", {
     "date": "date | date_posted | date_created | date_received | date_reported | created_date | report_date | fecha",
     "source_type": "source_type | platform | source",
     "author": "author.username | author.name | user.screen_name | user.name | author | screen_name | username"
-              " | user | sender | from",
+              " | author_display_name | user | sender | from",
     "url": "url | link | permalink",
     "lat": "lat | latitude", "lon": "lon | lng | long | longitude", "lonlat": "geometry.coordinates",
     "audience": "visibility",

@@ -7,6 +7,7 @@ from email import message_from_bytes, policy
 from email.header import decode_header, make_header
 from email.message import Message
 from email.utils import parseaddr, parsedate_to_datetime
+from itertools import takewhile
 
 from crisisbrief.files import utf8
 from crisisbrief.read import limits, markup, sheets
@@ -22,11 +23,12 @@ FORWARD = re.compile(r"(?i)\W*(?:\[\w+\] *)?(?:fwd?|tr|rv|wg|enc|i) ?:")
 FROM, LABEL = r"from|de|von|da|van|kimden|dari|от|من|发件人|差出人", r"[*> ]*[^\W\d][^:：\n]{0,14}[:：]"
 RULE = r"(?:-{2,}[^\n-]{0,50}-{2,}|_{8,}|[^\n]{0,30}(?:forwarded|reenviado|transféré|reexpédié)[^\n]{0,20}:)\n+"
 EARLIER = re.compile(rf"(?im)^(?:{RULE})?[*> ]*(?:{FROM}) ?[:：].*\n(?:{LABEL}.*(?:\n|\Z)){{2,7}}")
-# A line that ends in a colon, and gives a year and a time or an address, as in "On 4 May 2031 at 9:00, Ann wrote:"
+WROTE = r"wrote|escribió|écrit|schrieb|escreveu|scritto|schreef|yazdı|menulis|пишет|كتب"
+# As in "On 4 May 2031 at 9:00, Ann wrote:", which may be wrapped. In other languages, a year and an address show it.
 ATTRIBUTION = re.compile(
-    r"(?m)^(?=.{0,60}\b(?:20\d\d|\d\d?[/.]\d\d?[/.]\d\d)\b)(?=.*(?:\d:\d\d|@)).{1,200}(?:\n.{1,80})?:$"
+    rf"(?m)^(?:(?:On|El|Le|Am|Em|Il|Op|Pada) (?:.{{1,200}}\n)??.{{0,200}}?\b(?:{WROTE})\b.{{0,80}}"
+    rf"|.{{0,80}}\b(?:20\d\d\b.{{0,150}}@|(?:{WROTE}) on .{{0,30}}\d).{{0,80}}):$"
 )
-WROTE = re.compile(r"(?i)wrote|escribió|écrit|schrieb|escreveu|scritto|schreef|yazdı|menulis|пишет|كتب|@")
 GREETING = re.compile(
     r"(?i)\A(?:hi|hello|dear|hola|estimad[oa]s?|bonjour|chère?|hallo|olá|prezad[oa]s?"
     r"|good (?:morning|afternoon|evening))"
@@ -42,7 +44,8 @@ CLOSING = re.compile(
 )
 FOOTER = re.compile(
     r"(?im)^(?:sent from (?:my|outlook|mail|yahoo)|get outlook for|enviado (?:desde|do) m|envoyé de mon|von meinem)"
-    r".{0,40}$|^(?:.+\n){0,3}.*\bconfiden[tc]i[ae]l.*(?:\n.+){0,3}?.*(?:recipient|addressee|intended|destinata).*(?:\n.+)*"
+    r".{0,40}$|^(?=.{0,100}(?:mail|messag|mensaje|communication)).{0,200}\bconfiden[tc]i[ae]l"
+    r"(?=[\s\S]{0,400}(?:recipient|addressee|intended|destinata)).*(?:\n.+)*"
 )
 SIGNATURE_LINES = 10
 LOWER_CASE = re.compile(r"(?<!\S)(?!(?:of|and|for|the|at|de|del|la|et|y|da|do|und|für) )[^\W\dA-Z]{2,}(?![\w@.]\w)")
@@ -81,7 +84,7 @@ def _text(name: str, part: Message, *, forwarded: bool) -> str:
         for aside in page.xpath(f"//*[contains(@class, 'signature') or @id='Signature'] {quoted}"):
             aside.clear(keep_tail=True)
         text = markup.words(page)
-    return "\n".join(line.strip() for line in text.splitlines()) + "\n"
+    return "\n".join(line if line == "-- " else line.strip() for line in text.splitlines()) + "\n"
 
 
 def _says_something(line: str) -> bool:
@@ -93,12 +96,13 @@ def _says_something(line: str) -> bool:
 
 def _unsigned(text: str, sender: str) -> str:
     """A closing or the sender's name begins a signature, which goes on until something more is said."""
-    lines = [line for line in FOOTER.sub("", re.split(r"(?m)^--$", text)[0]).split("\n") if line]
+    lines = [line for line in FOOTER.sub("", re.split(r"(?m)^-- $", text)[0]).split("\n") if line]
     names = {sender.lower(), *sender.lower().replace(",", " ").split()} - {""}
     kept, signing = lines[:1], False
     for place, line in enumerate(lines[1:], 1):
         first, _, rest = line.strip("-–— .").partition(",")
-        signs = first.lower() in names or (first and CLOSING.fullmatch(first) and len(lines) - place <= SIGNATURE_LINES)
+        closes = line == "--" or (first and CLOSING.fullmatch(first))
+        signs = first.lower() in names or (closes and len(lines) - place <= SIGNATURE_LINES)
         signing = not _says_something(rest) if signs else signing and not _says_something(line)
         kept += [] if signing else [line]
     return "\n".join(kept)
@@ -108,11 +112,8 @@ def _own_words(text: str, sender: str, *, forwarded: bool, reply: bool) -> str:
     """What the sender wrote, and what they passed on."""
     if forwarded:
         text = re.sub(r"(?m)^[> ]+", "", text)
-    for found in ATTRIBUTION.finditer(text):
-        if WROTE.search(found[0]):
-            quoted = text[found.end() :].lstrip().startswith(">")
-            text = text[: found.start()] + (text[found.end() :] if quoted or not reply else "")
-            break
+    text, *quotations = ATTRIBUTION.split(text)
+    text += "".join(takewhile(lambda rest: not reply or rest.lstrip().startswith(">"), quotations))
     text = re.sub(r"(?m)^>(?! ?\d).*\n" if not reply else r"(?m)^>.*\n", "", text)
     own, *earlier = EARLIER.split(text)
     passed_on = earlier[:1] if forwarded else [] if reply else earlier

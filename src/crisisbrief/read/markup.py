@@ -10,6 +10,11 @@ from crisisbrief.read import limits
 
 BLOCK_TAG = r"(?i)<(?:br|/p|/div|/li|/tr|/h\d|/blockquote)\b[^<>]*>"
 TAG = r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>"
+MARKDOWN = {
+    r"(?m)^(?:#+ +([^\n]*?)|\*\*([^*\n]*?):?\*\*):? *\n+(?:[-*] )?": "${1}${2}: ",
+    r":?</h\d>\s*": ": ",
+    r"!?\[([^\]\n]*)\]\([^)\n]*\)|\*\*": "${1}",
+}
 BLOCKS = ("br", "p", "div", "li", "tr", "hr", "blockquote", "table", "h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -21,6 +26,13 @@ def without_markup(markup: pl.Expr) -> pl.Expr:
 
     plain = markup.str.replace_all(BLOCK_TAG, "\n").str.replace_all(TAG, "")
     return plain.map_batches(unescape, pl.String).str.strip_chars()
+
+
+def without_markdown(text: pl.Expr) -> pl.Expr:
+    """A heading, also one in HTML, goes on into its section's first sentence."""
+    for mark, plain in MARKDOWN.items():
+        text = text.str.replace_all(mark, plain)
+    return text
 
 
 def tree(name: str, page: bytes | str) -> Any:

@@ -11,7 +11,7 @@ import polars as pl
 
 from crisisbrief.read import alerts, dates, forms, ids, limits, times
 from crisisbrief.read.layouts import COMMON, FIELDS, Plan
-from crisisbrief.read.markup import without_markup
+from crisisbrief.read.markup import without_markdown, without_markup
 from crisisbrief.read.sheets import Sheet
 from crisisbrief.tables import POSTS
 
@@ -206,6 +206,8 @@ def to_posts(sheet: Sheet, plan: Plan, zone: ZoneInfo, day_first: bool | None, r
     table = table.with_columns(row=sheet.rows, private=PRIVATE, meddles=False)
     size = table.select(TEXT.str.len_bytes().cast(pl.Int64).sum()).item()  # Parquet and xlsx store a repeated text once
     limits.check(sheet.name, size, limits.LARGEST_FILE, "bytes of text")
+    if plan.layout.markdown:
+        table = table.with_columns(without_markdown(TEXT))
     if plan.layout.html:
         table = table.with_columns(without_markup(TEXT), without_markup(TITLE))
     table, remarks.withdrawn = alerts.apply(sheet.name, table, zone)

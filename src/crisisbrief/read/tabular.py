@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 import polars as pl
 
-from crisisbrief.read import limits, sheets
+from crisisbrief.read import dates, limits, sheets
 from crisisbrief.read.documents import DAMAGE, ZIP, extension
 from crisisbrief.read.layouts import KNOWN_NAMES, TEXT_NAMES, Columns, key, names_for
 from crisisbrief.read.sheets import Sheet
@@ -22,6 +22,9 @@ LINE_END = re.compile(rb"[\r\n]")
 TOP = 40  # rows among which the header is sought, under any titles and notes
 HEAD = 1 << 16  # bytes that hold them
 NO_HEADING = re.compile(r"^\W*\d+\W*$|\d[:/.-]\d\d|\b(?:19|20)\d\d\b|^.{120}")
+STAMPED = (
+    rf"^\[?((?:{dates.WHOLE}),?[ T](?:\d\d?[:.]\d\d(?::\d\d)?|\d{{4}})(?: ?[AaPp][Mm]\b|Z|[+-]\d\d:\d\d)?)[\]:\s|–-]+"
+)
 PROSE_COMMA = re.compile(r"(?<=\S),(?= \S)|(?<=\d),(?=\d{3}\b)")
 
 
@@ -203,6 +206,16 @@ def _check_line_ends(name: str, data: bytes) -> None:
             limits.check(name, len(data), limits.LONGEST_LINE, "bytes in a line", "Put each post on a line of its own")
 
 
+def _entries(lines: pl.DataFrame) -> pl.DataFrame:
+    """Where most lines open with a date and a time, each begins a post that runs to the next."""
+    text = pl.col("text")
+    if lines.is_empty() or lines.head(TOP).select(text.str.contains(STAMPED).mean()).item() < 0.5:
+        return lines
+    parts = lines.select(time=text.str.extract(STAMPED), text=text.str.replace(STAMPED, ""))
+    entries = parts.group_by(pl.col("time").is_not_null().cum_sum().alias("entry"), maintain_order=True)
+    return entries.agg(pl.first("time"), text.str.join("\n")).drop("entry")
+
+
 def open_text(name: str, data: bytes, columns: Columns) -> Sheet:
     """A table if the file has a header or is named as one. Otherwise each line is a post."""
     _check_line_ends(name, data)
@@ -219,7 +232,7 @@ def open_text(name: str, data: bytes, columns: Columns) -> Sheet:
     if best.width and (evident or asked or extension(name) in {".csv", ".tsv"}):
         return _delimited(name, data, delimiter, readings[delimiter][: 1 - best.height])
     lines = sheets.strings("text", io.StringIO(data.decode(errors="replace"), newline=None)).str.strip_chars()
-    return sheets.of_frame(name, lines.to_frame().filter(pl.col("text") != ""))
+    return sheets.of_frame(name, _entries(lines.to_frame().filter(pl.col("text") != "")))
 
 
 def _check_used_range(name: str, data: bytes) -> None:

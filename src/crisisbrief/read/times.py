@@ -24,7 +24,7 @@ RESPELT = {
     r"^([0-3]\d) ?(\d{4}Z?) ?([A-Za-z]{3}) ?(\d\d|\d{4})$": "${1} ${3} ${4}, ${2}",  # a date-time group
     r" (?:GMT|UTC)$": " +0000",
 }
-PARTS = rf"^(?<before>|.*?[^\w:./-])(?<date>{dates.DATE})(?<after>|\.|\.\D.*|[^\d:.].*)$"
+PARTS = rf"^(?<before>|.*?[^\w:./-]|\d\d?:\d\d-)(?<date>{dates.DATE})(?<after>|\.|\.\D.*|[^\d:.].*)$"
 ONLY_A_CLOCK = r"^(?:\d\d?[:.h]?\d\d(?:[:.]\d\d)?|\d\d? ?[AaPp]\.?[Mm])(?: ?[^\d\s/.-]\D*| ?[-–+] ?\d\d?[:.]?\d\d|\.)?$"
 DIGITS = {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966, 0x9E6, 0xE50, 0x1040) for digit in range(10)}
 YEARS = (1900, 2200)

@@ -11,8 +11,10 @@ from crisisbrief.read.sheets import Sheet
 
 with warnings.catch_warnings(action="ignore"):  # it looks for a proxy library, which only its downloads use
     from trafilatura import bare_extraction
+    from trafilatura.settings import Extractor
 
 AROUND = "//nav | //aside | //footer | //body/header[not(.//h1)] | //*[@role='navigation' or @role='banner']"
+AROUND += " | //div[contains(@class, 'cookie') or contains(@id, 'cookie')][not(.//h1)]"
 PUBLISHED = (
     "//meta[@property='article:published_time' or @itemprop='datePublished']/@content",
     "//meta[re:test(@name, '^(dc\\.|dcterms\\.)?(date|issued|pub(lish)?-?date)$', 'i')]/@content",
@@ -21,6 +23,7 @@ PUBLISHED = (
 )
 LINKED_DATA = re.compile(r'"datePublished"\s*:\s*"([^"]+)"')
 ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
+BYLINES = "//time | //*[contains(@class, 'byline') or contains(@class, 'date') or contains(@class, 'meta')]"
 FEWEST_WORDS = 6
 
 
@@ -52,9 +55,12 @@ def open_page(name: str, data: bytes) -> Sheet:
         aside.clear(keep_tail=True)
     shared = {"time": _published(page), "url": next(map(str, page.xpath(ADDRESS)), None)}
     headline = " ".join("".join(page.xpath("(//h1)[1]//text()")).split())
+    bylines = [Block(" ".join(" ".join(each.itertext()).split())) for each in page.xpath(BYLINES)[:5]]
     for line_break in page.iter("br"):
         line_break.tail = f" {line_break.tail or ''}"
-    article: Any = bare_extraction(page, include_comments=False, favor_recall=True)
+    options = Extractor(output_format="python", comments=False)
+    options.min_extracted_size = 1  # or for a short notice it takes all the page's words, menus too
+    article: Any = bare_extraction(page, options=options)
     blocks = [block for block in _blocks(article.body) if block.text.strip()] if article else []
     if sum(len(block.text.split()) for block in blocks) < FEWEST_WORDS:
         raise limits.UnreadableError(
@@ -62,4 +68,4 @@ def open_page(name: str, data: bytes) -> Sheet:
         )
     if headline and all(headline != " ".join(block.text.split()) for block in blocks):
         blocks.insert(0, Block(headline, level=1))
-    return prose.to_sheet(name, "Web page", blocks, shared=shared)
+    return prose.to_sheet(name, "Web page", blocks, margins=bylines, shared=shared)
