@@ -107,6 +107,12 @@ def test_sheets_may_differ_in_their_headings(load, columns):
     assert (moments(reading), set(reading.posts["text"]), reading.notices) == (["24 08:15", "24 09:00"], {NOTE}, ())
 
 
+def test_a_number_is_a_time_only_under_a_heading_that_says_so(load):
+    reading = load("Date,Rescued,Logged at,Message\n24/05/2031,1200,815,Rain", "log.csv")
+    assert (moments(reading), reading.posts["text"][0]) == (["24 08:15"], "Rescued: 1200. Message: Rain.")
+    assert moments(load("Served,Logged at,Message\n45000,47992.34375,Rain", "log.csv")) == ["24 08:15"]
+
+
 def test_the_header_row_can_be_chosen(load):
     content = "text,time\nWords,When\nRain,2031-05-24\n"
     assert load(content, columns={"header": "2", "text": "Words"}).posts["text"].to_list() == ["Rain"]

@@ -18,8 +18,8 @@ CLOCK = r"\d\d?[:.]\d\d(?:[:.]\d\d)?"
 BETWEEN, AFTER = r"[^\d\n\[\]]{1,14}", r"[^\d\n\[\]:]{0,18}?"
 STAMP = rf"{DAY}{BETWEEN}{CLOCK}{AFTER}|{CLOCK}{BETWEEN}{DAY}"
 MARKS = re.compile("[\u200f\u061c\u202a-\u202e\ufeff]")  # all but U+200E, with which an iPhone marks its own words
-HEADER = re.compile(rf"^\u200e?(?:\[({STAMP})\] |({STAMP})\s[-–] )", re.MULTILINE)
-SENDER = re.compile(r'([^:\n"“„«]{1,60}):(?: |$)', re.MULTILINE)
+HEADER = re.compile(rf"^\u200e?(?:\[({STAMP})\]\s|({STAMP})\s[-–]\s)", re.MULTILINE)
+SENDER = re.compile(r'([^:\n"“„«]{1,60}):(?:[ \xa0]|$)', re.MULTILINE)
 NAMED = re.compile(r"(?i)whatsapp|_chat\b")
 ATTACHED = re.compile(
     r"\A\u200e?(?:<[^<>\n]{1,80}>|[^\n]{1,120}\.\w{2,4} \([^()\d\n]{4,30}\))$"  # in place of a picture or file
@@ -90,9 +90,13 @@ def _sheet(name: str, kind: str, messages: list[Record | str]) -> Sheet:
     return sheet._replace(skipped=skipped, notices=[notice] * bool(skipped[MEDIA]))
 
 
+def _plain(text: str) -> str:
+    return MARKS.sub("", re.sub(r"\r\n?", "\n", text))
+
+
 def is_whatsapp(name: str, start: str) -> bool:
     """Someone's own log may stamp its lines alike, but few of them go on with a name and a colon."""
-    start = MARKS.sub("", start)
+    start = _plain(start)
     headers = list(HEADER.finditer(start))
     if not headers or start.count("\n", 0, headers[0].start()) > 3:
         return False
@@ -136,7 +140,7 @@ def _whatsapp_message(stamp: str, body: str, earlier: Record | None) -> Record |
 
 
 def open_whatsapp(name: str, text: str) -> Sheet:
-    parts = HEADER.split(MARKS.sub("", text.replace("\r\n", "\n")))
+    parts = HEADER.split(_plain(text))
     stamps = [iphone or android for iphone, android in zip(parts[1::3], parts[2::3], strict=True)]
     messages: list[Record | str] = []
     earlier = None

@@ -48,13 +48,14 @@ COUNTED = _names(
 )
 STATE = _names(r"status|needs|estado|état|besoins|necesidades")
 TIMELIKE = _names(
-    r"(?<![a-z])(?:date|time|when|fecha|hora|heure|data|dtg|marca temporal|horodat|zeit|day$)|(?:ed|heard)(?: at| on)?$"
+    r"(?<![a-z])(?:date|time|when|fecha|hora|heure|data|dtg|marca temporal|horodat|zeit|day$)|(?:logged|received|reported|recorded|submitted|called|heard)(?: at| on)?$|\w (?:at|on)$"
 )
 NOT_ITS_TIME = _names(r"birth|\bdob\b|expir|until|\bdue\b|deadline|\beta\b|last seen|clos|resol|complet")
 STAMP = _names(r"time|submi|complet|\bend|start|updat|creat|modif")
 FACILITY = (
     r"(?i)\b(?:school|church|mosque|temple|cent(?:er|re)|hall|hospital|clinic|camp|shelter|road|bridge|highway)\b"
 )
+SERIAL = r"^(?:[45]\d{4}|[12]\d{9}|[12]\d{12})(?:[.,]\d+)?$"  # a spreadsheet's days, or Unix time
 NOT_WORDS = (
     r"(?i)^(?:https?://\S+|[\[{].*|\S+\.(?:jpe?g|png|m4a|mp[34]|amr)|-?\d+\.\d+[ ,]+-?\d+\.\d+.*|[\da-f-]{32,})$"
 )
@@ -99,6 +100,7 @@ def _measure(sample: pl.DataFrame) -> dict[str, dict[str, float]]:
         words=(value.str.count_matches(r"\p{L}+") + value.str.count_matches(r"[\p{Han}\p{Thai}]") / 3).mean(),
         filled=pl.len() / len(sample),
         dated=dated.mean(),
+        serial=value.str.contains(SERIAL).mean(),
         clocked=(value.str.contains(r"\d[:.h]\d\d|^\d{3,4}\D{0,4}$") & times.clocks(value).is_not_null()).mean(),
         not_words=value.str.contains(NOT_WORDS).mean(),
         facilities=value.str.contains(FACILITY).mean(),
@@ -112,8 +114,12 @@ def _find_times(plan: Plan, present: Sequence[str], measures: Mapping[str, Mappi
     """Give the plan the dates and the clock that it lacks."""
     known = plan.understood(present)
     likely = sorted((name for name in measures if not NOT_ITS_TIME.search(name)), key=lambda x: not TIMELIKE.search(x))
-    day = next((name for name in likely if measures[name]["dated"] > MOSTLY), None)
-    clock = next((name for name in likely if measures[name]["clocked"] > MOSTLY and TIMELIKE.search(name)), None)
+    timelike = [name for name in likely if TIMELIKE.search(name) and not COUNTED.search(name)]
+    dated = (
+        name for name in likely if measures[name]["dated"] + measures[name]["serial"] * (name in timelike) > MOSTLY
+    )
+    day = next(dated, None)
+    clock = next((name for name in likely if measures[name]["clocked"] > MOSTLY and name in timelike), None)
     found = {"date": None if "date" in known else day, "time": None if "time" in known else clock}
     if "time" in known and day and not re.search(r"(?i)date|day|fecha|data", day):
         found["date"] = None
