@@ -43,9 +43,13 @@
   }
 
   // After a decision, the keyboard goes on from the same line, which may stand on the first page and in a list.
-  addEventListener("submit", (event) => (sessionStorage.decided = event.submitter?.closest(".controls")?.id ?? ""));
-  const [anchor, decided] = [location.hash.slice(1), sessionStorage.decided];
-  const target = (anchor && decided?.startsWith(anchor) && document.getElementById(decided)) || document.getElementById(anchor);
+  addEventListener("click", ({ target }) => {
+    if (target.closest(".controls")) sessionStorage.decidedIn = target.closest(".front") ? ".front" : ".period";
+  });
+  const anchor = location.hash.slice(1);
+  const same = anchor.startsWith("line-") && one(`${sessionStorage.decidedIn ?? ""} [id^="${CSS.escape(anchor)}"]`);
+  const target = same || document.getElementById(anchor);
+  if (same) location.replace(`#${same.id}`);
   target?.closest("details")?.setAttribute("open", "");
   target?.focus();
 
