@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import string
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -101,7 +102,7 @@ def _likeness(before: str, left: str, after: str, right: str) -> int:
 
 
 def _runs(text: str) -> set[int]:
-    words = texts.words(text)
+    words = [word for part in text.lower().split() if (word := part.strip(string.punctuation))]
     return {hash(tuple(words[at : at + RUN])) for at in range(len(words) - RUN + 1)}
 
 
