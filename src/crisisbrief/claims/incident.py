@@ -46,6 +46,7 @@ class Incident:
     others: tuple[str, ...] = (NOTHING,)  # other incidents
     hints: str = NOTHING  # their bare names and their places, which may also be a person's name or a street's
     abroad: str = NOTHING  # countries and states that it has not struck
+    kind: str = ""  # the word for it, such as "typhoon"
     named: bool = False  # it has a name of its own, not only a place's
     hazards: frozenset[str] = frozenset()  # the reader's that may be this incident's
 
@@ -220,7 +221,7 @@ def _elsewhere(abroad: str, year: int | None, hazard: str, sample: Sample) -> li
     return patterns + [f"{kind}s? {strikes}{EDGE}" for kind in unrelated]
 
 
-def _hazard(title: str | None, read: str | None) -> str:
+def _kind(title: str | None, read: str | None) -> str:
     """The title's, unless it has none or says only "fire"."""
     said = [
         (found.start(), kind)
@@ -228,9 +229,7 @@ def _hazard(title: str | None, read: str | None) -> str:
         if (found := re.search(words, (title or "").lower()))
     ]
     kind = min(said, key=lambda pair: (pair[1] in ("fire", "storm"), pair[0]))[1] if said else None
-    if kind in (None, "fire"):
-        kind = read or kind
-    return DISASTERS[kind][0] if kind else "general"
+    return (read if kind in (None, "fire") else None) or kind or ""
 
 
 def _own_pattern(words: list[str], own: list[Name], sample: Sample) -> str:
@@ -252,7 +251,8 @@ def identify(passages: pl.DataFrame, title: str | None, hazard: str | None, haza
     sample = Sample(passages["text"])
     names = find_names(passages["text"], sample)
     read = _read_disaster(hazards, sample)
-    hazard = hazard or _hazard(title, read)
+    kind = _kind(title, read)
+    hazard = hazard or (DISASTERS[kind][0] if kind else "general")
     called = title or _infer_title(sample, names, hazard, read)
     words = _title_words(called, sample)
     known = {name.word for name in names}
@@ -274,6 +274,7 @@ def identify(passages: pl.DataFrame, title: str | None, hazard: str | None, haza
         others=(*others, *_elsewhere(abroad, year, hazard, sample)),
         hints=_either(_whole_words(hints)),
         abroad=abroad,
+        kind=kind,
         named=bool(own_names),
         hazards=frozenset(
             usual.union(*(akin for akin in AKIN if max(hazards, key=hazards.__getitem__, default="") in akin))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from crisisbrief.claims import labels
 from crisisbrief.claims.incident import Incident
 from crisisbrief.claims.reader import Claim, Reading
+from crisisbrief.claims.subjects import is_name
 from crisisbrief.tagging.places import Atlas
 from crisisbrief.tagging.places.gazetteer import sites
 from crisisbrief.tagging.places.names import key
@@ -106,10 +107,17 @@ class Linker:
     def statements(self, passage: Passage) -> Iterator[Statement]:
         tie = self.tie(passage) if passage.reading.claims else 0
         for claim in passage.reading.claims:
-            if claim.confidence >= LEAST_CONFIDENCE:
-                place = claim.place if claim.kind in labels.COUNTS else ""
+            is_count = claim.kind in labels.COUNTS
+            if claim.confidence >= LEAST_CONFIDENCE and (is_count or claim.scope == "all" or self._is_subject(claim)):
+                place = claim.place if is_count else claim.span if claim.kind.startswith("evac") else ""
                 other = claim.stance == "other" or self._is_other(claim.event) or self._is_abroad(place)
-                yield Statement(claim, passage, 0 if other else tie, self._within(place))
+                yield Statement(claim, passage, 0 if other else tie, self._within(place) if is_count else "")
+
+    def _is_subject(self, claim: Claim) -> bool:
+        """A country or a state is no evacuation area, shelter or road, and neither is the storm or fire itself."""
+        name = key(claim.span)
+        is_event = bool(name) and name in (key(claim.event), *self._atlas.area.storms)
+        return is_name(claim.span) and not is_event and not any(site.well_known for site in sites(name))
 
     def _is_other(self, event: str) -> bool:
         """Whether a storm or fire of this name is not the one that the title names."""
@@ -125,7 +133,7 @@ class Linker:
 
     def _within(self, place: str) -> str:
         name = key(place) or place
-        if not place or name in self._main or self._own.search(place.lower()):
+        if not is_name(place) or name in self._main or self._own.search(place.lower()):
             return ""
         is_country = any(site.kind == "country" for site in sites(name))
         return "" if is_country and self._incident.hazard != "hurricane" else name

@@ -15,7 +15,7 @@ from crisisbrief.models.logistic import sigmoid, softmax
 from crisisbrief.tables import Array
 
 WIDTH = 384
-IN_SPAN = 0.45  # the chance of being marked from which a token is
+IN_SPAN, BESIDE_SPAN = 0.5, 0.35  # the chance of being marked from which a word makes a span, and joins one
 # Kinds that mark the same words, so that doubt between them does not split a span.
 FAMILY = np.unique(
     ["count" if kind in labels.COUNTS else kind.partition(".")[0] for kind in labels.KINDS[1:]], return_inverse=True
@@ -70,40 +70,42 @@ class Reading:
         return [span.text for span in self.roles if span.kind == role]
 
 
+def _words(text: str, offsets: Sequence[tuple[int, int]]) -> list[list[int]]:
+    """The tokens of each word or mark. In a script without spaces, each token is a word."""
+    inside = {at for word in WORD.finditer(text) for at in range(word.start() + 1, word.end())}
+    words: list[list[int]] = []
+    for at, (start, end) in enumerate(offsets):
+        if words and start in inside:
+            words[-1].append(at)
+        elif text[start:end].strip(" #"):
+            words.append([at])
+    return words
+
+
 def _runs(text: str, encoded: Encoded, kinds: Array) -> Iterator[list[int]]:
-    """The tokens of each span."""
-    family = (kinds[:, 1:] @ IN_FAMILY).argmax(axis=1)
-    begins = encoded.tokens[:, TOKEN["begins"].start] > 0
+    """The tokens of each span: neighbouring words of one family of kinds, of which one at least is surely marked."""
+    if kinds[:, 0].min(initial=1) > 1 - IN_SPAN:
+        return
+    families, begins = kinds[:, 1:] @ IN_FAMILY, encoded.tokens[:, TOKEN["begins"].start]
     run: list[int] = []
-    for at in np.flatnonzero(1 - kinds[:, 0] >= IN_SPAN).tolist():
-        start, end = encoded.offsets[at]
-        if not text[start:end].strip():
-            continue
-        if run:
-            last = encoded.offsets[run[-1]][1]
-            same_word = any(
-                word.start() < last and start < word.end() for word in WORD.finditer(text, max(0, last - 20), end)
-            )
-            joined = not text[last:start].strip() and family[at] == family[run[-1]] and not begins[at]
-            if not ((same_word and not text[start].isspace()) or joined):
-                yield run
-                run = []
-        run.append(at)
-    if run:
-        yield run
+    family, peak = -1, 0.0
+    for word in _words(text, encoded.offsets):
+        chances = (families[word[0]] + families[word].mean(axis=0)) / 2
+        marked = float(chances.sum())
+        if run and (marked < BESIDE_SPAN or chances[family] < marked / 3 or begins[word[0]] > 0):
+            yield from [run] * (peak >= IN_SPAN)
+            run, peak = [], 0.0
+        if marked >= BESIDE_SPAN:
+            family = family if run else int(chances.argmax())
+            run, peak = run + word, max(peak, marked)
+    yield from [run] * (peak >= IN_SPAN)
 
 
 def _bounds(text: str, start: int, end: int) -> tuple[int, int]:
-    """Without punctuation at the edges, and widened to whole words."""
+    """Without punctuation at the edges."""
     inner = text[start:end].strip(EDGES)
     start = text.index(inner, start)
-    end = start + len(inner)
-    for word in WORD.finditer(text, max(0, start - 30)):
-        if word.start() >= end:
-            break
-        if word.end() > start:
-            start, end = min(start, word.start()), max(end, word.end())
-    return start, end
+    return start, start + len(inner)
 
 
 def _nearest(span: Span, others: list[Span], text: str) -> str:
@@ -124,8 +126,8 @@ def decode(text: str, encoded: Encoded) -> Reading:
         kind = 1 + int(chances[1:].argmax())
         start, end = _bounds(text, encoded.offsets[run[0]][0], encoded.offsets[run[-1]][1])
         span = Span(labels.KINDS[kind], text[start:end], start, end)
-        if span.kind in labels.ROLES and span.text:
-            roles.append(span)
+        if span.kind in labels.ROLES:
+            roles += [span] * bool(span.text and chances[kind] >= IN_SPAN)
         elif span.text:
             stances, scopes = (softmax(encoded.tokens[run, TOKEN[part]]).mean(axis=0) for part in ("stance", "scope"))
             stance, scope = labels.STANCES[int(stances.argmax())], labels.SCOPES[int(scopes.argmax())]

@@ -21,6 +21,8 @@ SORTS = {sort: sort for sort in "high middle elementary church casino fairground
 SORTS |= {sort: sort for sort in "airport port hospital dam".split()}
 SORTS |= dict.fromkeys("center park complex hall arena gym gymnasium".split(), "center")
 OF_ANY_VENUE = word_set("school shelter recreation senior civic evacuation primary secondary international leisure")
+GENERIC = UNSAID | OF_AN_AREA | OF_A_ROAD | OF_ANY_VENUE | {*SORTS, *BEARINGS, *(f"{side}ern" for side in BEARINGS)}
+GENERIC |= word_set("county zone zones bridge central coastal low lying state")
 
 
 class Name(NamedTuple):
@@ -46,6 +48,11 @@ def name_of(family: str, subject: str) -> Name:
         return Name((number[1].lower(),))
     sort = words.pop() if len(words) > 1 and words[-1] in OF_A_ROAD else ""
     return Name(("".join(words),), sort)
+
+
+def is_name(subject: str) -> bool:
+    """Whether it has a word that tells it from others of its kind, unlike "the County" or "Northern"."""
+    return len(subject) > 1 and any(word not in GENERIC for word in plain_words(subject))
 
 
 def same_subject(name: Name, other: Name) -> bool:

@@ -14,7 +14,9 @@ from crisisbrief.situation.facts import agreement
 from crisisbrief.situation.ledger import Ledger
 from crisisbrief.situation.scene import Scene
 from crisisbrief.tables import SAME_MEANING, Array
-from crisisbrief.text import statement, words
+from crisisbrief.tagging.places.names import dictionary
+from crisisbrief.text import numbers, statement, words
+from crisisbrief.text.statement import NEEDS_NEXT
 
 MOST = 30  # lines offered to the first page
 CANDIDATES = 1200
@@ -50,14 +52,31 @@ FORECAST = timedelta(days=2)  # for how long a warning is news
 def _merit(passage: Passage, line: str, scene: Scene, latest: Period) -> float:
     """What a passage is worth by itself. A count or a state that the ledger has replaced is worth nothing."""
     reading = passage.reading
-    if any(
-        agreement(claim, latest) is False or claim.stance in ("rumour", "joke", "other") for claim in reading.claims
-    ):
+    verdicts = [agreement(claim, latest) for claim in reading.claims]
+    if False in verdicts or any(claim.stance in ("rumour", "joke", "other") for claim in reading.claims):
         return 0
-    merit = (reading.grades[3] + 0.25 * reading.grades[2]) * (1 - reading.flags["call"])
+    merit = (reading.grades[3] + 0.2 * reading.grades[2]) * (1 - reading.flags["call"])
+    in_table = reading.topic == "toll" and bool(numbers(line))
     expired = reading.topic == "warning" and scene.as_of and scene.as_of - passage.order > FORECAST
     brevity = (16 / max(len(line.split()), 11)) ** 0.6
-    return float(merit * brevity * (0.4 if expired else 1) * (0.25 if line.endswith("…") else 1))
+    merit *= 0.3 if "@" in line else 1
+    return float(merit * brevity * (0.4 if expired or in_table else 1))
+
+
+def _is_whole(lines: Sequence[str]) -> Array:
+    """Not where a line is marked as cut, or ends in a stump of a word that other lines have in full."""
+    said = Counter(word for line in lines for word in words(line))
+    stumps = {word[:at] for word, uses in said.items() if uses > 1 for at in range(1, len(word))}
+
+    def is_cut(line: str) -> bool:
+        last = words(line)[-1] if line[-1].isalpha() and len(line) > 80 else ""
+        return (
+            line.endswith("…")
+            or bool(NEEDS_NEXT.search(line))
+            or (last in stumps and said[last] < 3 and last not in dictionary())
+        )
+
+    return ~np.array(list(map(is_cut, lines)))
 
 
 def _concepts(lines: Sequence[str], weights: Array, title: str) -> tuple[list[set[str]], dict[str, float]]:
@@ -85,6 +104,7 @@ def developments(scene: Scene, ledger: Ledger, latest: Period) -> tuple[Developm
         [_merit(each, line, scene, latest) * ours[each] for each, line in zip(passages, lines, strict=True)]
     )
     merit *= np.minimum(echo, 20) ** 0.25 * np.where(english, 1, 1 - min(0.7, 3 * english.mean()))
+    merit *= np.where(_is_whole(lines), 1, 0.2)
     said, worth = _concepts(lines, posts, scene.incident.title)
     topics = np.array([passage.reading.topics for passage in passages])
     wanted = np.array([HEADINGS[topic][1] for topic in READ_TOPICS])

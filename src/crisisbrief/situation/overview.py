@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from zoneinfo import ZoneInfo
 
+from crisisbrief.claims.hazards import DISASTERS
 from crisisbrief.claims.linking import Passage
 from crisisbrief.records import Entry, Figure, Overview, Period, Span
 from crisisbrief.situation.developments import developments
@@ -24,6 +25,7 @@ TOLD = {
     "Affected": "{} affected",
     "Area burned": "{} burned",
 }
+HAPPENED = {kind: f"A {kind}" for kind in DISASTERS if kind[0] not in "aeiou"} | {"flood": "Flooding"}
 HARM = ("toll", "damage", "evacuation", "need")  # topics whose places are the worst hit
 UNNAMED = {
     "evacuation": ("evacuation",),
@@ -49,7 +51,7 @@ def _places(
         for place in scene.atlas.places(passage.text):
             name = key(place.name)
             known = any(site.country in scene.atlas.area.countries for site in sites(name))
-            if place.name.istitle() and (known or place.name in counted):
+            if place.name.istitle() and (known or (place.name in counted and not sites(name.removesuffix("s")))):
                 names.setdefault(name, place.name)
                 sources[name].append(passage.sources[0])
     often = sorted(
@@ -76,18 +78,14 @@ def _summary(scene: Scene, reports: Sequence[Passage], latest: Period, zone: Zon
     wide, small = _places(scene, reports)
     main = [each for each in reports if each.reading.grades[3] >= 0.5] or reports
     if main:
-        first, title = main[0], scene.incident.title
-        where = [name for name, _ in wide if key(name) not in key(title)]
+        first, incident, where = main[0], scene.incident, (wide or small)[:1]
+        what = incident.title if incident.named else HAPPENED.get(incident.kind) or f"An {incident.kind or 'incident'}"
         day = first.time and first.time.astimezone(zone)
-        when = f" since {day.day} {day:%B %Y}" if day else ""
-        if where or when:
-            text = f"{title}: reported{f' in {where[0]}' if where else ''}{when}."
-            yield Entry(
-                key="summary:incident",
-                text=text,
-                sources=tuple(dict.fromkeys([first.sources[0], *(ids[0] for _, ids in wide if where)])),
-                time=first.time,
-            )
+        details = [f"in {name}" for name, _ in where] + ([f"since {day.day} {day:%B %Y}"] if day else [])
+        sources = tuple(dict.fromkeys([first.sources[0], *(ids[0] for _, ids in where)]))
+        if details:
+            text = f"{what} has been reported {' '.join(details)}."
+            yield Entry(key="summary:incident", text=text, sources=sources, time=first.time)
     yield from _toll(latest.figures)
     if small:
         text = f"Reports of harm most often name {_listed([name for name, _ in small])}."

@@ -7,15 +7,18 @@ from crisisbrief.text.sentences import sentences
 
 LONGEST = 240  # characters
 SHORTEST = 5  # words that say something
+LABEL = r"(?i:breaking(?: news)?|just in|icymi|update[ds]?|watch|look|video|photos?|news|new post|latest|urgent|alert)"
 LEAD_IN = re.compile(
-    r"^(?:[\W_]*(?:[#@]\w+\s*[:|\-–—]|[#@]\w+(?= [#@A-Z]\S* [#@A-Z])|\[[^\]]{1,20}\]"
-    r"|(?i:breaking(?: news)?|just in|icymi|update[ds]?|watch|look|video|photos?|news|new|latest|urgent|alert)\s*[:|\-–—!]+))+\s*"
+    rf"^(?:[\W_]*(?:[#@]\w+\s*[:|\-–—]|[#@]\w+(?= [#@A-Z]\S* [#@A-Z])|\[[^\]]{{1,20}}\]|{LABEL}\s*[:|\-–—!]+))+\s*"
 )
 TAIL = re.compile(
     r"(?:\s*[|•] [^|]{0,40}|\s[-–—] [A-Z@][\w.]*(?: [\w.()]+){0,3}|\s(?i:via|by|from) @\w+.{0,20}"
-    r"|(?<=[.!?:)…])(?:\s*[#@]\w+)+|(?<= )(?i:(?:read|learn|see) more|more|full story|details)(?: (?:here|at|info))?:?)[\s.:]*$"
+    r"|(?<=[.!?:)…])(?:\s*[#@]\w+)+"
+    r"|(?<= )(?i:(?:read|learn|see) more|full story)(?: here| at)?|(?<=[.!] )(?i:more|details)[\w ]{0,9})[\s.:>]*$"
 )
 TAGS = re.compile(r"(?: [#@]\w+)+[\s.]*$")
+TAG = re.compile(r"\B#([^\W\d]\w*)")
+JOINT = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|_")  # of a hashtag's words
 NEEDS_NEXT = re.compile(r"(?i)\b(?:in|at|of|for|by|from|to|on|near|with|after|and|the|hits?|en|de|a)$")
 
 
@@ -36,4 +39,4 @@ def _whole(text: str) -> str:
 def statement(text: str) -> str:
     line = _without_tags(TAIL.sub("", _whole(LEAD_IN.sub("", text)))).strip(" :-–—,")
     line = line if len(line.split()) >= min(SHORTEST, len(text.split())) else text
-    return quote(re.sub(r"\B[#@](?=[^\W\d])", "", line), LONGEST)
+    return quote(TAG.sub(lambda tag: JOINT.sub(" ", tag[1]), line), LONGEST)
