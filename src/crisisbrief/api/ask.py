@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec.structs import asdict
 
 from crisisbrief.api.analysis import Analysis
 from crisisbrief.api.stream import Stream
@@ -15,7 +16,8 @@ from crisisbrief.retrieve.index import Index, best
 from crisisbrief.retrieve.terms import terms
 from crisisbrief.retrieve.weighting import dfreeklim
 from crisisbrief.select.likeness import Claim
-from crisisbrief.tables import Array
+from crisisbrief.situation.answers import answers
+from crisisbrief.tables import SAME_MEANING, Array
 from crisisbrief.text import quote, words
 
 LONGEST_QUESTION = 300  # characters
@@ -25,7 +27,6 @@ BY_MEANING = 300  # the most useful passages, which are found even if they share
 SAME_QUESTION = 0.75  # the cosine from which a question is one of the report's own
 ANSWERS = 0.57  # the fit from which a passage is shown
 BEHIND = 0.25  # how far its fit may trail the best
-REPEATS = 0.9  # the cosine from which two passages may be one answer
 POSTS_AN_ANSWER = 5
 ASKING = frozenset(terms("people person anyone someone get go know tell find need happen place status latest current"))
 
@@ -50,7 +51,7 @@ class Questions:
             "text", "sources", "first", worth=worth, recency=pl.col("first").rank().fill_null(0) / pl.len()
         )
         self._posts, self._embed = analysis.posts.drop("period"), analysis.tagger.reader.embed
-        self._queries = analysis.queries
+        self._queries, self._analysis = analysis.queries, analysis
         self._calls = set(analysis.passages.filter("urgent")["sources"].explode())
         self._index = Index(self._passages["text"])
         self._worth = self._passages["worth"].to_numpy()
@@ -72,11 +73,21 @@ class Questions:
         floor = max(ANSWERS, fit.max(initial=0) - BEHIND)
         copies: dict[int, list[int]] = {}
         for at in (int(at) for at in np.argsort(-score, kind="stable") if fit[at] >= floor):
-            close = (other for other in copies if vectors[other] @ vectors[at] >= REPEATS)
+            close = (other for other in copies if vectors[other] @ vectors[at] >= SAME_MEANING)
             original = next((other for other in close if Claim.of(texts[other]).supports(Claim.of(texts[at]))), at)
             copies.setdefault(original, []).append(at)
-        answers = [(score[at], [found[i] for i in same]) for at, same in copies.items()]
-        return self._cited(max(rarity, key=rarity.__getitem__, default=""), answers[:count])
+        rarest = max(rarity, key=rarity.__getitem__, default="")
+        held = dict.fromkeys(answers(self._analysis.scene, self._analysis.ledger, question), 2.0)
+        told = {source for entry in held for source in entry.sources}
+        # Where the ledger answers, other posts' counts and states would only be stale rivals to it.
+        fresh = (
+            at for at in copies if not held or not (self._has_claims(texts[at]) or found[at]["sources"][0] in told)
+        )
+        quoted = {_quoted([found[i] for i in copies[at]], rarest): float(score[at]) for at in fresh}
+        return self._cited(list((held | quoted).items())[:count])
+
+    def _has_claims(self, text: str) -> bool:
+        return bool(self._analysis.tagger.reader([text])[0].claims)
 
     def _fit(self, texts: Sequence[str], meaning: Array, rarity: Mapping[str, float], usual: str) -> Array:
         """Closeness in meaning, and the share of the question's words; or, for less, the same for the usual words."""
@@ -109,21 +120,27 @@ class Questions:
             if term not in ASKING
         }
 
-    def _cited(self, rarest: str, answers: Sequence[tuple[float, list[dict[str, Any]]]]) -> list[Answer]:
-        sources = [tuple(dict.fromkeys(id for passage in same for id in passage["sources"])) for _, same in answers]
-        rows = self._posts.filter(pl.col("id").is_in([id for ids in sources for id in ids[:POSTS_AN_ANSWER]]))
-        posts = {row["id"]: Post(**row) for row in rows.iter_rows(named=True)}
+    def _cited(self, scored: Sequence[tuple[Entry, float]]) -> list[Answer]:
+        ids = [id for entry, _ in scored for id in entry.sources[:POSTS_AN_ANSWER]]
+        posts = {row["id"]: Post(**row) for row in self._posts.filter(pl.col("id").is_in(ids)).iter_rows(named=True)}
         return [
             Answer(
-                text=quote(same[0]["text"], around=max(same[0]["text"].lower().find(rarest), 0)),
-                sources=ids,
-                time=min((passage["first"] for passage in same if passage["first"]), default=None),
-                score=round(float(score), 3),
-                urgent=not self._calls.isdisjoint(ids),
-                posts=tuple(posts[id] for id in ids[:POSTS_AN_ANSWER]),
+                **asdict(entry),
+                score=round(score, 3),
+                urgent=not self._calls.isdisjoint(entry.sources),
+                posts=tuple(posts[id] for id in entry.sources[:POSTS_AN_ANSWER]),
             )
-            for (score, same), ids in zip(answers, sources, strict=True)
+            for entry, score in scored
         ]
+
+
+def _quoted(same: Sequence[Mapping[str, Any]], around: str) -> Entry:
+    """The first of several passages that say the same, with the sources of all."""
+    return Entry(
+        text=quote(same[0]["text"], around=max(same[0]["text"].lower().find(around), 0)),
+        sources=tuple(dict.fromkeys(id for passage in same for id in passage["sources"])),
+        time=min((passage["first"] for passage in same if passage["first"]), default=None),
+    )
 
 
 def ask(
@@ -137,8 +154,8 @@ def ask(
     day_first: bool | None = None,
     contacts: bool = False,
 ) -> list[Answer]:
-    """The posts that best answer a question, or an empty list. `inputs` are as for `report`, or a `Stream`."""
+    """The ledger's answer and the best posts, or an empty list. `inputs` are as for `report`, or a `Stream`."""
     if not isinstance(inputs, Stream):
         inputs = Stream(timezone=timezone).add(inputs, columns=columns, day_first=day_first)
-    answers = Questions(inputs.analyse(title=title)).answer(question, count)
-    return answers if contacts else [hide_answer(answer) for answer in answers]
+    found = Questions(inputs.analyse(title=title, period="all")).answer(question, count)
+    return found if contacts else [hide_answer(answer) for answer in found]

@@ -1,0 +1,73 @@
+"""Answer a question about a figure or a state from the ledger."""
+
+from collections.abc import Iterator
+
+from crisisbrief.claims.subjects import GENERIC, plain_words
+from crisisbrief.records import Entry, Figure, Status
+from crisisbrief.situation.figures import MEASURES, figures
+from crisisbrief.situation.ledger import Ledger
+from crisisbrief.situation.scene import Scene
+from crisisbrief.situation.statuses import statuses
+
+# For each count and each kind of status, ways to ask for it. A question gets what its nearest one asks for.
+ASKED = {
+    "dead": ("How many people have died?", "What is the death toll?", "Was anyone killed?"),
+    "injured": ("How many people were injured?", "Was anyone hurt?"),
+    "missing": ("How many people are missing?", "Is anyone unaccounted for?"),
+    "cases": ("How many cases of the disease are there?", "How many people are infected?"),
+    "stranded": ("How many people are stranded or trapped?",),
+    "rescued": ("How many people were rescued?",),
+    "evacuated": ("How many people have been evacuated?", "How many people are displaced?"),
+    "sheltered": ("How many people are in shelters?",),
+    "affected": ("How many people are affected?",),
+    "destroyed": ("How many homes were destroyed?", "How many buildings burned or collapsed?"),
+    "damaged": ("How many homes were damaged?",),
+    "area": ("How many acres have burned?", "How big is the fire?"),
+    "contained": ("How much of the fire is contained?", "What is the containment?"),
+    "outage": ("How many customers are without power?", "Is the power out?"),
+    "evacuation": ("Which areas must evacuate?", "Which evacuation orders are in place?", "Can people go home?"),
+    "shelter": ("Which shelters are open?", "Where can evacuees stay?"),
+    "road": ("Which roads are closed?", "Is the highway open?"),
+    "service": ("Is the airport open?", "Which hospitals are closed?"),
+    "": (
+        "Is the water safe to drink?",
+        "What caused it?",
+        "Who needs help?",
+        "What is the forecast?",
+        "Are schools open?",
+    ),
+}
+ASKS = 0.6  # the cosine from which a question asks the same
+
+
+def _figure(figure: Figure, note: str = "") -> Entry:
+    label = ", ".join(filter(None, (figure.label, figure.scope, note)))
+    return Entry(
+        key=figure.key, text=f"{label}: {figure.display}. {figure.text}", sources=figure.sources, time=figure.time
+    )
+
+
+def _status(status: Status) -> Entry:
+    state = " or ".join(dict.fromkeys(each.status for each in (status, *status.others * status.conflicting)))
+    return Entry(
+        key=status.key, text=f"{status.subject}: {state}. {status.text}", sources=status.sources, time=status.time
+    )
+
+
+def answers(scene: Scene, ledger: Ledger, question: str) -> Iterator[Entry]:
+    """What holds now, each line followed by the words of its post. A subject that the question names comes first."""
+    asked = [(kind, text) for kind, texts in ASKED.items() for text in texts]
+    embed = scene.tagger.reader.embed
+    closeness = embed([text for _, text in asked]) @ embed([question])[0]
+    kind = asked[int(closeness.argmax())][0] if closeness.max() >= ASKS else ""
+    said, span = set(plain_words(question)), scene.spans[-1]
+    if kind in MEASURES:
+        counted = figures(scene, ledger, span)
+        parts = sorted(counted.parts, key=lambda part: said.isdisjoint(plain_words(part.scope)))
+        yield from (_figure(each) for each in (*counted.headlines, *parts) if each.label == MEASURES[kind].label)
+        yield from (_figure(each, "not confirmed") for each in counted.feared if each.label == MEASURES[kind].label)
+        return
+    standing = statuses(scene, ledger, span)
+    named = [each for each in standing if set(plain_words(each.subject)) - GENERIC <= said]
+    is_general = not any(word[0].isupper() or word[0].isdigit() for word in question.split()[1:])
+    yield from map(_status, named or [each for each in standing if each.kind == kind and is_general])
