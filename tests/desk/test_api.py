@@ -42,7 +42,7 @@ def running(client, posts):
 def test_columns_are_previewed_corrected_and_survive_a_restart(client, open_desk):
     table = f"ref;logged;what was said\n1;03/04/2031 10:00;Mill Road is closed. Call me on {PHONE}\n"
     client.ok("POST", "/files", files={"files": ("C:\\calls\\log.csv", table)})
-    assert "Cannot tell which column of log.csv" in client.ok("GET", "/files/1/preview")[0]["problem"]
+    assert "In log.csv, '03/04/2031' could be" in client.ok("GET", "/files/1/preview")[0]["problem"]
     assert client.post("/api/incidents/1/files/1/add").status_code == 400
     client.ok(
         "PUT", "/files/1/columns", json={"columns": {"text": "what was said", "time": "logged"}, "day_first": True}

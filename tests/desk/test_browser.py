@@ -88,7 +88,7 @@ def test_from_upload_through_review_to_a_published_word_file(tab):
     tab.evaluate(DROP, CALLS)
     press(tab, "button", "Start")
 
-    expect(tab.locator(".notice")).to_contain_text("Cannot tell which column")
+    expect(tab.locator(".posts")).to_contain_text("4 May 2031 09:20")
     tab.get_by_role("combobox", name="Text", exact=True).select_option(label="what was said")
     tab.get_by_role("combobox", name="Time", exact=True).select_option(label="logged")
     press(tab, "button", "Update the preview")

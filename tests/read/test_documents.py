@@ -136,6 +136,14 @@ def test_a_web_page_gives_only_its_article(load, content):
     }
 
 
+def test_a_page_is_dated_by_its_byline_and_has_a_limit(load, monkeypatch):
+    page = f'<html><body><h1>Odile</h1><p class="byline">By Ann Lee, 14 March 2031</p><p>{STORM}</p></body></html>'
+    assert load(page).posts["time"][0].date() == date(2031, 3, 14)
+    monkeypatch.setattr(limits, "LARGEST_PAGE", 100)
+    with pytest.raises(CrisisbriefError, match="100 bytes of HTML"):
+        load(page)
+
+
 SENTENCE = st.lists(
     st.sampled_from("the Mill 120 homes of Alder were flooded and 3,000".split()), min_size=5, max_size=60
 )

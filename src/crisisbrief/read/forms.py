@@ -48,7 +48,8 @@ COUNTED = _names(
 )
 STATE = _names(r"status|needs|estado|état|besoins|necesidades")
 TIMELIKE = _names(
-    r"(?<![a-z])(?:date|time|when|fecha|hora|heure|data|dtg|marca temporal|horodat|zeit|day$)|(?:logged|received|reported|recorded|submitted|called|heard)(?: at| on)?$|\w (?:at|on)$"
+    r"(?<![a-z])(?:date|time|when|fecha|hora|heure|data|dtg|marca temporal|horodat|zeit|day$)"
+    r"|(?:logged|received|reported|recorded|submitted|called|heard)(?: at| on)?$|\w (?:at|on)$"
 )
 NOT_ITS_TIME = _names(r"birth|\bdob\b|expir|until|\bdue\b|deadline|\beta\b|last seen|clos|resol|complet")
 STAMP = _names(r"time|submi|complet|\bend|start|updat|creat|modif")
