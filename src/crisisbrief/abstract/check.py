@@ -51,7 +51,7 @@ class Evidence:
 
 def _entailed(pairs: Sequence[tuple[str, str]], judge: Judge) -> set[tuple[str, str]]:
     """The pairs of post and claim in which the claim follows. A small model loses its way in a long, noisy post,
-    so the post's closest sentence gets a second hearing; the details have been compared with the whole post."""
+    so the post's closest sentence is tried too; the details have been compared with the whole post."""
     found = {(post, claim) for post, claim in pairs if post == claim}
     for premise in (lambda claim, post: post, closest_sentence):
         left = [pair for pair in pairs if pair not in found]
@@ -115,5 +115,5 @@ def ground(
     judged.update(zip(parts, verdicts(parts, evidence, judge), strict=True))
     outcomes = {claim.text: judged[claim] for claim in claims}
     facts = [_fact(text, verdict) for text, verdict in outcomes.items() if not isinstance(verdict, str)]
-    telling = [fact for fact in facts if not any(_adds_nothing(fact, other) for other in facts)]
-    return telling, Counter(verdict for verdict in outcomes.values() if isinstance(verdict, str))
+    informative = [fact for fact in facts if not any(_adds_nothing(fact, other) for other in facts)]
+    return informative, Counter(verdict for verdict in outcomes.values() if isinstance(verdict, str))

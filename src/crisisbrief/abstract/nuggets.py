@@ -50,8 +50,8 @@ def extraction_prompt(query: Query, posts: str) -> Prompt:
 
 def _without_example(reply: str, prompt: Prompt) -> str:
     """Small models repeat the demonstration. It must not reach a report even when the check is off."""
-    foreign = EXAMPLE_WORDS.difference(*map(words, listed(prompt.user)))
-    return "\n".join(line for line in reply.splitlines() if foreign.isdisjoint(words(line)))
+    example_only = EXAMPLE_WORDS.difference(*map(words, listed(prompt.user)))
+    return "\n".join(line for line in reply.splitlines() if example_only.isdisjoint(words(line)))
 
 
 def extract_facts(

@@ -17,6 +17,7 @@ from crisisbrief.claims.linking import Linker, Passage
 from crisisbrief.claims.tagger import Tagger
 from crisisbrief.models.embedder import Embedder
 from crisisbrief.models.llm import LanguageModel
+from crisisbrief.models.reranker import Reranker
 from crisisbrief.pipelines.table import Method, resolve
 from crisisbrief.pipelines.task import Task
 from crisisbrief.records import Candidate, Fact, Overview, Period, Post, Query, Span, Summary, Tally
@@ -84,6 +85,7 @@ class Analysis:
     notices: tuple[str, ...]
     tagger: Tagger
     embed: Embedder
+    reranker: Reranker | None
     memory: dict[Any, Any]
 
     def task(self, period: int, *, llm: LanguageModel | None = None, reference: str | None = None) -> Task:
@@ -97,6 +99,7 @@ class Analysis:
             hazard=self.incident.hazard,
             timezone=self.timezone,
             embed=self.embed,
+            reranker=self.reranker,
             tagger=self.tagger,
             llm=llm,
             reference=reference,

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 from crisisbrief.errors import CrisisbriefError, require
-from crisisbrief.pipelines.table import Method
 
 log = logging.getLogger(__name__)
 
@@ -23,14 +22,6 @@ def _submit(client: Any, work: Work) -> Work:
         raise CrisisbriefError(
             f"A method or model cannot be sent to the cluster ({error.__cause__}). It must be one that pickles."
         ) from error
-
-
-def portable(method: Method) -> Method:
-    """msgspec leaves a cache that cannot be pickled on a class of options, and a user's class travels whole."""
-    for stage in method.settings.values():
-        if "__msgspec_cache__" in vars(type(stage)):
-            delattr(type(stage), "__msgspec_cache__")
-    return method
 
 
 @contextmanager

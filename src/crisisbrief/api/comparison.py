@@ -6,20 +6,23 @@ from functools import partial
 from typing import Any
 
 from crisisbrief import corpus
-from crisisbrief.api.cluster import portable, workers
+from crisisbrief.api.cluster import workers
 from crisisbrief.api.events import from_cases, from_inputs, listed
-from crisisbrief.api.judging import auditor, check_out, conclude, evidence_in
+from crisisbrief.api.judging import check_out, checker, conclude, evidence_in
 from crisisbrief.api.saving import Saved
 from crisisbrief.api.scoreboard import Scoreboard
 from crisisbrief.api.stream import Stream
 from crisisbrief.api.trials import Plan, Trial
+from crisisbrief.claims.reader import Reader
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.metrics.answers import Answers, Reference, Source
 from crisisbrief.metrics.loading import File
 from crisisbrief.metrics.outputs import Output
 from crisisbrief.metrics.protocols import Protocol
 from crisisbrief.metrics.scoring import Scorer
+from crisisbrief.models.embedder import Embedder
 from crisisbrief.models.llm import LanguageModel
+from crisisbrief.models.reranker import Reranker
 from crisisbrief.pipelines.sets import expand
 from crisisbrief.pipelines.table import Method, resolve
 from crisisbrief.read import check_apart, read
@@ -98,6 +101,7 @@ def compare(
     metrics: Sequence[str] | None = None,
     bertscore: str | None = None,
     cross_check: bool = False,
+    held_out: bool = True,
     out: File | None = None,
     save: File | None = None,
     timezone: str | None = None,
@@ -105,6 +109,9 @@ def compare(
     day_first: bool | None = None,
     groups: File | None = None,
     llm: LanguageModel | None = None,
+    reader: Reader | None = None,
+    embedder: Embedder | None = None,
+    reranker: Reranker | None = None,
     scheduler: str | None = None,
 ) -> Scoreboard:
     """Run the methods on posts, `ir_datasets` ids or a cases file, and score them. The parameters are the options."""
@@ -115,24 +122,26 @@ def compare(
     compared = _resolved(listed(methods))
     writer = resolve(reference_method) if reference_method else None
     answers = Answers([*listed(references), *listed(days)], listed(judgments))
-    reader = partial(read, zone=corpus.time_zone(timezone), columns=columns, day_first=day_first)
+    load = partial(read, zone=corpus.time_zone(timezone), columns=columns, day_first=day_first)
     dry_run = bool(llm and llm.dry_run)
     saved = Saved(save) if save and not dry_run else None
     chosen = (
-        list(from_cases(cases, reader, answers, listed(events)))
+        list(from_cases(cases, load, answers, listed(events)))
         if cases
-        else from_inputs(inputs, reader, answers, title=title, patterns=listed(events), requests=bool(saved))
+        else from_inputs(inputs, load, answers, title=title, patterns=listed(events), requests=bool(saved))
     )
     answers.assign([case.name for case in chosen])
     given = {"title": title, "hazard": hazard, "queries": queries, "period": period, "facts": facts}
     running = {method.name: method for method in ([*compared, writer] if writer else compared)}
     plan = Plan(
-        methods=[portable(method) for method in running.values()],
+        methods=list(running.values()),
         answers=answers,
         protocol=Protocol.choose(protocol, facts, answers),
         llm=llm,
-        stream=partial(Stream, timezone=timezone, groups=groups),
+        stream=partial(Stream, timezone=timezone, groups=groups, reader=reader, embedder=embedder, reranker=reranker),
         given={name: value for name, value in given.items() if value is not None},
+        held_out=held_out,
+        own_reader=reader is not None,
     )
     scorer = Scorer(
         by=by,
@@ -140,7 +149,7 @@ def compare(
         metrics=metrics,
         referenced=bool(writer) or any(answers.events[case.name].references for case in chosen),
         bertscore=None if dry_run else bertscore,
-        auditor=auditor(cross_check, llm),
+        checker=checker(cross_check, llm),
     )
     table = _Table(scorer, answers, [method.name for method in compared], writer.name if writer else None, saved)
     with workers(scheduler) as hand_over:
@@ -148,5 +157,7 @@ def compare(
         trials = (plan.start(case, hand_over) for case in chosen)
         for case, trial in zip(chosen, list(trials) if scheduler else trials, strict=True):
             table.add(case.name, trial)
+            if saved:
+                saved.record(table.outputs)
     notes = [COSTS, *(saved.finish() if saved else ())]
     return conclude(scorer, answers, table.outputs, table.units, notes, each=each, out=None if dry_run else out)

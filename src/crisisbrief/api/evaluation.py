@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from crisisbrief import corpus
-from crisisbrief.api.events import Read, from_inputs, listed
-from crisisbrief.api.judging import auditor, check_out, conclude, evidence_in
+from crisisbrief.api import saving
+from crisisbrief.api.events import Case, from_cases, from_inputs, listed
+from crisisbrief.api.exposure import Exposure
+from crisisbrief.api.judging import check_out, checker, conclude, evidence_in
 from crisisbrief.api.scoreboard import Scoreboard
 from crisisbrief.api.stream import Stream
 from crisisbrief.errors import CrisisbriefError
@@ -23,6 +26,11 @@ from crisisbrief.metrics.scoring import Scorer
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.read import check_apart, read
 from crisisbrief.records import Report
+
+UNMARKED = (
+    "Run files do not say what made them, so they carry no mark. If one is from `report` with the method brief, it was "
+    "ranked by weights that were trained on some of these events: make it with `compare --save` instead."
+)
 
 
 class _Probe(msgspec.Struct):
@@ -50,18 +58,39 @@ def _omitted(output: Output, event: Event) -> list[Ranking]:
 class _Collection:
     """The outputs in the user's files, each under the name of its method and of its event."""
 
-    def __init__(self, answers: Answers, patterns: Sequence[str], *, one_event: bool) -> None:
+    def __init__(self, answers: Answers, patterns: Sequence[str], cases: Sequence[Case], *, one_event: bool) -> None:
+        self.listed = {case.name for case in cases}
         self.answers, self.patterns, self.one_event = answers, patterns, one_event
         self.outputs: list[Output] = []
         self.notes: list[str] = []
         self._first_title: str | None = None
 
     def add(self, source: File | Report) -> None:
-        report = source if isinstance(source, Report) else _report_in(source)
-        if report:
-            self._add_report(report, report.method if isinstance(source, Report) else str(source))
-        elif not isinstance(source, Report):
-            self._add_run(source)
+        if isinstance(source, Report):
+            self._add_report(source, source.method)
+        elif (path := Path(source)).is_dir():
+            self._add_folder(path)
+        elif report := _report_in(path):
+            folder = path.resolve().parent.parent
+            rows = (row for row in saving.index(folder) if saving.report_file(folder, row) == path.resolve())
+            self._add_report(report, str(source), next(rows, None))
+        else:
+            self._add_run(path)
+
+    def _add_folder(self, folder: Path) -> None:
+        """What `compare --save` wrote, without the run files that repeat its reports; or a folder of anyone's files."""
+        if not (rows := saving.index(folder)):
+            files = sorted(folder.glob("*/*.json")) or sorted({*folder.glob("*.json*"), *folder.glob("*.gz")})
+            if not files:
+                raise CrisisbriefError(f"The folder {folder} holds no report or run file. Give one that --save wrote.")
+            for file in files:
+                self.add(file)
+        for row in rows:
+            path = saving.report_file(folder, row)
+            if not row.failure:
+                self._add_report(parse(text_of(path), Report, path, "a crisisbrief report"), str(path), row, row.event)
+            elif self._wanted(row):
+                self._keep(row, str(path))
 
     def _wanted(self, output: Output) -> bool:
         return chosen(self.patterns, output.event, self.answers.events[output.event].title)
@@ -71,8 +100,10 @@ class _Collection:
         name = next(n for n in (output.method, place, f"{place} ({len(taken) + 1})") if n not in taken)
         self.outputs.append(replace(output, method=name))
 
-    def _add_report(self, report: Report, place: str) -> None:
-        name = track_event(report) or self.answers.identify(report.title, self.patterns)
+    def _add_report(self, report: Report, place: str, row: Output | None = None, name: str | None = None) -> None:
+        """`row` is its entry in a comparison's index. Any other report was made with the weights that `report` uses."""
+        if name not in self.listed:
+            name = track_event(report) or self.answers.identify(report.title, self.patterns) or name
         if name is None:
             self._first_title = self._first_title or report.title
             name = self._first_title if self.one_event else report.title
@@ -80,16 +111,25 @@ class _Collection:
         event.title = event.title or (None if report.title_inferred else report.title)
         event.hazard = event.hazard or report.hazard
         rankings = tuple(ranking_of(period, event.days) for period in report.periods)
-        if self._wanted(output := Output(method=report.method, event=name, rankings=rankings)):
+        exposure = Exposure.of([name], [report.title], held_out=False)
+        output = replace(
+            row or exposure.marked(Output(method=report.method, event=name)), event=name, rankings=rankings
+        )
+        if self._wanted(output):
             self._keep(output, place)
 
-    def _add_run(self, path: File) -> None:
+    def _add_run(self, path: Path) -> None:
         outputs = runs.read_run(path, stem(path), self.answers.days)
         if faults := runs.check(path, self.answers.days):
             self.notes.append(
                 f"{path} is scored, but the track's checker would refuse it: {'; '.join(runs.describe(faults))}."
             )
+        saved = {row.event: row for row in saving.index(path.parent) if saving.run_file(path.parent, row) == path}
         for output in filter(self._wanted, outputs):
+            if row := saved.get(output.event):
+                output = replace(output, seen=row.seen, held_out=row.held_out)
+            elif Exposure.of([output.event], [], held_out=False).ranked:
+                self.notes.append(UNMARKED)
             if omitted := _omitted(output, self.answers.events[output.event]):
                 self.notes.append(
                     f"{output.method} leaves out {len(omitted)} days of {output.event}, which count as empty."
@@ -98,11 +138,10 @@ class _Collection:
 
 
 def _evidence(
-    posts: Any, outputs: Sequence[Output], answers: Answers, reader: Read, stream: Callable[[], Stream]
+    cases: Sequence[Case], outputs: Sequence[Output], answers: Answers, stream: Callable[[], Stream]
 ) -> Iterator[tuple[str, Evidence]]:
     """What the posts say of the groups, for each event that they belong to."""
-    scored = {output.event: output for output in outputs}
-    cases = from_inputs(posts, reader, answers, title=None, patterns=())
+    scored = {output.event: output for output in outputs if not output.failure}
     for case in cases:
         name = next(iter(scored)) if len(cases) == len(scored) == 1 else case.name
         if name in scored:
@@ -132,6 +171,7 @@ def evaluate(
     judgments: File | Sequence[File] | None = None,
     days: File | Sequence[File] | None = None,
     posts: Any = None,
+    cases: File | None = None,
     events: str | Sequence[str] | None = None,
     facts: int | None = None,
     by: str = "event",
@@ -146,11 +186,13 @@ def evaluate(
     groups: File | None = None,
     llm: LanguageModel | None = None,
 ) -> Scoreboard:
-    """Score reports, their JSON files, or anyone's run files. The parameters are the command's options."""
+    """Score reports, their JSON files, anyone's run files, or folders. The parameters are the command's options."""
     check_out(out)
     check_apart(out, outputs, references, judgments, days, posts, groups)
     answers = Answers([*listed(references), *listed(days)], listed(judgments))
-    found = _Collection(answers, listed(events), one_event=bool(answers.texts) or posts is not None)
+    load = partial(read, zone=corpus.time_zone(timezone), columns=columns, day_first=day_first)
+    inputs = list(from_cases(cases, load, answers, listed(events))) if cases else []
+    found = _Collection(answers, listed(events), inputs, one_event=bool(answers.texts) or posts is not None)
     for source in listed(outputs):
         found.add(source)
     names = list(dict.fromkeys(output.event for output in found.outputs))
@@ -161,14 +203,12 @@ def evaluate(
         metrics=metrics,
         referenced=any(answers.events[name].references for name in names),
         bertscore=bertscore,
-        auditor=auditor(cross_check, llm),
+        checker=checker(cross_check, llm),
     )
-    evidence: dict[str, Evidence] = {}
     if posts is not None:
-        reader = partial(read, zone=corpus.time_zone(timezone), columns=columns, day_first=day_first)
-        evidence.update(
-            _evidence(posts, found.outputs, answers, reader, partial(Stream, timezone=timezone, groups=groups))
-        )
+        inputs += from_inputs(posts, load, answers, title=None, patterns=())
+    stream = partial(Stream, timezone=timezone, groups=groups)
+    evidence = dict(_evidence(inputs, found.outputs, answers, stream)) if "grounded" in scorer.families else {}
     if "grounded" in scorer.families and not evidence.keys() >= set(names):
         found.notes.append("Grounded coverage is undefined without an event's input posts. Give them with --posts.")
     units = []

@@ -31,6 +31,7 @@ class Case:
     load: Callable[[], Reading]
     period: str | None = None
     facts: int | None = None
+    track: str | None = None  # the track's id for an entry of a cases file
 
 
 class _Listed(Struct):
@@ -52,7 +53,8 @@ def _dataset_ids(inputs: Any) -> list[str]:
     return sources if all(map(datasets.is_dataset, sources)) else []
 
 
-def _events_of(posts: pl.DataFrame) -> pl.Series:
+def events_of(posts: pl.DataFrame) -> pl.Series:
+    """The track's event that each post's id names, if any."""
     return posts["id"].str.extract(f"^({EVENT_ID.pattern})")
 
 
@@ -67,7 +69,7 @@ def track_days(inputs: Any, posts: pl.DataFrame, days: File | None) -> list[Day]
             "A run file names each day by the track's request id. "
             "Give the event's day list, as in --days CrisisFACTS-001.requests.json."
         )
-    events = set(_events_of(posts).drop_nulls()) or set(lists)
+    events = set(events_of(posts).drop_nulls()) or set(lists)
     if len(events) != 1 or not events <= lists.keys():
         raise CrisisbriefError(
             f"The posts must be of one event, whose days are listed in {days or 'its day list'}. They are of "
@@ -87,7 +89,7 @@ def from_cases(path: File, read: Read, answers: Answers, patterns: Sequence[str]
         event.title, event.hazard = case.title or event.title, case.hazard or event.hazard
         if texts := [text for text in case.references if text.strip()]:
             event.references["reference"] = Reference(texts)
-        yield Case(case.file, partial(read, file), case.period, case.facts)
+        yield Case(case.file, partial(read, file), case.period, case.facts, known)
 
 
 def _read_days(ids: Sequence[str], read: Read, event: Event) -> Reading:
@@ -123,7 +125,7 @@ def _from_datasets(ids: Sequence[str], read: Read, answers: Answers, requests: b
 
 def _split(reading: Reading) -> dict[str | None, Reading]:
     """Posts are of one event, unless all have the track's ids and these name several."""
-    events = _events_of(reading.posts)
+    events = events_of(reading.posts)
     if events.has_nulls() or events.n_unique() == 1:
         return {None if events.has_nulls() else events[0]: reading}
     parts = {name: reading.posts.filter(events == name) for name in sorted(set(events))}

@@ -17,9 +17,9 @@ from crisisbrief.metrics.outputs import Output
 from crisisbrief.metrics.scoring import Scorer
 from crisisbrief.metrics.table import tabulate
 from crisisbrief.models.llm import LanguageModel
+from crisisbrief.pipelines.brief import EVIDENCE
 from crisisbrief.records.scores import Unit
 from crisisbrief.render.scores import format_of
-from crisisbrief.tables import ON_TOPIC
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ def check_out(out: File | None) -> None:
             raise CrisisbriefError(f"Cannot write {out}: its folder is not there. Make it, or choose another.")
 
 
-def auditor(cross_check: bool, llm: LanguageModel | None) -> LanguageModel | None:
+def checker(cross_check: bool, llm: LanguageModel | None) -> LanguageModel | None:
     if cross_check and llm is None:
         raise CrisisbriefError("The cross-check asks a language model. Name one with --llm-url and --llm-model.")
     return llm if cross_check else None
@@ -40,8 +40,7 @@ def auditor(cross_check: bool, llm: LanguageModel | None) -> LanguageModel | Non
 
 def evidence_in(analysis: Analysis) -> Evidence:
     """The tags that count as evidence are those that the report's group sections accept."""
-    ours = (pl.col("topical") >= ON_TOPIC) & ~pl.col("unrelated")
-    passages = analysis.passages.with_columns(groups=pl.when(ours).then("groups").otherwise([]))
+    passages = analysis.passages.with_columns(groups=pl.when(EVIDENCE).then("groups").otherwise([]))
     return Evidence(passages, analysis.posts, analysis.tagger)
 
 

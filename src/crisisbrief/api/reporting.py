@@ -8,7 +8,10 @@ from typing import Any
 
 from crisisbrief.api.result import SituationReport
 from crisisbrief.api.stream import Stream
+from crisisbrief.claims.reader import Reader
+from crisisbrief.models.embedder import Embedder
 from crisisbrief.models.llm import LanguageModel
+from crisisbrief.models.reranker import Reranker
 from crisisbrief.pipelines.table import resolve
 from crisisbrief.read import check_apart
 from crisisbrief.records import Summary, Tally
@@ -46,6 +49,9 @@ def report(
     svi: str | PathLike[str] | None = None,
     days: str | PathLike[str] | None = None,
     llm: LanguageModel | None = None,
+    reader: Reader | None = None,
+    embedder: Embedder | None = None,
+    reranker: Reranker | None = None,
     contacts: bool = False,
     public: bool = False,
 ) -> SituationReport:
@@ -59,7 +65,8 @@ def report(
         check_apart(path, inputs, queries, groups, svi, days)
     if svi is not None:
         read_counties(svi)
-    stream = Stream(timezone=timezone, groups=groups).add(inputs, columns=columns, day_first=day_first)
+    stream = Stream(timezone=timezone, groups=groups, reader=reader, embedder=embedder, reranker=reranker)
+    stream.add(inputs, columns=columns, day_first=day_first)
     periods: str | Sequence[Day] = period
     if days or any(format.startswith("run") for format in formats):
         from crisisbrief.api.events import track_days

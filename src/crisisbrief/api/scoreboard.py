@@ -11,7 +11,7 @@ class Scoreboard(Scores, frozen=True, kw_only=True):
     """`Scores` that can show and save themselves. `methods["qilp"]["rouge2:nist-2023"].value` is one cell."""
 
     def render(self, format: str) -> bytes:
-        """The table as txt, md, csv or json."""
+        """The table as txt, md, tex, csv or json."""
         return render.render(self, format)
 
     def save(self, path: str | PathLike[str]) -> None:

@@ -20,7 +20,8 @@ from crisisbrief.claims.survivors import survivors
 from crisisbrief.claims.tagger import load_tagger
 from crisisbrief.corpus.days import divide_by_days
 from crisisbrief.errors import CrisisbriefError, check_choice
-from crisisbrief.models.embedder import Vectors
+from crisisbrief.models.embedder import Embedder, Vectors
+from crisisbrief.models.reranker import Reranker
 from crisisbrief.read import Reading, expired, read, unseen
 from crisisbrief.records import HAZARDS, Tally
 from crisisbrief.records.track import Day
@@ -36,11 +37,17 @@ class Stream:
     """Add posts as they come, and report at any time. Each post is cleaned, screened and encoded only once."""
 
     def __init__(
-        self, *, timezone: str | None = None, groups: str | PathLike[str] | None = None, reader: Reader | None = None
+        self,
+        *,
+        timezone: str | None = None,
+        groups: str | PathLike[str] | None = None,
+        reader: Reader | None = None,
+        embedder: Embedder | None = None,
+        reranker: Reranker | None = None,
     ) -> None:
         self.zone = corpus.time_zone(timezone)
         self.tagger = load_tagger(groups, reader)
-        self.embed = Vectors()
+        self.embed, self.reranker = Vectors(embedder), reranker
         self.posts = pl.DataFrame(schema=POSTS)
         self.pieces = self._screen(self.posts)
         self._skipped: Counter[str] = Counter()
@@ -143,6 +150,7 @@ class Stream:
             notices=(*self.notices, *expired(posts, self.zone)),
             tagger=self.tagger,
             embed=self.embed,
+            reranker=self.reranker,
             memory=self._memory,
         )
 

@@ -10,7 +10,7 @@ import polars as pl
 from crisisbrief import corpus
 from crisisbrief.api.reporting import log_tally
 from crisisbrief.api.stream import Stream
-from crisisbrief.claims.reader import Claim
+from crisisbrief.claims.reader import Claim, Reader
 from crisisbrief.files import write_whole
 from crisisbrief.read import check_apart
 from crisisbrief.situation.developments import HEADINGS
@@ -50,10 +50,11 @@ def tag(
     timezone: str | None = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
     day_first: bool | None = None,
+    reader: Reader | None = None,
 ) -> pl.DataFrame:
     """A row for each post read: `id`, `time`, `text`, `groups`, `urgent`, `claims` and `topic`. `out` gets them as JSON Lines."""
     check_apart(out, inputs, groups)
-    stream = Stream(timezone=timezone, groups=groups).add(inputs, columns=columns, day_first=day_first)
+    stream = Stream(timezone=timezone, groups=groups, reader=reader).add(inputs, columns=columns, day_first=day_first)
     passages, read = stream.cascade(stream.pieces.with_columns(family=corpus.families(stream.pieces)))
     log_tally(stream.tally(passages, {}))
     for notice in stream.notices:

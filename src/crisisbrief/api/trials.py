@@ -11,7 +11,8 @@ import msgspec
 
 from crisisbrief.api.analysis import Analysis, facts_of
 from crisisbrief.api.cluster import Work
-from crisisbrief.api.events import Case
+from crisisbrief.api.events import Case, events_of
+from crisisbrief.api.exposure import Exposure
 from crisisbrief.api.reporting import log_tally
 from crisisbrief.api.stream import Stream
 from crisisbrief.errors import CrisisbriefError
@@ -36,6 +37,7 @@ class Trial:
     seconds: float  # that the first stage took
     days: Sequence[Ranking]
     results: Sequence[Work]
+    exposure: Exposure
 
     def gather(self) -> dict[str, Sequence[Outcome]]:
         """Each method's outcome for each period."""
@@ -60,7 +62,7 @@ class Trial:
             for day, outcome in zip(self.days, outcomes, strict=True)
         )
         failure = next((outcome.failure for outcome in outcomes if outcome.failure), None)
-        return Output(method=method, event=self.name, rankings=rankings, failure=failure)
+        return self.exposure.marked(Output(method=method, event=self.name, rankings=rankings, failure=failure))
 
 
 def _oracle_reference(event: Event, day: Ranking) -> str | None:
@@ -82,6 +84,8 @@ class Plan:
     llm: LanguageModel | None
     stream: Callable[[], Stream]
     given: Mapping[str, Any]  # the user's title, hazard, queries, period and facts, which override an event's own
+    held_out: bool
+    own_reader: bool
 
     def start(self, case: Case, hand_over: Callable[[Work], Work]) -> Trial | CrisisbriefError:
         """An event that cannot be read is returned as its error, so that it does not end a long sweep."""
@@ -93,13 +97,16 @@ class Plan:
             log.warning("%s: %s", case.name, error)
             return error
         days = [ranking_of(Period(**span._asdict(), facts=()), event.days) for span in analysis.spans]
+        ids = [case.name, case.track, *events_of(analysis.posts).unique()]
+        titles = [event.title, analysis.incident.title]
+        exposure = Exposure.of(ids, titles, held_out=self.held_out, own_reader=self.own_reader)
         results = []
         for period, day in enumerate(days):
             task = analysis.task(period, llm=self.llm, reference=_oracle_reference(event, day))
-            task = replace(task, count=self.protocol.depth(day, event) or task.count)
+            task = replace(task, count=self.protocol.depth(day, event) or task.count, ranker=exposure.ranker)
             name = case.name if len(days) == 1 else f"{case.name}, {day.label}"
             results.append(hand_over(partial(sweep, task, self.methods, name)))
-        return Trial(case.name, self.methods, analysis, seconds, days, results)
+        return Trial(case.name, self.methods, analysis, seconds, days, results, exposure)
 
     def _analyse(self, case: Case, event: Event) -> tuple[Analysis, float]:
         reading, start = case.load(), perf_counter()

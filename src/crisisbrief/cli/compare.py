@@ -36,6 +36,12 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--queries", metavar="FILE", help="your own questions")
     parser.add_argument("--period", help="day, all, or hours such as 12h (default: the case's, or day)")
     parser.add_argument("--each", action="store_true", help="list every event or day above a method's means")
+    parser.add_argument(
+        "--no-held-out",
+        dest="held_out",
+        action="store_false",
+        help="rank with the weights that `report` uses, even on events that they were trained on",
+    )
     parser.add_argument("--save", metavar="FOLDER", help="write each method's reports and run file here")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run the methods on this Dask scheduler's workers")
     inputs.add_options(parser)
@@ -46,7 +52,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from crisisbrief.api.comparison import compare
 
-    names = ("cases", "reference_method", "title", "hazard", "queries", "period", "each", "save", "scheduler")
+    names = "cases reference_method title hazard queries period each held_out save scheduler".split()
     given = {name: getattr(options, name) for name in names} | scoring.scoring(options)
     given |= inputs.parsing(options) if options.cases and not options.inputs else inputs.reading(options)
     if options.methods:

@@ -7,7 +7,10 @@ from crisisbrief.errors import CrisisbriefError
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("outputs", nargs="+", metavar="FILE", help="reports in JSON, or run files, plain or gzipped")
+    parser.add_argument(
+        "outputs", nargs="+", metavar="FILE", help="reports in JSON, run files, or what compare --save wrote"
+    )
+    parser.add_argument("--cases", metavar="FILE", help="the cases file that a saved comparison was run on")
     parser.add_argument("--posts", nargs="+", metavar="INPUT", help="the posts they came from, for grounded coverage")
     parser.add_argument("--check", action="store_true", help="only check run files against the track's rules")
     inputs.add_parsing_options(parser)
@@ -36,6 +39,6 @@ def run(options: Namespace) -> None:
         return
     given = scoring.scoring(options) | inputs.parsing(options)
     with llm.language_model(options) as model:
-        scores = evaluate(options.outputs, posts=options.posts, **given, llm=model)
+        scores = evaluate(options.outputs, posts=options.posts, cases=options.cases, **given, llm=model)
     if options.out is None and not options.dry_run:
         print(scores)

@@ -42,7 +42,7 @@ def add_options(parser: ArgumentParser) -> None:
     )
     group.add_argument("--cross-check", action="store_true", help="have the language model count mentions too")
     group.add_argument("--groups", metavar="FILE", help="your own vulnerable groups, for grounded coverage")
-    group.add_argument("--out", metavar="FILE", help=".md, .csv, .json or .txt (default: the terminal)")
+    group.add_argument("--out", metavar="FILE", help=".md, .tex, .csv, .json or .txt (default: the terminal)")
 
 
 def scoring(options: Namespace) -> dict[str, Any]:

@@ -33,27 +33,30 @@ class Community:
     def mentions(self) -> int:
         return sum(node.mentions for node in self.nodes)
 
-    @cached_property
-    def leading(self) -> list[Node]:
-        """Its groups, then its resources, then its other entities, each kind by falling mentions."""
-        return sorted(self.nodes, key=lambda n: (n.kind != "group", n.kind != "resource", -n.mentions, n.id))
+    def entities(self, groups_first: bool) -> list[Node]:
+        """By falling mentions, or with its groups and then its resources ahead of the others."""
+        nodes = sorted(self.nodes, key=lambda node: (-node.mentions, node.id))
+        return sorted(nodes, key=lambda n: (n.kind != "group", n.kind != "resource")) if groups_first else nodes
+
+    @property
+    def stray(self) -> bool:
+        """Whether it is a lone entity that is neither a group nor a resource."""
+        return len(self.nodes) == 1 and self.nodes[0].kind not in ("group", "resource")
 
 
 def _ranked(communities: Sequence[Community]) -> list[Community]:
-    """Those with a vulnerable group first, so that no limit cuts them off; then by falling mentions."""
-    return sorted(communities, key=lambda found: (not found.groups, -found.mentions, found.nodes[0].id))
+    return sorted(communities, key=lambda found: (-found.mentions, found.nodes[0].id))
 
 
 def louvain(graph: Graph, seed: int) -> list[Community]:
-    """The graph's communities. An entity that stands alone is one only if it is a group or a resource."""
+    """The graph's communities, by falling mentions."""
     networkx = require("networkx", "research")
     # Numbers rather than ids: the order of a set of strings differs from one process to the next.
     number = {node.id: position for position, node in enumerate(graph.nodes)}
     numbered = networkx.empty_graph(len(graph.nodes))
     numbered.add_weighted_edges_from((number[edge.source], number[edge.target], edge.weight) for edge in graph.edges)
     parts = networkx.community.louvain_communities(numbered, seed=seed)
-    found = [Community(tuple(graph.nodes[position] for position in sorted(part))) for part in parts]
-    return _ranked([one for one in found if len(one.nodes) > 1 or one.nodes[0].kind in ("group", "resource")])
+    return _ranked([Community(tuple(graph.nodes[position] for position in sorted(part))) for part in parts])
 
 
 def _merged(level: Sequence[Community], least_overlap: float, fewest: int) -> list[Community]:
@@ -88,13 +91,15 @@ def _numbers(communities: Sequence[Community]) -> dict[str, int]:
     return {node.id: number for number, community in enumerate(communities) for node in community.nodes}
 
 
-def evidence(communities: Sequence[Community], tagged: Sequence[Sequence[Occurrence]]) -> list[list[int]]:
-    """The positions of each community's texts. A text goes with most of its groups, or else of its entities."""
+def evidence(
+    communities: Sequence[Community], tagged: Sequence[Sequence[Occurrence]], groups_first: bool
+) -> list[list[int]]:
+    """The positions of each community's texts. A text goes with most of its entities, or first of its groups."""
     number = _numbers(communities)
     texts: list[list[int]] = [[] for _ in communities]
     for position, found in enumerate(tagged):
         if placed := [occurrence for occurrence in found if occurrence.node in number]:
-            groups = [occurrence for occurrence in placed if occurrence.type.startswith(VULNERABLE)]
+            groups = [occurrence for occurrence in placed if groups_first and occurrence.type.startswith(VULNERABLE)]
             [(home, _)] = Counter(number[occurrence.node] for occurrence in groups or placed).most_common(1)
             texts[home].append(position)
     return texts

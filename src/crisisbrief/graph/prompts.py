@@ -11,7 +11,7 @@ from crisisbrief.graph.expansion import PHRASES
 from crisisbrief.graph.knowledge import RESOURCE, VULNERABLE
 from crisisbrief.models.llm import Prompt
 from crisisbrief.models.messages import DATA_RULE, as_data, listing
-from crisisbrief.records import Query
+from crisisbrief.records import Node, Query
 
 ROLE = f"You analyse crisis information for emergency responders. {DATA_RULE}"
 STYLE = (
@@ -43,7 +43,7 @@ def _mapping_request(event: str, terms: Sequence[str], entities: str) -> str:
 
 
 def mapping(title: str, hazard: str, terms: Sequence[str], entities: str) -> Prompt:
-    """Table 7. Its example is a turn of its own: told inline, it leaves a small model repeating the terms."""
+    """Table 7. Its example is a turn of its own: given inline, it leaves a small model repeating the terms."""
     phrases = {"type": "array", "items": {"type": "string"}, "maxItems": PHRASES}
     example = {
         "Evacuations": ["Northam evacuation", "Oak Hall evacuees", "Elm Bridge evacuation"],
@@ -70,9 +70,9 @@ def _plain(label: str) -> str:
     return PLAIN_TYPES.get(label, spoken)
 
 
-def community(found: Community, entities: int, posts: str) -> Prompt:
+def community(found: Community, entities: Sequence[Node], posts: str) -> Prompt:
     """Table 8, with the posts that name the community's entities: names alone give nothing true to say."""
-    described = (f"{node.name} ({', '.join(map(_plain, node.labels))})" for node in found.leading[:entities])
+    described = (f"{node.name} ({', '.join(map(_plain, node.labels))})" for node in entities)
     return Prompt(
         f"{ROLE} You are given a community of related entities from a crisis, and the posts that name them. Report "
         "what responders and affected people can act on: key locations and facilities; shelter, food and medical "

@@ -1,9 +1,10 @@
 """All that summaries are scored against: the track's files, plain texts, reference reports and judgments."""
 
+import fnmatch
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from crisisbrief.records import HAZARDS, Report
 from crisisbrief.records.track import Day, event_of
 
 Source = File | Report | Mapping[str, str]
+OUTSIDE_NUMBER = r"(?:(?<!\d)|(?!\d))"
 TRACK_FILE = "one of the track's files (topics, summaries, facts, days or queries) or a crisisbrief report"
 
 
@@ -91,8 +93,10 @@ def hazard_of(event_type: str | None) -> str | None:
 
 
 def chosen(patterns: Sequence[str], *names: str | None) -> bool:
-    """Whether one of the names holds one of the patterns, in any case. No pattern chooses all."""
-    return not patterns or any(fnmatch(n.lower(), f"*{p.lower()}*") for n in names if n for p in patterns)
+    """Whether one of the names holds one of the patterns, in any case, with its numbers whole. No pattern chooses all."""
+    unanchored = (re.sub(r"\\[Zz]$", "", fnmatch.translate(pattern)) for pattern in patterns)
+    found = (re.search(f"{OUTSIDE_NUMBER}{part}{OUTSIDE_NUMBER}", n, re.I) for part in unanchored for n in names if n)
+    return not patterns or any(found)
 
 
 class Answers:
@@ -123,7 +127,7 @@ class Answers:
         """Hand the plain texts and reference reports to the events that are being scored."""
         if not events:
             raise CrisisbriefError(
-                "No event is left to score. Check that --event is part of an id, title or file name."
+                "No event is left to score. Check that --event is part of an id, title or file name, with whole numbers."
             )
         if self.texts and len(events) > 1:
             raise CrisisbriefError(

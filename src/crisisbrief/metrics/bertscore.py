@@ -1,5 +1,6 @@
 """BERTScore F1 (Zhang et al. 2020), from its authors' library with its defaults."""
 
+from collections import defaultdict
 from pathlib import PurePath
 
 from crisisbrief.errors import CrisisbriefError, require
@@ -28,18 +29,21 @@ def model_and_layer(choice: str) -> tuple[str, int]:
 class BertScore:
     def __init__(self, choice: str) -> None:
         self.model, self.layer = model_and_layer(choice)
-        library = require("bert_score", "research")
+        # The library's `BERTScorer` hides its tokenizer, whose limit must be set, so its parts are used here.
+        self._library, torch = require("bert_score.utils", "research"), require("torch", "research")
+        self._device = "cuda" if torch.cuda.is_available() else "cpu"
         with loading(f"{self.model} up to layer {self.layer}"):
-            self._scorer = library.BERTScorer(model_type=self.model, num_layers=self.layer)
+            self._tokenizer = self._library.get_tokenizer(self.model)
+            self._network = self._library.get_model(self.model, self.layer).to(self._device)
         # Some checkpoints' tokenizers state no limit, and the library then overflows.
-        tokenizer = self._scorer._tokenizer
-        self.tokens = min(
-            tokenizer.model_max_length, getattr(self._scorer._model.config, "max_position_embeddings", 512)
-        )
-        tokenizer.model_max_length = self.tokens
+        positions = getattr(self._network.config, "max_position_embeddings", 512)
+        self.tokens = self._tokenizer.model_max_length = min(self._tokenizer.model_max_length, positions)
 
     def __call__(self, summary: str, reference: str) -> float:
         if not summary.strip():  # the library means to score this 0, but fails on it with transformers 5
             return 0.0
-        _precision, _recall, f1 = self._scorer.score([summary], [reference])
-        return float(f1[0])
+        weights = defaultdict(lambda: 1.0, {self._tokenizer.sep_token_id: 0, self._tokenizer.cls_token_id: 0})
+        [(_precision, _recall, f1)] = self._library.bert_cos_score_idf(
+            self._network, [reference], [summary], self._tokenizer, weights, device=self._device
+        )
+        return float(f1)

@@ -6,6 +6,7 @@ from datetime import datetime, time, timedelta
 from msgspec import Struct
 
 from crisisbrief.records import Fact, GroupSection, Period, Report
+from crisisbrief.records.scores import Seen
 from crisisbrief.records.track import Day, event_of
 
 
@@ -34,6 +35,8 @@ class Output(Struct, frozen=True, kw_only=True):
     event: str
     rankings: tuple[Ranking, ...] = ()  # oldest first
     failure: str | None = None
+    seen: tuple[Seen, ...] = ()
+    held_out: bool = False  # ranked by weights that were fitted without this event, unlike those of `report`
 
 
 def _date(period: Period, days: Sequence[Day]) -> str | None:

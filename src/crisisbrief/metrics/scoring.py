@@ -72,7 +72,7 @@ class Scorer:
         metrics: Sequence[str] | None,
         referenced: bool,
         bertscore: str | None,
-        auditor: LanguageModel | None,
+        checker: LanguageModel | None,
     ) -> None:
         if bertscore and not referenced:
             raise CrisisbriefError("BERTScore compares a summary with a reference. Give one with --reference.")
@@ -83,7 +83,7 @@ class Scorer:
         self.notes: list[str] = []
         self._rouge = Rouge() if referenced and "rouge" in self.families else None
         self._bertscore = BertScore(bertscore) if bertscore else None
-        self._auditor = auditor
+        self._checker = checker
         self._mentions = cache(lambda reference: equity.Mentions([reference]))
         if self._bertscore:
             model = self._bertscore
@@ -106,7 +106,7 @@ class Scorer:
             if rankings[0].keys and len(output.rankings) < len(event.days):
                 self.notes.append(f"{output.event} is scored as a whole, but only some of its days were summarised.")
             scores = self._score(rankings, event, evidence, None)
-            return [Unit(method=output.method, event=output.event, scores=scores)]
+            return [Unit(method=output.method, event=output.event, scores=scores, seen=output.seen)]
         # A lone period that is not a day stands for the whole event.
         whole = len(output.rankings) == 1 and not rankings[0].keys
         return [
@@ -115,6 +115,7 @@ class Scorer:
                 event=output.event,
                 day="all" if whole else day.label,
                 scores=self._score([day], event, evidence, None if whole else day),
+                seen=output.seen,
             )
             for day in rankings
         ]
@@ -131,8 +132,8 @@ class Scorer:
             scores |= {f"{measure}:{name}": value for measure, value in _averaged(each).items()}
         if evidence and "grounded" in self.families:
             scores |= self._grounded(rankings, evidence, day)
-        if self._auditor:
-            scores |= {f"llm_{kind}": count for kind, count in cross_check(texts, self._auditor).items()}
+        if self._checker:
+            scores |= {f"llm_{kind}": count for kind, count in cross_check(texts, self._checker).items()}
         return {column: value for column, value in scores.items() if split(column)[0] in self.measures}
 
     def _texts(self, name: str, reference: Reference, day: Ranking | None) -> list[str]:

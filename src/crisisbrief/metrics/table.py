@@ -1,12 +1,13 @@
-"""From each unit's scores to one table: means, paired intervals, correlation with length, and what is undefined."""
+"""From each unit's scores to one table: means, paired tests, correlation with length, and what is undefined."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from crisisbrief.metrics import fairness
 from crisisbrief.metrics.measures import HEADINGS, MEASURES, split
 from crisisbrief.metrics.outputs import Output
-from crisisbrief.metrics.statistics import RESAMPLES, mean, paired_interval, spearman
-from crisisbrief.records.scores import Column, Estimate, Scores, Unit
+from crisisbrief.metrics.statistics import RESAMPLES, holm, mean, paired_interval, randomisation_test, spearman
+from crisisbrief.records.scores import SIGNIFICANT, Column, Estimate, Scores, Unit
 
 Cells = Mapping[tuple[str, str | None], float]  # one method's defined values in one column, by event and day
 UNRANKED = ("size", "cost", "counts", "cross-check")  # families that say nothing of quality, or are totals
@@ -46,10 +47,26 @@ def _cells(units: Sequence[Unit], name: str) -> Cells:
     return {(unit.event, unit.day): value for unit in units if (value := unit.scores.get(name)) is not None}
 
 
-def _estimate(name: str, cells: Cells, baseline: Cells) -> Estimate:
-    value = sum(cells.values()) if cells and MEASURES[split(name)[0]].total else mean(cells.values())
-    differences = [cells[key] - baseline[key] for key in cells if key in baseline]
-    return Estimate(value=value, units=len(cells), interval=paired_interval(differences) if _is_quality(name) else None)
+def _estimates(grouped: Mapping[str, Sequence[Unit]], name: str) -> dict[str, Estimate]:
+    """One column. Each method is compared with the first, on the units where both have a score."""
+    cells = {method: _cells(units, name) for method, units in grouped.items()}
+    first, *others = cells
+    differences = {
+        method: [value - cells[first][key] for key, value in cells[method].items() if key in cells[first]]
+        for method in (others if _is_quality(name) else ())
+    }
+    tests = {method: p for method, own in differences.items() if (p := randomisation_test(own)) is not None}
+    corrected = holm(tests)
+    return {
+        method: Estimate(
+            value=sum(own.values()) if own and MEASURES[split(name)[0]].total else mean(own.values()),
+            units=len(own),
+            interval=paired_interval(differences.get(method, ())),
+            p=tests.get(method),
+            p_holm=corrected.get(method),
+        )
+        for method, own in cells.items()
+    }
 
 
 def _correlation(units: Sequence[Unit], name: str) -> float | None:
@@ -107,8 +124,15 @@ def _reading_notes(grouped: Mapping[str, Sequence[Unit]], columns: Sequence[Colu
     elif len(grouped) > 1:
         yield (
             f"Brackets hold the 95% interval of the difference from {first}, by a paired bootstrap over {by}s "
-            f"({RESAMPLES:,} resamples)."
+            f"({RESAMPLES:,} resamples), uncorrected."
             + (f" With only {most} {by}s they are too narrow." if most < FEW_UNITS else "")
+        )
+        powerless = 2 ** (1 - most) * (len(grouped) - 1) >= SIGNIFICANT
+        yield (
+            f"A star marks a difference from {first} at p < {SIGNIFICANT}, by a two-sided paired randomisation test "
+            f"with Holm's correction for the comparisons in its column."
+            + (f" With only {most} {by}s, no difference can earn one." if powerless else "")
+            + (" The days of one event are not independent, which flatters both." if by == "day" else "")
         )
     if len({frozenset((unit.event, unit.day) for unit in units) for units in grouped.values() if units}) > 1:
         yield f"The methods were scored on different {by}s, so compare them by intervals, not by means."
@@ -124,22 +148,22 @@ def tabulate(
 ) -> Scores:
     grouped = {output.method: [unit for unit in units if unit.method == output.method] for output in outputs}
     columns = _columns(units)
-    first = next(iter(grouped))
-    baseline = {column.name: _cells(grouped[first], column.name) for column in columns}
-    methods = {
-        method: {
-            name: _estimate(name, _cells(own, name), {} if method == first else baseline[name]) for name in baseline
-        }
-        for method, own in grouped.items()
-    }
-    remarks = [*notes, *_reading_notes(grouped, columns, by), *_undefined(columns, units), *_notices(outputs)]
+    estimates = {column.name: _estimates(grouped, column.name) for column in columns}
+    remarks = [
+        *fairness.notes(outputs),
+        *notes,
+        *_reading_notes(grouped, columns, by),
+        *_undefined(columns, units),
+        *_notices(outputs),
+    ]
     return Scores(
         by=by,
         columns=tuple(columns),
-        methods=methods,
+        methods={method: {name: column[method] for name, column in estimates.items()} for method in grouped},
         units=tuple(unit for own in grouped.values() for unit in own),
-        length_correlation={name: _correlation(units, name) for name in baseline if _is_quality(name)},
+        length_correlation={name: _correlation(units, name) for name in estimates if _is_quality(name)},
         failures=_failures(outputs),
+        seen=fairness.seen(outputs),
         notes=tuple(dict.fromkeys(remarks)),
         listed=listed,
     )

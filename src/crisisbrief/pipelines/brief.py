@@ -13,7 +13,6 @@ from crisisbrief.retrieve.index import Index
 from crisisbrief.select.diverse import Pick, pick
 from crisisbrief.select.phrases import Coverage, most_covering
 from crisisbrief.select.reading import reading_order
-from crisisbrief.select.value import stock_phrases, valued
 from crisisbrief.tables import ON_TOPIC, Array
 from crisisbrief.text import quote, stemmed_pairs
 
@@ -45,13 +44,13 @@ def brief(task: Task, cascade: Cascade) -> Summary:
     relevance = vectors @ reader.embed([query.text for query in task.queries]).T
     grades = np.array([reading.grades for reading in readings])
     ours = passages.select(OURS).to_series().to_numpy() * _central(vectors, grades[:, 2:].sum(axis=1))
-    value = valued(passages, readings, reader.embed([task.title])[0])
+    value = task.ranker.value(passages, readings, reader.embed([task.title])[0])
     picks = _ranking(task, cascade, passages, vectors, ours * (grades @ [0, 0.05, 0.8, 1]), value, relevance)
     return _summary(task, passages, vectors, picks, ours * (grades @ [0, 0, 0.5, 1]), relevance)
 
 
-def _coverage(texts: list[str], weights: Array) -> Coverage:
-    return Coverage([list(dict.fromkeys(pairs)) for pairs in stemmed_pairs(texts)], weights, stock_phrases())
+def _coverage(task: Task, texts: list[str], weights: Array) -> Coverage:
+    return Coverage([list(dict.fromkeys(pairs)) for pairs in stemmed_pairs(texts)], weights, task.ranker.phrases)
 
 
 def _shortlist(task: Task, size: int) -> pl.DataFrame:
@@ -64,7 +63,7 @@ def _shortlist(task: Task, size: int) -> pl.DataFrame:
         return ranked
     promise = ranked["promise"].to_numpy().astype(np.float64) + 1e-9
     best = ranked["text"].head(max(COVERED, size)).str.head(200).to_list()
-    rows = most_covering(_coverage(best, promise[: len(best)] ** 2), promise[: len(best)], size)
+    rows = most_covering(_coverage(task, best, promise[: len(best)] ** 2), promise[: len(best)], size)
     index = Index(ranked["text"].head(SEARCHED))
     for query in task.queries:
         hits = index.search(query.terms or query.text, depth=50)
@@ -90,7 +89,7 @@ def _ranking(
     return pick(
         quotations,
         vectors,
-        _coverage(quotations, worth * value**0.5 * passages["sources"].list.len().to_numpy() ** 0.3),
+        _coverage(task, quotations, worth * value**0.5 * passages["sources"].list.len().to_numpy() ** 0.3),
         quality=worth * value ** (0.15 + 0.7 * few) * np.array(list(map(len, quotations))) ** (0.25 * (1 - few)),
         groups=passages.select(pl.when(covering).then("groups").otherwise([])).to_series().to_list(),
         topics=relevance.argmax(axis=1),

@@ -9,14 +9,15 @@ from msgspec.structs import replace
 
 from crisisbrief.abstract.writer import Writer
 from crisisbrief.graph import expansion, prompts, quotations
-from crisisbrief.pipelines.brief import EVIDENCE, WORTH
+from crisisbrief.pipelines.brief import EVIDENCE
 from crisisbrief.pipelines.equal_stages import Entities, Graphing, Retrieval, map_to_queries
 from crisisbrief.pipelines.equal_writing import Answering, Narration, in_turn, write
 from crisisbrief.pipelines.task import Task
 from crisisbrief.pipelines.writing import Writing
 from crisisbrief.records import Candidate, Summary
 
-CHATTER = 0.27  # the worth below which a passage is no ground for showing a sentence
+USEFUL = pl.col("useful") * pl.when("unrelated").then(0.02).otherwise(1)  # and about this incident
+CHATTER = 0.27  # the chance of that below which a passage is no ground for showing a sentence
 UNEXPANDED = "No search phrase could be made from the posts' entities, so the queries were not expanded."
 NOTHING = "Nothing could be written for this period. That does not mean that nothing happened: read the posts."
 
@@ -27,6 +28,12 @@ class Ablation:
 
     expand: bool = True
     graph: bool = True
+    groups_first: bool = False  # ours: with or without the graph, no limit cuts off a vulnerable group
+
+
+@dataclass(frozen=True)
+class Quoting:
+    groups_first: bool = True
 
 
 def equal(
@@ -44,21 +51,26 @@ def equal(
     retrieved = retrieve(task, queries).screened(writer)
     if not ablation.graph:
         frame = partial(prompts.overview, task.title, "posts about it")
-        return _summary(task, writer, write(writer, frame, retrieved.posts, "the whole summary"), notices)
-    knowledge = graphing(task, retrieved, entities.spacy_model)
+        posts = retrieved.groups_first() if ablation.groups_first else retrieved.posts
+        return _summary(task, writer, write(writer, frame, posts, "the whole summary"), notices)
+    knowledge = graphing(task, retrieved, entities.spacy_model, ablation.groups_first)
     facts = narrate(task, writer, retrieved, knowledge)
     return replace(_summary(task, writer, facts, notices), graph=knowledge.graph)
 
 
-def equal_extractive(task: Task, entities: Entities, retrieve: Retrieval, graphing: Graphing) -> Summary:
+def equal_extractive(
+    task: Task, entities: Entities, retrieve: Retrieval, graphing: Graphing, quoting: Quoting
+) -> Summary:
     retrieved = retrieve(task, expansion.by_similarity(task.queries, task.shared(entities), task.embed))
-    knowledge = graphing(task, retrieved, entities.spacy_model)
+    knowledge = graphing(task, retrieved, entities.spacy_model, quoting.groups_first)
     posts, passages = retrieved
-    chance, groups = passages.select(WORTH.alias("chance"), pl.when(EVIDENCE).then("groups").otherwise([]))
-    worth = chance.to_numpy() * retrieved.scores.clip(1e-6) ** 0.5
+    chance, groups = passages.select(
+        USEFUL.alias("chance"), pl.when(EVIDENCE & quoting.groups_first).then("groups").otherwise([])
+    )
+    score = chance.to_numpy() * retrieved.scores.clip(1e-6) ** 0.5
     vectors = task.embed([post.text for post in posts])
-    rows = quotations.choose(knowledge.evidence, worth, groups.to_list(), vectors, task.count)
-    chosen = [replace(posts[row], score=float(worth[row]), doubtful=chance[row] < CHATTER) for row in rows]
+    rows = quotations.choose(knowledge.evidence, score, groups.to_list(), vectors, task.count)
+    chosen = [replace(posts[row], score=float(score[row]), doubtful=chance[row] < CHATTER) for row in rows]
     return Summary(chosen, () if chosen else (NOTHING,), knowledge.graph)
 
 
@@ -86,7 +98,7 @@ def equal_reference(task: Task, retrieve: Retrieval, writing: Writing) -> Summar
 def _summary(task: Task, writer: Writer, facts: Sequence[Candidate], notices: tuple[str, ...] = ()) -> Summary:
     """The facts ranked in the order they were written. One that rests on chatter alone is not shown to people."""
     cited = [source for fact in facts for source in fact.sources]
-    sound = task.passages.filter(WORTH >= CHATTER)["sources"].explode()
+    sound = task.passages.filter(USEFUL >= CHATTER)["sources"].explode()
     trusted = set(sound.filter(sound.is_in(cited)))
     ranked = [
         replace(fact, score=float(len(facts) - rank), doubtful=trusted.isdisjoint(fact.sources))

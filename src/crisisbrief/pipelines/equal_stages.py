@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from crisisbrief.abstract.prompts import fit
 from crisisbrief.abstract.writer import Writer
-from crisisbrief.graph import communities, expansion, knowledge, prompts
+from crisisbrief.graph import communities, expansion, knowledge, prompts, quotations
 from crisisbrief.graph.expansion import Expansions, Named
 from crisisbrief.models.entities import BERT_NER, SPACY, bert_entities, spacy_entities
 from crisisbrief.models.llm import count_tokens
@@ -78,6 +78,11 @@ class Retrieved(NamedTuple):
         kept = writer.screen(self.posts)
         return Retrieved(kept, self.passages.filter(pl.col("text").is_in([post.text for post in kept])))
 
+    def groups_first(self) -> list[Candidate]:
+        """The best post on each group, and then the others."""
+        best = quotations.best_of_groups(range(len(self.posts)), self.passages["groups"].to_list())
+        return [self.posts[row] for row in dict.fromkeys([*best, *range(len(self.posts))])]
+
 
 def _index(task: Task) -> Index:
     return Index(task.passages["text"])
@@ -102,6 +107,7 @@ class Knowledge(NamedTuple):
     graph: Graph
     communities: list[communities.Community]
     evidence: list[list[int]]  # for each community, the positions of its texts among the retrieved
+    groups_first: bool
 
 
 @dataclass(frozen=True)
@@ -115,7 +121,7 @@ class Graphing:
     theme_overlap: Annotated[float, Meta(gt=0, le=1)] = 0.3
     communities: Positive = 15
 
-    def __call__(self, task: Task, retrieved: Retrieved, spacy_model: str) -> Knowledge:
+    def __call__(self, task: Task, retrieved: Retrieved, spacy_model: str, groups_first: bool) -> Knowledge:
         texts = [post.text for post in retrieved.posts]
         read = zip(texts, spacy_entities(spacy_model)(texts), retrieved.passages["groups"].to_list(), strict=True)
         tagged = [
@@ -123,8 +129,10 @@ class Graphing:
             for text, entities, groups in read
         ]
         graph = knowledge.build_graph(retrieved.posts, tagged, self.window, self.boost)
-        *_, coarsest = communities.hierarchy(
-            communities.louvain(graph, self.seed), self.theme_overlap, self.communities
-        )
-        told = coarsest[: self.communities]
-        return Knowledge(communities.labelled(graph, coarsest), told, communities.evidence(told, tagged))
+        finest = [found for found in communities.louvain(graph, self.seed) if not (groups_first and found.stray)]
+        *_, coarsest = communities.hierarchy(finest, self.theme_overlap, self.communities)
+        if groups_first:
+            coarsest.sort(key=lambda found: not found.groups)
+        kept = coarsest[: self.communities]
+        evidence = communities.evidence(kept, tagged, groups_first)
+        return Knowledge(communities.labelled(graph, coarsest), kept, evidence, groups_first)

@@ -78,21 +78,25 @@ class Narration:
     fill: bool = True  # follow the global summary with what it dropped of the communities'; the paper does not
 
     def __call__(self, task: Task, writer: Writer, retrieved: Retrieved, knowledge: Knowledge) -> list[Candidate]:
-        told = _write_each(writer, self._jobs(task, retrieved, knowledge))
+        summaries = _write_each(writer, self._jobs(task, retrieved, knowledge))
         frame = partial(prompts.overview, task.title, "summaries of its parts")
-        facts = write(writer, frame, in_turn(map(_opening, told.parts)), "the global summary", sources=told.shown)
-        return _filled(facts, in_turn(told.parts), task.embed) if self.fill else facts
+        facts = write(
+            writer, frame, in_turn(map(_opening, summaries.parts)), "the global summary", sources=summaries.shown
+        )
+        return _filled(facts, in_turn(summaries.parts), task.embed) if self.fill else facts
 
     def _jobs(
         self, task: Task, retrieved: Retrieved, knowledge: Knowledge
     ) -> Iterator[tuple[Frame, list[Candidate], str]]:
         described = min(self.community_entities, task.model.context // TOKENS_AN_ENTITY)
-        groups, vectors = retrieved.passages["groups"].to_list(), task.embed([post.text for post in retrieved.posts])
+        vectors = task.embed([post.text for post in retrieved.posts])
+        groups = retrieved.passages["groups"].to_list() if knowledge.groups_first else [[]] * len(vectors)
         for community, rows in zip(knowledge.communities, knowledge.evidence, strict=True):
             chosen = quotations.choose([rows], retrieved.scores, groups, vectors, self.community_posts)
             chosen.sort(key=lambda row: not groups[row])  # a small context drops the last posts
-            about = ", ".join(node.name for node in community.leading[:3])
-            yield partial(prompts.community, community, described), [retrieved.posts[row] for row in chosen], about
+            entities = community.entities(knowledge.groups_first)
+            frame = partial(prompts.community, community, entities[:described])
+            yield frame, [retrieved.posts[row] for row in chosen], ", ".join(node.name for node in entities[:3])
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ import polars as pl
 from msgspec import Meta
 from msgspec.structs import replace
 
-from crisisbrief.models.reranker import load_reranker
+from crisisbrief.errors import CrisisbriefError
+from crisisbrief.models.reranker import Pairs, load_reranker
 from crisisbrief.models.splade import SPLADE, splade_scores
 from crisisbrief.pipelines.task import Task, candidates
 from crisisbrief.records import Candidate, Query
@@ -75,9 +76,16 @@ class Extractor:
         asked = [[(q.text, text) for text in texts[hits.rows]] for q, hits in zip(task.queries, found, strict=True)]
         if new := list(dict.fromkeys(pair for pairs in asked for pair in pairs if pair not in judged)):
             log.info("Reranking %s pairs of a question and a text", f"{len(new):,}")
-            judged.update(zip(new, load_reranker(self.reranker)(new).tolist(), strict=True))
+            judged.update(zip(new, self._chances(task, new), strict=True))
         scores = [np.array([judged[pair] for pair in pairs]) for pairs in asked]
         return [Hits(hits.rows, score) for hits, score in zip(found, scores, strict=True)]
+
+    def _chances(self, task: Task, pairs: Pairs) -> list[float]:
+        own = task.reranker if self.reranker == Extractor.reranker else None
+        chances = np.asarray((load_reranker(self.reranker) if own is None else own)(pairs), dtype=np.float64)
+        if chances.shape != (len(pairs),) or not ((chances >= 0) & (chances <= 1)).all():
+            raise CrisisbriefError("A reranker must give one probability for each pair. Pass logits through a sigmoid.")
+        return chances.tolist()
 
 
 def _judgments(_: Task) -> defaultdict[str, dict[tuple[str, str], float]]:

@@ -31,8 +31,13 @@ SETS = {
     ),
     "crisis2sum-retrievers": tuple(method + options for method in ("qilp", "oracle") for options in _RETRIEVERS),
     "crisis2sum-sources": tuple(method + options for method in ("qilp", "oracle") for options in _SOURCES),
-    "equal-table2": ("equal", "baseline-v1", "baseline-v2", "trec-abstractive"),
-    "equal-table5": ("equal", "equal:expand=false,graph=false", "equal:graph=false", "equal:expand=false"),
+    "equal-table2": ("equal:fill=false", "baseline-v1", "baseline-v2", "trec-abstractive"),
+    "equal-table5": (
+        "equal:fill=false",
+        "equal:expand=false,graph=false",
+        "equal:graph=false",
+        "equal:expand=false,fill=false",
+    ),
 }
 
 

@@ -54,7 +54,7 @@ TABLE = {
         Row("nuggets-fuse", "nuggets", "Crisis2Sum", True, "Extracted facts clustered and fused into nuggets"),
         Row("nuggets-fuse-qilp", "nuggets", "Crisis2Sum", True, "The same nuggets, selected by QILP"),
         Row("equal", "equal", "EQUAL", True, "Entity-expanded queries, an equity graph, and community summaries"),
-        Row("equal-extractive", "equal", "EQUAL", False, "The same graph, each community told by quotations"),
+        Row("equal-extractive", "equal", "EQUAL", False, "The same graph, with quotations for each community"),
         Row("trec-abstractive", "equal", "EQUAL", True, "Summaries by query, merged by day and then by event"),
         Row("equal-reference", "equal", "EQUAL", True, "The model-written reference summary"),
     )
@@ -93,6 +93,15 @@ def _options(function: Callable[..., Summary]) -> dict[str, Any]:
     return {option.name: option.default for stage in _stages(function).values() for option in fields(stage)}
 
 
+def _configured(stage: type[Any], given: Mapping[str, str]) -> Any:
+    """Converted through a stand-in: msgspec leaves a cache on a class, which could then not travel to a cluster."""
+    kinds = get_type_hints(stage, include_extras=True)
+    named = msgspec.defstruct(
+        "Options", [(each.name, kinds[each.name]) for each in fields(stage) if each.name in given]
+    )
+    return stage(**msgspec.structs.asdict(msgspec.convert(given, named, strict=False)))
+
+
 def resolve(method: str | Callable[..., Summary]) -> Method:
     """The method for a name from the table, a Python file, either followed by `:option=value,...`, or a function."""
     if isinstance(method, Method):
@@ -109,8 +118,8 @@ def resolve(method: str | Callable[..., Summary]) -> Method:
     for key in given:
         check_choice(f"option of {method.rpartition(':')[0]}", key, _options(function) or ["(it has none)"])
     try:
-        settings = {name: msgspec.convert(given, stage, strict=False) for name, stage in _stages(function).items()}
-    except msgspec.ValidationError as error:
+        settings = {name: _configured(stage, given) for name, stage in _stages(function).items()}
+    except (msgspec.ValidationError, TypeError, ValueError) as error:
         raise CrisisbriefError(f"{method}: {error}. `crisisbrief methods` lists the options.") from error
     return Method(method, function, settings)
 

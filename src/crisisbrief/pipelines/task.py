@@ -10,7 +10,9 @@ from crisisbrief.claims.tagger import Tagger
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.models.embedder import Embedder
 from crisisbrief.models.llm import LanguageModel
+from crisisbrief.models.reranker import Reranker
 from crisisbrief.records import Candidate, Query
+from crisisbrief.select.value import Ranker, load_ranker
 
 T = TypeVar("T")
 
@@ -28,6 +30,8 @@ class Task:
     timezone: str
     embed: Embedder
     tagger: Tagger
+    ranker: Ranker = field(default_factory=load_ranker)  # `compare` gives one that never saw the event
+    reranker: Reranker | None = None  # the caller's, in place of the default one
     llm: LanguageModel | None = None
     reference: str | None = None  # only the oracle reads it
     _results: dict[Any, Any] = field(default_factory=dict, repr=False)

@@ -22,6 +22,12 @@ def library(dataset: str) -> Iterator[Any]:
             f"Cannot find {dataset}. Check the event and the day, and that ir_datasets comes from its CrisisFACTS "
             "branch: pip install git+https://github.com/allenai/ir_datasets.git@crisisfacts"
         ) from error
+    except (RuntimeError, EOFError) as error:
+        raise CrisisbriefError(
+            f"The track did not accept the registration for {dataset} ({error}). Check that "
+            "~/.ir_datasets/auth/crisisfacts.json holds your institution, contactname, email and institutiontype "
+            "(Research, Industry or Public Sector), or give the track's raw files as input."
+        ) from error
     except OSError as error:
         raise CrisisbriefError(f"Cannot download {dataset}: {error}. Check the network and try again.") from error
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import docx
+from docx.blkcntnr import BlockItemContainer
 from docx.document import Document
 from docx.enum.section import WD_SECTION
 from docx.enum.style import WD_STYLE_TYPE
@@ -12,7 +13,6 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
-from docx.table import _Cell
 from docx.text.paragraph import Paragraph
 
 from crisisbrief.records import Report
@@ -96,15 +96,15 @@ def _new_document(title: str, first_size: float = sheet.SIZES[0]) -> Document:
 
 
 # Styles are set by id: python-docx's look-up by name costs more than all the rest.
-def _paragraph(parent: Document | _Cell, style: str) -> Paragraph:
+def _paragraph(parent: Document | BlockItemContainer, style: str) -> Paragraph:
     paragraph = parent.add_paragraph()
-    paragraph._p.style = style
+    paragraph.paragraph_format.element.style = style
     return paragraph
 
 
 def _run(paragraph: Paragraph, text: str, style: str | None = None) -> None:
     if text:
-        run = paragraph._p.add_r()
+        run = paragraph.paragraph_format.element.add_r()
         run.add_t(plain(text))
         if style:
             run.style = style
@@ -113,8 +113,8 @@ def _run(paragraph: Paragraph, text: str, style: str | None = None) -> None:
 def _wrap_run(paragraph: Paragraph, tag: str, attribute: str, value: str, text: str, style: str = "Citation") -> None:
     _run(paragraph, text, style)
     wrapper = OxmlElement(tag, {qn(attribute): value})
-    wrapper.append(paragraph._p[-1])
-    paragraph._p.append(wrapper)
+    wrapper.append(paragraph.paragraph_format.element[-1])
+    paragraph.paragraph_format.element.append(wrapper)
 
 
 def _cite(paragraph: Paragraph, line: Line, citations: Citations) -> None:
@@ -129,15 +129,17 @@ def _add_sources(document: Document, citations: Citations) -> None:
     _add_items(document, [SOURCES], citations)
     for number, about, url, _ in citations.sources():
         paragraph = _paragraph(document, "Source")
-        paragraph._p.append(OxmlElement("w:bookmarkStart", {qn("w:id"): str(number), qn("w:name"): f"source{number}"}))
+        paragraph.paragraph_format.element.append(
+            OxmlElement("w:bookmarkStart", {qn("w:id"): str(number), qn("w:name"): f"source{number}"})
+        )
         _run(paragraph, f"[{number}] {' · '.join(about)}" + " · " * bool(url))
-        paragraph._p.append(OxmlElement("w:bookmarkEnd", {qn("w:id"): str(number)}))
+        paragraph.paragraph_format.element.append(OxmlElement("w:bookmarkEnd", {qn("w:id"): str(number)}))
         if url:
             link = document.part.rels.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, url, f"source{number}", True)
             _wrap_run(paragraph, "w:hyperlink", "r:id", link.rId, url)
 
 
-def _add_line(parent: Document | _Cell, line: Line, citations: Citations, style: str) -> None:
+def _add_line(parent: Document | BlockItemContainer, line: Line, citations: Citations, style: str) -> None:
     paragraph = _paragraph(parent, style)
     _run(paragraph, line.head, line.tone.capitalize() or "Strong")
     _run(paragraph, f" — {line.shown}" if line.head and line.shown else line.shown)
@@ -156,7 +158,7 @@ def _add_table(document: Document, block: Block, citations: Citations) -> None:
         for at, (cell, text) in enumerate(zip(row.cells, line.cells, strict=True)):
             cell.width = table.columns[at].width = Pt(widths[at])
             paragraph = cell.paragraphs[0]
-            paragraph._p.style = "FirstText" if line.entry else "FirstNote"
+            paragraph.paragraph_format.element.style = "FirstText" if line.entry else "FirstNote"
             _run(paragraph, text, (line.tone.capitalize() or "Strong") if line.entry and at == 1 else None)
         _cite(paragraph, line, citations)
 
@@ -187,7 +189,7 @@ def _end_section(document: Document, columns: int) -> None:
     document.add_section(WD_SECTION.CONTINUOUS)
     mark = document.paragraphs[-1]
     mark.paragraph_format.line_spacing, mark.paragraph_format.space_after = Pt(1), Pt(0)
-    (layout,) = mark._p.xpath(".//w:cols")
+    (layout,) = mark.paragraph_format.element.xpath(".//w:cols")
     layout.set(qn("w:num"), str(columns))
     layout.set(qn("w:space"), str(Pt(sheet.GUTTER).twips))
 
@@ -198,7 +200,7 @@ def _add_grid(document: Document, rows: list[list[Box]], citations: Citations) -
         cells, width = row.cells, FORM_COLUMNS // len(boxes)
         for position, box in enumerate(boxes):
             cell = cells[position * width].merge(cells[(position + 1) * width - 1])
-            cell.paragraphs[0]._p.style = "FormLabel"
+            cell.paragraphs[0].paragraph_format.element.style = "FormLabel"
             _run(cell.paragraphs[0], box.label)
             for line in box.lines or [Line(text="")]:
                 _add_line(cell, line, citations, "Normal")

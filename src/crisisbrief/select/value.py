@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,8 @@ from crisisbrief.claims.reader import Reading
 from crisisbrief.files import TRAINED
 from crisisbrief.models.logistic import sigmoid
 from crisisbrief.tables import Array
+
+WEIGHTS = TRAINED / "ranking.npz"
 
 _text = pl.col("text")
 _length = (_text.str.len_chars().clip(10, 260) / 90).log()
@@ -34,18 +37,6 @@ FORM = {
 }
 
 
-@cache
-def _trained() -> dict[str, Array]:
-    with np.load(TRAINED / "ranking.npz") as stored:
-        return dict(stored)
-
-
-@cache
-def stock_phrases() -> dict[str, float]:
-    """How often word pairs such as "without power" occur in assessors' summaries of any disaster."""
-    return dict(zip(_trained()["pairs"].tolist(), _trained()["rates"].tolist(), strict=True))
-
-
 def features(passages: pl.DataFrame, readings: Sequence[Reading], title: Array) -> Array:
     """A row for each passage, with a 1 last for the intercept. `title` is the vector of the incident's title."""
     read = [
@@ -55,5 +46,27 @@ def features(passages: pl.DataFrame, readings: Sequence[Reading], title: Array) 
     return np.column_stack([passages.select(**FORM).cast(pl.Float32).to_numpy(), read])
 
 
-def valued(passages: pl.DataFrame, readings: Sequence[Reading], title: Array) -> Array:
-    return sigmoid(features(passages, readings, title) @ _trained()["head"])
+class Ranker(NamedTuple):
+    """What the default method learnt from assessors."""
+
+    head: Array
+    phrases: dict[str, float]  # how often word pairs such as "without power" occur in summaries of any disaster
+
+    def value(self, passages: pl.DataFrame, readings: Sequence[Reading], title: Array) -> Array:
+        return sigmoid(features(passages, readings, title) @ self.head)
+
+
+@cache
+def load_ranker(without: str | None = None) -> Ranker:
+    """The ranker of all the training events, or the one that was fitted without one of them."""
+    with np.load(WEIGHTS) as stored:
+        head, pairs, rates = (stored[f"{without}.{name}" if without else name] for name in ("head", "pairs", "rates"))
+    return Ranker(head, dict(zip(pairs.tolist(), rates.tolist(), strict=True)))
+
+
+@cache
+def training_events(model: Literal["ranker", "reader"]) -> dict[str, str]:
+    """The events that a model learnt from, each under its id and under its title in lower case."""
+    with np.load(WEIGHTS) as stored:
+        events = stored[f"{model}_events"].tolist()
+    return {name: event for event, title in events for name in (event, title.casefold())}
