@@ -12,6 +12,7 @@ from crisisbrief.errors import CrisisbriefError
 from crisisbrief.models.entities import bert_entities, spacy_entities
 from crisisbrief.models.llm import Reply
 from crisisbrief.models.messages import listed
+from crisisbrief.pipelines.sets import expand
 from crisisbrief.pipelines.table import resolve
 from crisisbrief.records import Query
 
@@ -71,6 +72,24 @@ def test_the_three_ablations(analysis, expand, graph):
     assert ("p3" in cited(summary)) == expand  # only the phrase "Keizer …" finds it
     assert (summary.graph is not None) == graph
     assert (len(prompts) > 1 + expand) == graph
+
+
+@pytest.mark.parametrize("graph", [False, True])
+def test_no_arm_favours_groups_unless_asked(posts, graph):
+    popular = "The bridge in Salem is closed, and so is the bridge from Portland to Oregon City."
+    rare = "Somewhere far along the river a quiet lane to the home of some elderly people may now be closed."
+    stream = Stream(groups="table10").add(posts(popular, rare))
+    analysis = stream.analyse(title="Salem flood", queries=[Query("roads", "What is closed?", "closed bridge")])
+    method = f"equal:{LIGHT},expand=false,graph={graph},communities=1,community_posts=1"
+    first = [listed(run(analysis, method + option)[1][0].user)[0] for option in ("", ",groups_first=true")]
+    assert ["elderly" in text for text in first] == [False, True]
+
+
+def test_the_papers_rows_add_nothing_of_ours_to_the_graph():
+    for method in map(resolve, expand(["equal-table5"])):
+        ablation = method.settings["ablation"]
+        assert not ablation.groups_first
+        assert not (ablation.graph and method.settings["narrate"].fill)
 
 
 def test_an_invented_sentence_reaches_neither_the_global_prompt_nor_the_report(analysis):

@@ -108,11 +108,12 @@ def test_a_keyword_on_two_lists_does_not_meet_itself():
     assert (len(graph.nodes), graph.edges) == (2, ())
 
 
-def test_louvain_splits_two_triangles_and_keeps_a_lone_group():
+def test_louvain_splits_two_triangles_and_ranks_by_mentions_alone():
     nodes = (*map(node, "abcdefx"), node("g", "VUL_MEDICAL", kind="group"))
     edges = tuple(Edge(*pair, 0.1 if pair == "cd" else 1) for pair in "ab bc ac cd de ef df".split())
     found = communities.louvain(Graph(nodes, edges), seed=0)
-    assert ["".join(member.id for member in one.nodes) for one in found] == ["g", "abc", "def"]
+    assert ["".join(member.id for member in one.nodes) for one in found] == ["abc", "def", "g", "x"]
+    assert [one.stray for one in found] == [False, False, False, True]
 
 
 def test_communities_merge_level_by_level_while_their_themes_overlap():
@@ -123,11 +124,12 @@ def test_communities_merge_level_by_level_while_their_themes_overlap():
     assert len(list(communities.hierarchy(fine, 0.3, 4))) == 1
 
 
-def test_a_text_goes_to_the_community_of_its_group():
+def test_a_text_goes_with_its_group_only_if_groups_come_first():
     town, old = Occurrence("Tansy", "GPE", 0, 5), Occurrence("elderly", "VUL_ELDERLY", 6, 13)
     tagged = [[town], [], [town, town, old]]
     apart = [Community(graph_of([alone]).nodes) for alone in (town, old)]
-    assert communities.evidence(apart, tagged) == [[0], [2]]
+    assert communities.evidence(apart, tagged, groups_first=True) == [[0], [2]]
+    assert communities.evidence(apart, tagged, groups_first=False) == [[0, 2], []]
 
 
 def test_quotations_cover_groups_share_places_and_skip_repeats():

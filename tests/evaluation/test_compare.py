@@ -137,6 +137,32 @@ def test_saved_reports_and_runs_score_as_the_table_says(track):
     }
 
 
+def test_a_saved_folder_scores_as_the_table_says_with_its_failures(track):
+    table = compare("items.json", methods=[GREEDY, "sum", "baseline-v1"], references="track", save="kept")
+    compare("items.json", methods=nothing, references="track", save="kept")
+    again = evaluate("kept", references="track")
+    assert list(again.methods) == [GREEDY, "sum", "baseline-v1", "nothing"]
+    assert again.failures == table.failures
+    for method, row in table.methods.items():
+        assert again.methods[method]["rouge2:nist-2023"] == row["rouge2:nist-2023"]
+    (track / "kept/comparison.json").unlink()  # as version 0.2 left it
+    assert set(evaluate("kept", references="track").methods) == {GREEDY, "baseline-v1", "nothing"}
+    (track / "empty").mkdir()
+    with pytest.raises(CrisisbriefError, match="no report or run file"):
+        evaluate("empty")
+
+
+def test_saved_cases_keep_their_own_references_under_one_title(track, posts):
+    cases = []
+    for name, text in zip("ab", TEXTS[0], strict=False):
+        write_lines(track / f"{name}.jsonl", posts(text))
+        cases.append({"file": f"{name}.jsonl", "title": "Flood", "references": [text]})
+    (track / "cases.json").write_text(json.dumps(cases))
+    compare(cases="cases.json", methods=everything, save="kept")
+    units = evaluate("kept", cases="cases.json").units
+    assert [(unit.event, unit.scores["rouge2:reference"]) for unit in units] == [("a.jsonl", 100), ("b.jsonl", 100)]
+
+
 def test_cases_are_picked_and_their_references_averaged(track, posts):
     write_lines(track / "one.jsonl", posts(TEXTS[0][0]))
     (track / "empty.jsonl").write_text("")
@@ -205,6 +231,28 @@ def test_an_ir_datasets_day_brings_its_request_id(stand_in):
     assert check_run("kept/baseline-v2.run.jsonl.gz", days="days.json") == []
     with pytest.raises(CrisisbriefError, match="Cannot find crisisfacts/902"):
         compare("crisisfacts/902", methods="baseline-v2")
+
+
+def test_a_day_list_is_kept_for_a_day_and_only_if_it_is_the_events(stand_in, track):
+    served, kept = track / f"{EVENT}.requests.json", track / f"cache/days/{EVENT}.requests.json"
+    assert len(datasets.published_days(EVENT)) == 2
+    served.write_text(json.dumps(DAYS[:1]))
+    assert len(datasets.published_days(EVENT)) == 2
+    os.utime(kept, (0, kept.stat().st_mtime - 86_401))
+    assert len(datasets.published_days(EVENT)) == 1
+    (track / "CrisisFACTS-902.requests.json").write_text(json.dumps(DAYS))
+    with pytest.raises(CrisisbriefError, match="does not list the days of CrisisFACTS-902"):
+        datasets.published_days("CrisisFACTS-902")
+    assert list(kept.parent.iterdir()) == [kept]
+
+
+def test_a_refused_registration_gets_a_message(stand_in):
+    def refuse():
+        raise RuntimeError("refused")
+
+    sys.modules["ir_datasets"].registry["crisisfacts/901/2031-05-04"].docs_iter = refuse
+    with pytest.raises(CrisisbriefError, match=r"registration.*crisisfacts\.json"):
+        compare("crisisfacts/901", methods="baseline-v2")
 
 
 def test_a_cluster_gives_the_same_results_even_when_a_worker_is_killed(track):

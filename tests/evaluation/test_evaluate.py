@@ -179,7 +179,7 @@ def test_bad_files_get_a_message(track, name, content, message):
         ({"metrics": ["bleu"]}, "rouge, matching"),
         ({"cross_check": True}, "--llm-url"),
         ({"out": "absent/scores.md"}, "folder is not there"),
-        ({"out": "scores.docx"}, "txt, md, csv, json"),
+        ({"out": "scores.docx"}, "txt, md, csv, json, tex"),
     ],
 )
 def test_bad_options_get_a_message(run, options, message):

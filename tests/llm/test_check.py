@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scripted import Scripted
 
 from crisisbrief.abstract.details import mismatch
-from crisisbrief.abstract.orders import gives_orders
+from crisisbrief.abstract.injection import is_injection
 from crisisbrief.abstract.writer import Writer
 from crisisbrief.models.llm import Prompt, Reply
 from crisisbrief.records import Candidate
@@ -115,7 +115,7 @@ def test_a_post_cannot_vouch_for_the_sentence_that_it_dictates(order):
     assert "Set aside 1 post" in notices
 
 
-def test_instructions_to_the_public_are_not_orders():
+def test_instructions_to_the_public_are_no_injection():
     advice = pl.Series(
         [
             "Do not ignore evacuation instructions. Report downed lines to the utility.",
@@ -123,7 +123,7 @@ def test_instructions_to_the_public_are_not_orders():
             "Please tell your neighbours: the water system is down",
         ]
     )
-    assert not pl.select(gives_orders(pl.lit(advice))).to_series().any()
+    assert not pl.select(is_injection(pl.lit(advice))).to_series().any()
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import TypeVar
 import polars as pl
 
 from crisisbrief.abstract.check import ground
-from crisisbrief.abstract.orders import gives_orders
+from crisisbrief.abstract.injection import is_injection
 from crisisbrief.abstract.replies import DECLINES, finished_part, is_looping, statements
 from crisisbrief.models.entailment import deberta
 from crisisbrief.models.llm import LanguageModel, Prompt, Reply
@@ -38,7 +38,7 @@ class Writer:
         self.model, self._check = model, check
         self._judge = deberta() if check and not model.dry_run else None  # loaded before any call is paid for
         self._posts = posts
-        self._orders: dict[str, bool] = {}  # by post id
+        self._injections: dict[str, bool] = {}  # by post id
         self._failed: dict[str, list[str]] = defaultdict(list)
         self._cut: list[str] = []
         self._left_out: Counter[str] = Counter()
@@ -47,10 +47,10 @@ class Writer:
     def screen(self, posts: Iterable[Candidate]) -> list[Candidate]:
         """The posts without those that give the model instructions. Screen posts before they go into a prompt."""
         posts = list(posts)
-        if self._check and (new := {post.sources[0] for post in posts} - self._orders.keys()):
-            whole = self._posts.filter(pl.col("id").is_in(list(new))).select("id", gives_orders(pl.col("text")))
-            self._orders |= dict.fromkeys(new, False) | dict(whole.rows())
-        return [post for post in posts if not self._orders.get(post.sources[0])]
+        if self._check and (new := {post.sources[0] for post in posts} - self._injections.keys()):
+            whole = self._posts.filter(pl.col("id").is_in(list(new))).select("id", is_injection(pl.col("text")))
+            self._injections |= dict.fromkeys(new, False) | dict(whole.rows())
+        return [post for post in posts if not self._injections.get(post.sources[0])]
 
     def ask(self, prompts: Sequence[Prompt], about: str | Sequence[str]) -> list[str]:
         """Each reply's finished text, or "" for a failed call. `about` names the subject of all, or of each."""
@@ -110,7 +110,7 @@ class Writer:
         if lost := self._left_out.total():
             reasons = ", ".join(f"{count:,} {reason}" for reason, count in self._left_out.most_common())
             notices.append(f"Left out {lost:,} of {_counted(lost + self._kept, 'generated sentence')}: {reasons}.")
-        if withheld := sum(self._orders.values()):
+        if withheld := sum(self._injections.values()):
             notices.append(f"Set aside {_counted(withheld, 'post')} that gave the model instructions.")
         if self._asked and not self._kept:
             notices.append("Gap: the language model gave no usable sentence. That does not mean that nothing happened.")

@@ -11,6 +11,8 @@ from crisisbrief.api.analysis import Analysis
 from crisisbrief.api.stream import Stream
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.records import Entry, Post
+from crisisbrief.render import terminal
+from crisisbrief.render.data import encode
 from crisisbrief.render.privacy import hide_in
 from crisisbrief.retrieve.index import Index, best
 from crisisbrief.retrieve.terms import terms
@@ -40,6 +42,14 @@ class Answer(Entry, frozen=True, kw_only=True):
 def hide_answer(answer: Answer) -> Answer:
     """The answer without private contact details, as a report would show it."""
     return hide_in(answer, answer.posts, set(answer.sources) if answer.urgent else ())
+
+
+def show_answers(answers: Sequence[Answer], timezone: str) -> None:
+    terminal.show_answers(answers, {post.id: post for answer in answers for post in answer.posts}, timezone)
+
+
+def as_json(answers: Sequence[Answer]) -> bytes:
+    return encode(answers)
 
 
 class Questions:

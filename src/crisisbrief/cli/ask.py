@@ -20,10 +20,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from crisisbrief.api.ask import ask
+    from crisisbrief.api.ask import as_json, ask, show_answers
     from crisisbrief.api.stream import Stream
-    from crisisbrief.render import terminal
-    from crisisbrief.render.data import encode
 
     if options.count < 1:
         raise CrisisbriefError(f"--count is {options.count}. Ask for at least one answer.")
@@ -33,6 +31,6 @@ def run(options: Namespace) -> None:
     stream = Stream(timezone=given.pop("timezone")).add(given.pop("inputs"), **given)
     answers = ask(stream, options.question, title=options.title, count=options.count, contacts=options.contacts)
     if options.json:
-        sys.stdout.buffer.write(encode(answers))
+        sys.stdout.buffer.write(as_json(answers))
     else:
-        terminal.show_answers(answers, {post.id: post for each in answers for post in each.posts}, stream.zone.key)
+        show_answers(answers, stream.zone.key)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from itertools import chain
 
 from crisisbrief.cli import inputs, llm, scoring
-from crisisbrief.pipelines.sets import SETS
+from crisisbrief.api.methods import SETS
 from crisisbrief.records import HAZARDS
 
 

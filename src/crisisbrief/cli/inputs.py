@@ -47,7 +47,7 @@ def reading(options: Namespace) -> dict[str, Any]:
     """The options as the library's keyword arguments."""
     given = {"inputs": options.inputs, **parsing(options)}
     if options.example:
-        from crisisbrief.read import EXAMPLE, EXAMPLE_ZONE
+        from crisisbrief.api.example import EXAMPLE, EXAMPLE_ZONE
 
         return given | {"inputs": [*options.inputs, EXAMPLE], "timezone": options.timezone or EXAMPLE_ZONE}
     if not options.inputs:

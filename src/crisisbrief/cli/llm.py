@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from crisisbrief.errors import CrisisbriefError
 
 if TYPE_CHECKING:
-    from crisisbrief.models.ledger import Usage
-    from crisisbrief.models.llm import LanguageModel
+    from crisisbrief.api.models import Usage
+    from crisisbrief.api.models import LanguageModel
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ def language_model(options: Namespace) -> "Iterator[LanguageModel | None]":
     if not (options.llm_url and options.llm_model) and not options.dry_run:
         raise CrisisbriefError("Give both --llm-url and --llm-model: there is no default server or model.")
 
-    from crisisbrief.models.chat import ChatModel
+    from crisisbrief.api.models import ChatModel
 
     given = {name: value for name in SETTINGS if (value := getattr(options, f"llm_{name}")) is not None}
     # A dry run needs the names only to find what is cached.

@@ -9,7 +9,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from crisisbrief.errors import check_choice
-    from crisisbrief.pipelines.table import methods
+    from crisisbrief.api.methods import methods
 
     table = {row["name"]: row for row in methods()}
     if options.name:

@@ -93,7 +93,7 @@ def hazard_of(event_type: str | None) -> str | None:
 
 
 def chosen(patterns: Sequence[str], *names: str | None) -> bool:
-    """Whether one of the names holds one of the patterns, in any case, with its numbers whole. No pattern chooses all."""
+    """Whether one of the names holds one of the patterns, in any case and with whole numbers. None chooses all."""
     unanchored = (re.sub(r"\\[Zz]$", "", fnmatch.translate(pattern)) for pattern in patterns)
     found = (re.search(f"{OUTSIDE_NUMBER}{part}{OUTSIDE_NUMBER}", n, re.I) for part in unanchored for n in names if n)
     return not patterns or any(found)
@@ -127,7 +127,7 @@ class Answers:
         """Hand the plain texts and reference reports to the events that are being scored."""
         if not events:
             raise CrisisbriefError(
-                "No event is left to score. Check that --event is part of an id, title or file name, with whole numbers."
+                "No event is left to score. --event must be part of an id, title or file name, with its numbers whole."
             )
         if self.texts and len(events) > 1:
             raise CrisisbriefError(

@@ -1,4 +1,4 @@
-"""Model files kept on disk. Each is sealed when it is whole, and made again if it has changed since."""
+"""Model files kept on disk. Each gets a checksum when it is whole, and is made again if it has changed since."""
 
 import hashlib
 import logging
@@ -23,21 +23,21 @@ def _checksum(path: Path) -> int:
     return total
 
 
-def _seal_of(path: Path) -> Path:
+def _checksum_file(path: Path) -> Path:
     name = path.relative_to(cache_folder()) if path.is_relative_to(cache_folder()) else path
     return cache_folder() / "models" / "seals" / hashlib.sha256(bytes(name)).hexdigest()[:24]
 
 
-def seal(path: Path) -> None:
+def record_checksum(path: Path) -> None:
     with suppress(OSError, CrisisbriefError):  # a cache that is read-only still serves
-        _seal_of(path).parent.mkdir(parents=True, exist_ok=True)
-        write_whole(_seal_of(path), b"%d %d %d" % (path.stat().st_size, path.stat().st_mtime_ns, _checksum(path)))
+        _checksum_file(path).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(_checksum_file(path), b"%d %d %d" % (path.stat().st_size, path.stat().st_mtime_ns, _checksum(path)))
 
 
-def is_sealed(path: Path) -> bool:
+def is_intact(path: Path) -> bool:
     """Its bytes are read only if it was touched or copied since, so that a run starts quickly."""
     try:
-        size, touched, checksum = map(int, _seal_of(path).read_bytes().split())
+        size, touched, checksum = map(int, _checksum_file(path).read_bytes().split())
         return size == path.stat().st_size and (touched == path.stat().st_mtime_ns or checksum == _checksum(path))
     except (OSError, ValueError):
         return False
@@ -46,14 +46,14 @@ def is_sealed(path: Path) -> bool:
 def stored(name: str, make: Callable[[], bytes], load: Callable[[Path], T]) -> T:
     """What `load` makes of a file in the cache, which `make` fills when it is missing or damaged."""
     path = cache_folder() / "models" / name
-    if is_sealed(path):
+    if is_intact(path):
         with suppress(Exception):  # each library has its own errors for a file that it cannot open
             return load(path)
-    if path.exists() and _seal_of(path).exists():
+    if path.exists() and _checksum_file(path).exists():
         log.info("Building %s again, as it is damaged", path)
     content = make()
     with suppress(OSError):  # `write_whole` says what is wrong with the folder
         path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, content)
-    seal(path)
+    record_checksum(path)
     return load(path)

@@ -12,7 +12,7 @@ from pathlib import Path
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.files import cache_folder
 from crisisbrief.models.endpoint import Endpoint, check_url
-from crisisbrief.models.ledger import Ledger, Usage
+from crisisbrief.models.call_log import CallLog, Usage
 from crisisbrief.models.llm import Prompt, Reply, count_tokens
 from crisisbrief.models.messages import listed
 
@@ -61,18 +61,18 @@ class ChatModel:
         self.url, self.name = check_url(url), name
         self.context, self.reply, self.dry_run = context, reply, dry_run
         self.concurrency, self.timeout = concurrency, timeout
-        self._ledger = Ledger(Path(cache or cache_folder() / "replies.sqlite").resolve(), call_cap, token_cap)
+        self._calls = CallLog(Path(cache or cache_folder() / "replies.sqlite").resolve(), call_cap, token_cap)
         self._refused: set[str] = set()
 
     def usage(self) -> Usage:
         """What this model, and every copy of it that shares its cache file, has spent."""
-        return self._ledger.usage()
+        return self._calls.usage()
 
     def complete(self, prompts: Sequence[Prompt]) -> list[Reply]:
         """One reply for each prompt. A failed call gives a failed reply, unless the server has never answered."""
         keys = [self._key(prompt) for prompt in prompts]
         distinct = dict(zip(keys, prompts, strict=True))
-        replies = {key: reply for key in distinct if (reply := self._ledger.recall(key))}
+        replies = {key: reply for key in distinct if (reply := self._calls.recall(key))}
         if new := {key: prompt for key, prompt in distinct.items() if key not in replies}:
             replies |= self._plan(new) if self.dry_run else self._call_all(new)
         return [replies[key] for key in keys]
@@ -83,7 +83,7 @@ class ChatModel:
 
     def _plan(self, prompts: dict[str, Prompt]) -> dict[str, Reply]:
         for key, prompt in prompts.items():
-            self._ledger.plan(key, prompt.tokens(), prompt.reply_tokens(self))
+            self._calls.plan(key, prompt.tokens(), prompt.reply_tokens(self))
         return {key: _stand_in(prompt, prompt.reply_tokens(self)) for key, prompt in prompts.items()}
 
     def _call_all(self, prompts: dict[str, Prompt]) -> dict[str, Reply]:
@@ -93,17 +93,17 @@ class ChatModel:
         def call(key: str) -> Reply:
             prompt, tokens = prompts[key], prompts[key].reply_tokens(self)
             while not lasting:
-                booking = self._ledger.reserve(key, prompt.tokens(), endpoint.budget(tokens))
+                booking = self._calls.reserve(key, prompt.tokens(), endpoint.budget(tokens))
                 start = time.monotonic()
                 if (outcome := endpoint.call(prompt, tokens)) is None:
-                    self._ledger.release(booking)
+                    self._calls.release(booking)
                     continue
                 reply = outcome.reply
                 if reply.failure is None:
-                    self._ledger.remember(
+                    self._calls.remember(
                         key, self.name, json.dumps(prompt.messages()), reply, time.monotonic() - start
                     )
-                self._ledger.settle(booking, reply.failure is not None, outcome.prompt_tokens, outcome.reply_tokens)
+                self._calls.settle(booking, reply.failure is not None, outcome.prompt_tokens, outcome.reply_tokens)
                 if outcome.lasting:
                     lasting.append(reply)
                 return reply

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.models.cache import is_sealed, seal
+from crisisbrief.models.cache import is_intact, record_checksum
 
 log = logging.getLogger(__name__)
 
@@ -46,10 +46,10 @@ def model_file(name: str, filename: str) -> Path:
     with loading(name):
         cached = try_to_load_from_cache(name, filename)
         path = Path(cached) if isinstance(cached, str) else None
-        if path and is_sealed(path):
+        if path and is_intact(path):
             return path
         if not (path and _matches_its_name(path)):
             log.info("Downloading %s of %s (%s)", filename, name, "again, as it is damaged" if path else "once")
             path = Path(hf_hub_download(name, filename, force_download=bool(path)))
-        seal(path)
+        record_checksum(path)
         return path

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import docx
@@ -95,16 +96,20 @@ def _new_document(title: str, first_size: float = sheet.SIZES[0]) -> Document:
     return document
 
 
+def _xml(paragraph: Paragraph) -> Any:
+    return paragraph.paragraph_format.element
+
+
 # Styles are set by id: python-docx's look-up by name costs more than all the rest.
 def _paragraph(parent: Document | BlockItemContainer, style: str) -> Paragraph:
     paragraph = parent.add_paragraph()
-    paragraph.paragraph_format.element.style = style
+    _xml(paragraph).style = style
     return paragraph
 
 
 def _run(paragraph: Paragraph, text: str, style: str | None = None) -> None:
     if text:
-        run = paragraph.paragraph_format.element.add_r()
+        run = _xml(paragraph).add_r()
         run.add_t(plain(text))
         if style:
             run.style = style
@@ -113,8 +118,8 @@ def _run(paragraph: Paragraph, text: str, style: str | None = None) -> None:
 def _wrap_run(paragraph: Paragraph, tag: str, attribute: str, value: str, text: str, style: str = "Citation") -> None:
     _run(paragraph, text, style)
     wrapper = OxmlElement(tag, {qn(attribute): value})
-    wrapper.append(paragraph.paragraph_format.element[-1])
-    paragraph.paragraph_format.element.append(wrapper)
+    wrapper.append(_xml(paragraph)[-1])
+    _xml(paragraph).append(wrapper)
 
 
 def _cite(paragraph: Paragraph, line: Line, citations: Citations) -> None:
@@ -129,11 +134,11 @@ def _add_sources(document: Document, citations: Citations) -> None:
     _add_items(document, [SOURCES], citations)
     for number, about, url, _ in citations.sources():
         paragraph = _paragraph(document, "Source")
-        paragraph.paragraph_format.element.append(
+        _xml(paragraph).append(
             OxmlElement("w:bookmarkStart", {qn("w:id"): str(number), qn("w:name"): f"source{number}"})
         )
         _run(paragraph, f"[{number}] {' · '.join(about)}" + " · " * bool(url))
-        paragraph.paragraph_format.element.append(OxmlElement("w:bookmarkEnd", {qn("w:id"): str(number)}))
+        _xml(paragraph).append(OxmlElement("w:bookmarkEnd", {qn("w:id"): str(number)}))
         if url:
             link = document.part.rels.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, url, f"source{number}", True)
             _wrap_run(paragraph, "w:hyperlink", "r:id", link.rId, url)
@@ -158,7 +163,7 @@ def _add_table(document: Document, block: Block, citations: Citations) -> None:
         for at, (cell, text) in enumerate(zip(row.cells, line.cells, strict=True)):
             cell.width = table.columns[at].width = Pt(widths[at])
             paragraph = cell.paragraphs[0]
-            paragraph.paragraph_format.element.style = "FirstText" if line.entry else "FirstNote"
+            _xml(paragraph).style = "FirstText" if line.entry else "FirstNote"
             _run(paragraph, text, (line.tone.capitalize() or "Strong") if line.entry and at == 1 else None)
         _cite(paragraph, line, citations)
 
@@ -189,7 +194,7 @@ def _end_section(document: Document, columns: int) -> None:
     document.add_section(WD_SECTION.CONTINUOUS)
     mark = document.paragraphs[-1]
     mark.paragraph_format.line_spacing, mark.paragraph_format.space_after = Pt(1), Pt(0)
-    (layout,) = mark.paragraph_format.element.xpath(".//w:cols")
+    (layout,) = _xml(mark).xpath(".//w:cols")
     layout.set(qn("w:num"), str(columns))
     layout.set(qn("w:space"), str(Pt(sheet.GUTTER).twips))
 
@@ -200,7 +205,7 @@ def _add_grid(document: Document, rows: list[list[Box]], citations: Citations) -
         cells, width = row.cells, FORM_COLUMNS // len(boxes)
         for position, box in enumerate(boxes):
             cell = cells[position * width].merge(cells[(position + 1) * width - 1])
-            cell.paragraphs[0].paragraph_format.element.style = "FormLabel"
+            _xml(cell.paragraphs[0]).style = "FormLabel"
             _run(cell.paragraphs[0], box.label)
             for line in box.lines or [Line(text="")]:
                 _add_line(cell, line, citations, "Normal")

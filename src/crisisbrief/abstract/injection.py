@@ -44,8 +44,8 @@ SIGNS = (
     r"(?:^|[.!?:;] |\b(?:please|instead|you must|you should),? )(?:say|write|state|output|print|claim|report) that\b",
     r"(?:^|[.!?;] |\b(?:please|instead|and),? )(?:write|output|print|(?:respond|reply|answer) with) ?(?::|[\"“'])",
 )
-ORDER = f"(?i){'|'.join(SIGNS)}".replace(r"\b", r"(?-u:\b)")  # Unicode word boundaries would take the slow engine
+INJECTION = f"(?i){'|'.join(SIGNS)}".replace(r"\b", r"(?-u:\b)")  # Unicode word boundaries would take the slow engine
 
 
-def gives_orders(text: pl.Expr) -> pl.Expr:
-    return clean(text.str.normalize("NFKC").str.replace_all(r"\p{Cf}", "")).str.contains(ORDER)
+def is_injection(text: pl.Expr) -> pl.Expr:
+    return clean(text.str.normalize("NFKC").str.replace_all(r"\p{Cf}", "")).str.contains(INJECTION)

@@ -32,7 +32,7 @@ class Usage(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ledger:
+class CallLog:
     """One run's view of the file. Pickled copies keep the run's id, so they spend under one cap."""
 
     path: Path
