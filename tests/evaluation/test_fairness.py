@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from scipy.stats import permutation_test
 from track_files import EVENT, FILES, ITEMS, TEXTS, TITLE, write_lines
-from training.reader import ranking
 
 from crisisbrief import Summary, compare, evaluate, report
 from crisisbrief.metrics.answers import chosen
 from crisisbrief.metrics.statistics import holm, randomisation_test
 from crisisbrief.pipelines.task import candidates
 from crisisbrief.select.value import Ranker, load_ranker, training_events
+from training.reader import ranking
 
 TRAINED, TRAINED_TITLE = "CrisisFACTS-008", "Hurricane Sally 2020"
 

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from itertools import chain
 
-from crisisbrief.cli import inputs, llm, scoring
 from crisisbrief.api.methods import SETS
+from crisisbrief.cli import inputs, llm, scoring
 from crisisbrief.records import HAZARDS
 
 

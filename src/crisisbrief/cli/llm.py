@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from crisisbrief.errors import CrisisbriefError
 
 if TYPE_CHECKING:
-    from crisisbrief.api.models import Usage
-    from crisisbrief.api.models import LanguageModel
+    from crisisbrief.api.models import LanguageModel, Usage
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from crisisbrief.errors import check_choice
     from crisisbrief.api.methods import methods
+    from crisisbrief.errors import check_choice
 
     table = {row["name"]: row for row in methods()}
     if options.name:

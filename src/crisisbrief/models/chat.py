@@ -11,8 +11,8 @@ from pathlib import Path
 
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.files import cache_folder
-from crisisbrief.models.endpoint import Endpoint, check_url
 from crisisbrief.models.call_log import CallLog, Usage
+from crisisbrief.models.endpoint import Endpoint, check_url
 from crisisbrief.models.llm import Prompt, Reply, count_tokens
 from crisisbrief.models.messages import listed
 
@@ -100,9 +100,7 @@ class ChatModel:
                     continue
                 reply = outcome.reply
                 if reply.failure is None:
-                    self._calls.remember(
-                        key, self.name, json.dumps(prompt.messages()), reply, time.monotonic() - start
-                    )
+                    self._calls.remember(key, self.name, json.dumps(prompt.messages()), reply, time.monotonic() - start)
                 self._calls.settle(booking, reply.failure is not None, outcome.prompt_tokens, outcome.reply_tokens)
                 if outcome.lasting:
                     lasting.append(reply)
