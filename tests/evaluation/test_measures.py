@@ -168,7 +168,7 @@ def test_matching_in_2023():
 
 
 class NamingTagger:
-    def tag(self, texts, embed):
+    def tag(self, texts):
         return [[group for group in ("elderly", "children", "medical") if group in text] for text in texts]
 
 
@@ -178,11 +178,11 @@ def test_grounded_coverage_needs_a_supporting_source():
             "text": ["the elderly wait", "children wait", "medical needs there", "the road is shut"],
             "sources": [["old", "copy"], ["young"], ["elsewhere"], ["road"]],
             "groups": [["elderly"], ["children"], ["medical"], []],
-            "foreign": [False, False, True, False],
+            "unrelated": [False, False, True, False],
         }
     )
     posts = pl.DataFrame({"id": ["old", "copy", "young", "elsewhere", "road"]}).with_columns(time=pl.lit(None, TIME))
-    evidence = Evidence(passages, posts, NamingTagger(), None)
+    evidence = Evidence(passages, posts, NamingTagger())
     facts = [
         fact("elderly people wait", "copy"),
         fact("children are fine", "road"),  # names a group that its source does not
@@ -199,9 +199,9 @@ def test_grounded_coverage_needs_a_supporting_source():
 
 
 def test_a_source_that_the_tagger_only_skimmed_still_supports_its_quotation():
-    passages = pl.DataFrame({"text": ["children wait"], "sources": [["a"]], "foreign": [False]})
+    passages = pl.DataFrame({"text": ["children wait"], "sources": [["a"]], "unrelated": [False]})
     passages = passages.with_columns(groups=pl.lit([], pl.List(pl.String)))
-    evidence = Evidence(passages, pl.DataFrame({"id": ["a"], "time": [None]}), NamingTagger(), None)
+    evidence = Evidence(passages, pl.DataFrame({"id": ["a"], "time": [None]}), NamingTagger())
     assert grounded_facts([fact("children wait", "a")], evidence, evidence.groups)["unsupported"] == 0
 
 
