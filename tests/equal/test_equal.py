@@ -78,7 +78,7 @@ def test_the_three_ablations(analysis, expand, graph):
 def test_no_arm_favours_groups_unless_asked(posts, graph):
     popular = "The bridge in Salem is closed, and so is the bridge from Portland to Oregon City."
     rare = "Somewhere far along the river a quiet lane to the home of some elderly people may now be closed."
-    stream = Stream(groups="table10").add(posts(popular, rare))
+    stream = Stream(groups="table10").add(posts(popular, rare, "Nice pancakes", "Good morning all", "Ducks again"))
     analysis = stream.analyse(title="Salem flood", queries=[Query("roads", "What is closed?", "closed bridge")])
     method = f"equal:{LIGHT},expand=false,graph={graph},communities=1,community_posts=1"
     first = [listed(run(analysis, method + option)[1][0].user)[0] for option in ("", ",groups_first=true")]
