@@ -1,5 +1,6 @@
 """A desk with a client, and web servers on loopback. No test can send a packet anywhere else."""
 
+import json
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -80,7 +81,10 @@ def client(open_desk):
 
 
 class Site(ThreadingHTTPServer):
-    """`pages` maps a path to a body, or to a function from query and headers to status, headers and body."""
+    """`pages` maps a path to a body, or to a function from query and headers to status, headers and body.
+
+    For a post, the path follows `POST `, and the function gets the JSON in place of the query.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -91,11 +95,15 @@ class Site(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         address = urlsplit(self.path)
+        self.answer(address.path, dict(parse_qsl(address.query)))
+
+    def do_POST(self):
+        self.answer(f"POST {self.path}", json.loads(self.rfile.read(int(self.headers["Content-Length"])) or "{}"))
+
+    def answer(self, path, sent):
         self.server.requests.append((self.path, self.headers))
-        page = self.server.pages.get(address.path, lambda *_: (404, {}, ""))
-        status, headers, body = (
-            page(dict(parse_qsl(address.query)), self.headers) if callable(page) else (200, {}, page)
-        )
+        page = self.server.pages.get(path, lambda *_: (404, {}, ""))
+        status, headers, body = page(sent, self.headers) if callable(page) else (200, {}, page)
         self.send_response(status)
         for name, value in headers.items():
             self.send_header(name, value)

@@ -4,6 +4,7 @@ import time
 from datetime import timedelta
 
 import pytest
+from desk.following import atom, cap, entry, follow, poll, save, texts
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,40 +12,6 @@ from crisisbrief.desk import records
 from crisisbrief.desk.sources import paging, poller
 
 ORDER = "Evacuation order for Alder Flat because of the Heron Fire"
-
-
-def follow(client, kind, address, **more):
-    client.ok("POST", "/sources", json={"kind": kind, "address": str(address), **more})
-
-
-def poll(client):
-    """Poll the first source, and say how it is doing."""
-    client.desk.poll(client.desk.store.source(1, 1))
-    return client.ok("GET", "/sources")[0]
-
-
-def texts(client):
-    store = client.desk.store
-    return sorted(text for id, text in store.posts(1)[0].select("id", "text").rows() if id not in store.withdrawn(1))
-
-
-def atom(*entries, older=None):
-    link = f'<link rel="next" href="{older}"/>' if older else ""
-    return f'<feed xmlns="http://www.w3.org/2005/Atom"><title>County</title>{link}{"".join(entries)}</feed>'
-
-
-def entry(id, alert=None):
-    link = f'<link type="application/cap+xml" href="{alert}"/>' if alert else ""
-    return f"<entry><id>{id}</id><title>Notice {id}</title><updated>2031-05-04T10:00:00Z</updated>{link}</entry>"
-
-
-def cap(id, headline, *, status="Actual", kind="Alert", replaces=None):
-    references = f"<references>county,{replaces},2031-05-04T10:00:00+00:00</references>" if replaces else ""
-    return (
-        f'<alert xmlns="urn:oasis:names:tc:emergency:cap:1.2"><identifier>{id}</identifier><sender>county</sender>'
-        f"<sent>2031-05-04T10:00:00+00:00</sent><status>{status}</status><msgType>{kind}</msgType>{references}"
-        f"<info><headline>{headline}</headline></info></alert>"
-    )
 
 
 @given(st.lists(st.tuples(st.integers(0, 40), st.integers(0, 6)), max_size=8), st.integers(1, 5))
@@ -154,7 +121,51 @@ def test_an_entry_with_a_cap_status_stands_in_until_its_alert_comes(client, site
     assert texts(client) == [f"{ORDER}."]
 
 
-@pytest.mark.parametrize("body", ["<html><body>Please sign in</body></html>", "Service is down", "", "<rss><chann"])
+@pytest.mark.parametrize("at_once", [False, True])
+@pytest.mark.parametrize("references", ["b", "a b"])
+def test_alert_update_and_cancel_end_the_same_however_they_arrive(client, open_desk, sites, at_once, references):
+    site, wider = sites(), f"{ORDER} now includes Birch Hollow"
+    alerts = {
+        "a": cap("a", ORDER),
+        "namesake": cap("a", "Boil water in Pine Ridge", sender="waterworks"),
+        "private": cap("p", "Staff meet at the depot", scope="Restricted"),
+        "b": cap("b", wider, kind="Update", replaces="a", hour=11),
+        "meddler": cap("m", wider, kind="Cancel", replaces="b", sender="waterworks", hour=12),
+        "c": cap("c", wider, kind="Cancel", replaces=references, hour=13),
+    }
+    site.pages = {f"/{name}": alert for name, alert in alerts.items()}
+    follow(client, "feed", f"{site.url}/feed")
+    orders = []
+    for count in [len(alerts)] if at_once else range(1, len(alerts) + 1):
+        site.pages["/feed"] = atom(*(entry(name, f"/{name}") for name in reversed(list(alerts)[:count])))
+        assert poll(client)["problem"] is None
+        orders += [text for text in texts(client) if "Evacuation" in text]
+    cancelled = f"Cancelled: {wider} is no longer in effect."
+    assert orders == ([] if at_once else [f"{ORDER}."] * 3 + [f"{wider}."] * 2) + [cancelled]
+    assert texts(open_desk()) == ["Boil water in Pine Ridge.", cancelled]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<html><body><p>Please sign in to see the alerts for your county, or try again later.</p></body></html>",
+        "Service is down",
+        "",
+        "<rss><chann",
+        "<rss><error>Quota exceeded</error></rss>",
+        '<feed xmlns="http://www.w3.org/2005/Atom"><error>Quota exceeded</error></feed>',
+        "<response><item><title>The database is down</title></item></response>",
+        "{}",
+        '{"message": "Service unavailable"}',
+        '{"id": "7f3a", "timestamp": "2031-05-04T10:00:00Z", "message": "Internal server error"}',
+        '{"error": {"code": 498, "message": "Invalid token", "details": []}}',
+        '{"errors": [{"id": "e1", "title": "Too many requests"}]}',
+        '{"success": false, "items": []}',
+        '{"data": {"message": "Down for maintenance"}}',
+        '[{"message": "Invalid key"}]',
+        '["Invalid key"]',
+    ],
+)
 def test_what_is_not_a_feed_is_a_problem_and_never_a_post(client, sites, body):
     site = sites()
     site.pages["/"] = body
@@ -162,68 +173,33 @@ def test_what_is_not_a_feed_is_a_problem_and_never_a_post(client, sites, body):
     assert (poll(client)["stalled"], texts(client)) == (True, [])
 
 
-def toot(n):
-    return {
-        "id": str(n),
-        "uri": f"tag:{n}",
-        "content": f"<p>Toot {n}</p>",
-        "account": {"acct": "ann"},
-        "created_at": "2031-05-04T10:00:00Z",
-    }
-
-
-def test_mastodon_goes_on_after_a_rate_limit_and_a_restart(client, open_desk, sites):
-    site, newest, limited = sites(), 2, set()
-
-    def timeline(query, _):
-        if query.get("max_id") in limited:
-            return 429, {"Retry-After": "900"}, ""
-        ids = range(int(query.get("max_id", newest + 1)) - 1, 0, -1)[:3]
-        link = {"Link": f'<{site.url}/api/v1/timelines/tag/HeronFire?max_id={ids[-1]}>; rel="next"'} if ids else {}
-        return 200, link, json.dumps([*map(toot, ids)])
-
-    site.pages["/api/v1/timelines/tag/HeronFire"] = timeline
-    follow(client, "mastodon", site.url, query="#HeronFire")
-    assert poll(client)["posts"] == 2
-    newest, limited = 12, {"7"}
-    health = poll(client)
-    assert (health["posts"], health["stalled"]) == (8, True)
-    assert client.ok("POST", "/sources/1/poll")["due"] == health["due"]
-    assert client.desk.store.source(1, 1).due > records.now() + timedelta(minutes=10)
-    newest, limited, client = 20, set(), open_desk()
-    assert poll(client)["stalled"] is False
-    assert texts(client) == sorted(f"Toot {n}" for n in range(1, 21))
-
-
-def test_a_mastodon_word_search_needs_a_token_and_never_shows_it(client, sites):
+@pytest.mark.parametrize(
+    ("body", "posts"),
+    [
+        ("[]", 0),
+        ('{"type": "FeatureCollection", "features": [], "error": null}', 0),
+        ("<rss><channel><title>County</title></channel></rss>", 0),
+        ('{"items": [{"id": "a", "message": "Error on the map: Mill Road is closed"}]}', 1),
+        ('{"id": "a", "text": "Mill Road is closed"}\n{"id": "b", "text": "Boil all water"}\n', 2),
+    ],
+)
+def test_a_quiet_feed_and_one_in_json_work(client, sites, body, posts):
     site = sites()
-    site.pages["/api/v2/search"] = lambda query, _: (
-        200,
-        {},
-        json.dumps({"accounts": [], "statuses": [] if "max_id" in query else [toot(1)]}),
-    )
-    wanted = {"kind": "mastodon", "address": site.url, "query": "heron & fire"}
-    assert "access token" in client.post("/api/incidents/1/sources", json=wanted).json()["detail"]
-    client.ok("POST", "/sources", json=wanted | {"token": "s3cret"})
-    assert poll(client)["posts"] == 1
-    assert "q=heron+%26+fire" in site.requests[0][0].replace("%20", "+")
-    assert site.requests[0][1]["Authorization"] == "Bearer s3cret"
-    assert "s3cret" not in client.get("/incidents/1/sources").text + client.get("/api/incidents/1/sources").text
+    site.pages["/"] = body
+    follow(client, "feed", site.url)
+    assert (poll(client)["problem"], len(texts(client))) == (None, posts)
 
 
-def test_bluesky_follows_its_cursor_and_stops_when_the_allowance_is_spent(client, sites):
-    site, left = sites(), ["1", "0", "5", "5"]
-
-    def search(query, _):
-        n = int(query.get("cursor", 0))
-        post = {"uri": f"at://did:plc:a/app.bsky.feed.post/{n}", "record": {"text": f"Skeet {n}"}}
-        limits = {"RateLimit-Remaining": left.pop(0), "RateLimit-Reset": "600"}
-        return 200, limits, json.dumps({"posts": [post]} | ({"cursor": str(n + 1)} if n < 2 else {}))
-
-    site.pages["/xrpc/app.bsky.feed.searchPosts"] = search
-    follow(client, "bluesky", site.url, query="Heron Fire")
-    assert (poll(client)["posts"], len(site.requests)) == (2, 2)
-    assert (poll(client)["posts"], len(site.requests)) == (3, 4)
+def test_files_without_posts_do_not_stall_a_folder_and_are_counted(client, tmp_path):
+    others = {"fire.jpg": b"\xff\xd8\xff\xe0", "call.mp3": b"ID3", "Thumbs.dat": bytes(range(32)) * 40}
+    for name, content in (others | {"calls.txt": f"{ORDER}\n"}).items():
+        save(tmp_path / "in" / name, content)
+    follow(client, "folder", tmp_path / "in")
+    assert (poll(client)["stalled"], texts(client)) == (False, [ORDER])
+    client.settle()
+    save(tmp_path / "in/report.html", client.get("/api/incidents/1/report?format=html").content)
+    assert (poll(client)["stalled"], texts(client)) == (False, [ORDER])
+    assert client.desk.store.remarks(1)[0] == {"pictures, recordings or other files without posts": 3}
 
 
 def test_a_folder_gives_new_and_grown_files_but_no_half_line(client, tmp_path):

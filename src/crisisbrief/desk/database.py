@@ -24,7 +24,7 @@ SETTINGS = """
     PRAGMA temp_store = MEMORY;
     PRAGMA journal_size_limit = 16000000;
 """
-JSON_COLUMNS = {"columns", "trusted", "bookmark", "skipped", "notices", "seen"}
+JSON_COLUMNS = {"columns", "trusted", "bookmark", "skipped", "notices", "seen", "session", "former"}
 
 
 def _stored(value: Any) -> Any:

@@ -1,20 +1,46 @@
 """From files and pages of feeds to durable posts. Each call is one transaction, and returns once it is on disk."""
 
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from hashlib import sha256
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 import polars as pl
 
 from crisisbrief.corpus import time_zone
-from crisisbrief.desk.errors import ConflictError
+from crisisbrief.desk import edits
+from crisisbrief.desk.controls import on_screen
+from crisisbrief.desk.errors import ConflictError, MissingError
+from crisisbrief.desk.holdings import NOTHING, Bringer, Holdings
 from crisisbrief.desk.records import Columns, File, Source, now
 from crisisbrief.desk.store import Store
+from crisisbrief.errors import CrisisbriefError
 from crisisbrief.read import Preview, Reading, Upload, preview, read, unseen
 from crisisbrief.read.alerts import unqualified
-from crisisbrief.read.ids import ID, SUFFIX
+from crisisbrief.read.ids import GIVEN, ID, moment
+from crisisbrief.read.layouts import key, names_for
 from crisisbrief.tables import POSTS
 
-GIVEN_ID = ID.str.replace(SUFFIX, "")  # as the post came, before a namesake made the reader rename it
-NOTHING = POSTS.to_frame().select("id", "text", "time", "source_type")
+CONTENT = [GIVEN.alias("given"), *POSTS.names()[1:]]  # all of a post, whatever it was renamed to
+
+
+class Kept(NamedTuple):
+    added: int
+    replaced: int
+
+
+def _lacking(posts: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """The posts of which the others have no exact copy."""
+    content = others.select(CONTENT)
+    return posts.with_columns(given=GIVEN).join(content, on=content.columns, how="anti", nulls_equal=True)
+
+
+def _twins(known: pl.DataFrame, posts: pl.DataFrame) -> pl.DataFrame:
+    """Pairs of a stored post's `id` and the `row` of the `posts` that brings it again."""
+    rows = posts.select("row", "text", moment(), given=GIVEN)
+    namesakes = known.join(rows, on="given", how="semi").with_columns(moment())
+    return namesakes.join(rows, on=["given", "text", "moment"], nulls_equal=True).select("id", "row")
 
 
 class Intake:
@@ -22,33 +48,74 @@ class Intake:
 
     def __init__(self, store: Store, incident: int) -> None:
         self.store, self.incident = store, incident
-        self._known, self._last_batch = NOTHING, 0
+        self._holdings = Holdings(store, incident)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return time_zone(self.store.incident(self.incident).timezone)
 
     def read(self, upload: Upload, how: Columns, *, allow_empty: bool = False) -> Reading:
-        zone = time_zone(self.store.incident(self.incident).timezone)
-        return read(upload, zone=zone, columns=how.columns, day_first=how.day_first, allow_empty=allow_empty)
+        try:
+            reading = read(
+                upload, zone=self.zone, columns=how.columns, day_first=how.day_first, allow_empty=allow_empty
+            )
+        except CrisisbriefError as error:
+            error.args = (on_screen(str(error)),)
+            raise
+        return reading._replace(notices=tuple(map(on_screen, reading.notices)))
 
-    def preview(self, file: File) -> list[Preview]:
-        zone = time_zone(self.store.incident(self.incident).timezone)
-        found = preview(self.store.upload(file), zone=zone, columns=file.columns, day_first=file.day_first)
-        return found or [Preview(file.name, problem=f"{file.name} is empty.")]
+    def preview(self, upload: Upload, how: Columns) -> list[Preview]:
+        found = preview(upload, zone=self.zone, columns=how.columns, day_first=how.day_first)
+        return [
+            each._replace(problem=each.problem and on_screen(each.problem), notices=(*map(on_screen, each.notices),))
+            for each in found or [Preview(upload.name, problem=f"{upload.name} is empty.")]
+        ]
+
+    def fitted(self, upload: Upload, how: Columns) -> tuple[Columns, list[str]]:
+        """A source's files may differ. Its choices that fit this one, and the columns that its tables lack."""
+        named = {field: names_for(how.columns, field) for field in how.columns.keys() - {"header"}}
+        present = {key(column) for table in self.preview(upload, how) for column in table.columns} if named else set()
+        lacked = {name for names in named.values() for name in names if name and present and key(name) not in present}
+        left = {field: [name for name in names_for(how.columns, field) if name not in lacked] for field in how.columns}
+        columns: dict[str, str | list[str]] = {field: names for field, names in left.items() if names}
+        return Columns(columns=columns, day_first=how.day_first), sorted(lacked)
 
     def add(self, upload: Upload) -> int:
         """Add posts whose columns need no checking, and count the new ones."""
-        return self._keep(self.read(upload, Columns()), sha256(upload.data).hexdigest())
+        return self._keep(self.read(upload, Columns()), Bringer(), sha256(upload.data).hexdigest()).added
 
     def add_file(self, file: File) -> int:
-        """Add a waiting file's posts, and let go of the file."""
+        """Add a waiting file's posts. They replace what another copy of it gave, if that was read otherwise."""
         if file.added is not None:
             return file.added
         upload = self.store.upload(file)
-        reading, origin = self.read(upload, file), sha256(upload.data).hexdigest()
+        reading, file = self.read(upload, file), replace(file, digest=sha256(upload.data).hexdigest())
         with self.store.transaction():
             if (added := self.store.file(self.incident, file.id).added) is None:  # the button may be pressed twice
-                added = self._keep(reading, origin, file.id)
-                self.store.update("files", file.id, added=added, digest=origin)
-                self.store.write("DELETE FROM uploads WHERE file = ?", file.id)
+                added, replaced = self._keep_file(reading, file)
+                self.store.update("files", file.id, added=added, replaced=replaced, digest=file.digest)
         return added
+
+    def read_again(self, file: File, how: Columns) -> None:
+        """Replace an added file's posts with those that other columns give."""
+        reading = self.read(self.store.upload(file), how)
+        with self.store.transaction():
+            file = self.store.file(self.incident, file.id)
+            added, replaced = self._keep_file(reading, file)
+            self.store.update("files", file.id, added=max(0, (file.added or 0) + added - replaced), **asdict(how))
+
+    def _keep_file(self, reading: Reading, file: File) -> Kept:
+        others = [each for each in self.store.files(self.incident) if each.added is not None]
+        if copies := [each.id for each in others if each.digest == file.digest]:
+            own = self._holdings.posts().filter(pl.col("file").is_in(copies))
+            outdated = _lacking(own, reading.posts)
+            return self._keep(reading, Bringer(file.id), file.digest or "", earlier=own, outdated=outdated, anew=True)
+        versions = [NOTHING]
+        for other in others:  # an earlier version has the same name, or most of its posts are here again
+            held = self._holdings.held(Bringer(other.id))
+            if other.name == file.name or 2 * len(held.join(reading.posts, on="text", how="semi")) >= len(held):
+                versions.append(held)
+        return self._keep(reading, Bringer(file.id), file.digest or "", earlier=pl.concat(versions).unique("id"))
 
     def remove_file(self, id: int) -> None:
         with self.store.erasing():
@@ -58,47 +125,111 @@ class Intake:
                     if file.added is None
                     else f"{file.name} was added by an older desk. Its posts go only with the incident."
                 )
-            self.store.remove_file(self.incident, file)
-            self._known, self._last_batch = NOTHING, 0
+            if not any(other.digest == file.digest and other.id != id for other in self.store.files(self.incident)):
+                self.store.write("DELETE FROM remarks WHERE incident = ? AND origin = ?", self.incident, file.digest)
+            self._holdings.remove("file", id)
 
-    def add_page(self, source: Source, origin: str, reading: Reading | None, bookmark: object) -> int:
-        """A bookmark is never stored ahead of the posts before it, so a kill skips none."""
+    def remove_source(self, id: int) -> None:
+        with self.store.erasing():
+            self.store.source(self.incident, id)
+            self.store.write("DELETE FROM remarks WHERE incident = ? AND source = ?", self.incident, id)
+            self._holdings.remove("source", id)
+
+    def unchanged(self, source: Source) -> Source:
+        """The source as it is now, provided that what a poll began with still holds."""
+        if (current := self.store.source(self.incident, source.id)).changes != source.changes or current.stopped:
+            raise MissingError(f"Source {source.id} has been changed or stopped.")
+        return current
+
+    def add_page(
+        self, source: Source, origin: str, reading: Reading | None, bookmark: object, misread: Sequence[Reading] = ()
+    ) -> None:
+        """`misread` is the same page by the source's former columns.
+
+        A bookmark is never stored ahead of the posts before it, so a kill skips none.
+        """
         with self.store.transaction():
-            before = self.store.source(self.incident, source.id).posts
-            added = 0 if reading is None else self._keep(reading, origin)
-            if added:
-                self.store.update("sources", source.id, posts=before + added, news=now())
+            before = self.unchanged(source).posts
+            if reading is not None:
+                by = Bringer(source=source.id, origin=origin if source.kind == "folder" else "")
+                held = NOTHING if reading.posts.is_empty() else self._holdings.held(by)
+                wrong = pl.concat([POSTS.to_frame(), *(each.posts for each in misread)])
+                outdated = held.join(_lacking(held, wrong), on="id", how="anti") if misread else NOTHING
+                added, replaced = self._keep(
+                    reading, by, origin, earlier=held, outdated=_lacking(outdated, reading.posts), anew=bool(by.origin)
+                )
+                if added or replaced:
+                    self.store.update("sources", source.id, posts=max(0, before + added - replaced), news=now())
             if bookmark is not None:
                 self.store.update("sources", source.id, bookmark=bookmark)
-        return added
 
-    def _keep(self, reading: Reading, origin: str, file: int | None = None) -> int:
-        """What was skipped is noted by `origin`, so that reading the same thing again does not count it twice."""
-        store, incident = self.store, self.incident
+    def _keep(
+        self,
+        reading: Reading,
+        by: Bringer,
+        origin: str,
+        *,
+        earlier: pl.DataFrame = NOTHING,
+        outdated: pl.DataFrame = NOTHING,
+        anew: bool = False,
+    ) -> Kept:
+        """Store what is new. It replaces the `outdated` posts, and those of an `earlier` version that it edits.
+
+        What was skipped is noted by `origin`, and only with new posts or if it is read `anew`, so it is counted once.
+        """
+        store, incident, holdings = self.store, self.incident, self._holdings
         with store.transaction():
             store.incident(incident)
-            stored, self._last_batch = store.posts(incident, self._last_batch)
-            self._known = pl.concat([self._known, stored[NOTHING.columns]], rechunk=self._known.n_chunks() > 100)
-            gone = store.withdrawn(incident)
-            ended = set(reading.withdrawn) - gone
-            new = unseen(reading.posts.filter(~GIVEN_ID.is_in(list(gone))), self._known)
-            store.add_posts(incident, new, file)
-            if len(new) < len(reading.posts):
-                again = self._known.join(reading.posts, on=[GIVEN_ID, "text"], how="semi")
-                store.add_repeats(incident, again["id"].to_list(), file)
+            known, replaced = holdings.posts(), store.replaced(incident)
+            gone = store.withdrawn(incident) - replaced.keys()
+            posts = reading.posts.filter(~GIVEN.is_in(list(gone))).with_row_index("row")
+            twins, standing = _twins(known, posts), ~ID.is_in(list(replaced))
+            pairs = self._edits(earlier.filter(standing), posts, twins, by)
+            outdated = outdated.filter(standing).select("id", row=pl.lit(None, pl.UInt32))
+            pairs = pl.concat([pairs, outdated]).filter(standing, ID.is_first_distinct(), not posts.is_empty())
+            # A post that is changed back, or only in its time, is stored again: its twin is no longer in the report.
+            lasting = twins.filter(standing).join(pairs, on="id", how="anti")
+            back = twins.filter(ID.replace(replaced).is_in(earlier["id"].implode()) | ID.is_in(pairs["id"].implode()))
+            wanted = pl.concat([pairs, back]).join(lasting, on="row", how="anti")
+            again = posts.join(twins.join(wanted, on="row", how="semi"), on="row", how="semi", maintain_order="left")
+            fresh_ids = [f"~{holdings.last_batch:08x}{row:08x}" for row in again["row"]]
+            again = again.with_columns(id=GIVEN + pl.Series(fresh_ids, dtype=pl.String))
+            new = pl.concat([unseen(posts, known), again])
+            holdings.add(new, by)
+            holdings.repeat(twins.join(known.filter(by.brought()), on="id", how="anti")["id"], by)
+            if len(pairs):
+                successors = pl.concat([new.select("id", "row"), lasting]).unique(
+                    "row", keep="first", maintain_order=True
+                )
+                linked = pairs.join(successors, on="row", how="left")
+                first = pl.concat([successors, twins])["id"][0]  # stands for them all where no row is known
+                holdings.replace(linked.select("id", pl.col("id_right").fill_null(first)))
             if reading.withdrawn:
-                renamed = self._known.filter(GIVEN_ID.is_in(reading.withdrawn) | unqualified(reading.withdrawn))["id"]
-                store.withdraw(incident, {*reading.withdrawn, *renamed}, file)
-            noted = self._note(reading, origin) if len(new) or reading.posts.is_empty() else False
-            if len(new) or ended or noted:
-                store.changed(incident, posts=len(new))
-        return len(new)
+                renamed = known.filter(GIVEN.is_in(reading.withdrawn) | unqualified(reading.withdrawn))["id"]
+                holdings.withdraw({*reading.withdrawn, *renamed}, by)
+            noted = (len(new) or anew or reading.posts.is_empty()) and self._note(reading, origin, by)
+            if len(new) or len(pairs) or set(reading.withdrawn) - gone or noted:
+                store.changed(incident, posts=len(new) - len(pairs))
+        return Kept(len(new), len(pairs))
 
-    def _note(self, reading: Reading, origin: str) -> bool:
+    def _edits(self, earlier: pl.DataFrame, posts: pl.DataFrame, twins: pl.DataFrame, by: Bringer) -> pl.DataFrame:
+        """Pairs of a stored post's `id` and the `row` that replaces it."""
+        feed = bool(by.source and not by.origin)
+        found = [edits.edits(earlier, posts, twins, followed=bool(by.source), feed=feed)]
+        if len(earlier) and not feed:  # a feed may stamp all its items anew at each visit
+            found.append(edits.retimed(earlier, posts))
+        if by.file and len(known := self._holdings.posts()):
+            right = twins.join(known, on="id").join(posts, on=["row", "time"], how="semi")
+            found.append(edits.swapped(known.join(right, on="id", how="anti"), posts, self.zone))
+        return pl.concat(found)
+
+    def _note(self, reading: Reading, origin: str, by: Bringer) -> bool:
         """Whether that changes what is noted."""
         if not (reading.tally.skipped or reading.notices):
             forgotten = self.store.write("DELETE FROM remarks WHERE incident = ? AND origin = ?", self.incident, origin)
             return forgotten.rowcount > 0
-        sql = """INSERT INTO remarks VALUES (?1, ?2, ?3, ?4) ON CONFLICT (incident, origin)
-                 DO UPDATE SET skipped = ?3, notices = ?4 WHERE skipped != ?3 OR notices != ?4"""
-        return self.store.write(sql, self.incident, origin, reading.tally.skipped, reading.notices).rowcount > 0
+        sql = """INSERT INTO remarks VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (incident, origin) DO UPDATE
+                 SET skipped = ?3, notices = ?4, source = ?5 WHERE (skipped, notices, source) != (?3, ?4, ?5)"""
+        return (
+            self.store.write(sql, self.incident, origin, reading.tally.skipped, reading.notices, by.source).rowcount > 0
+        )

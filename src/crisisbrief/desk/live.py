@@ -104,11 +104,12 @@ class Live:
     def _catch_up(self) -> None:
         """Give the stream the posts that it lacks. The store is the only channel, so a restart is no special case."""
         posts, last = self.store.posts(self.incident, self._last_batch)
+        self._stream.withdraw(gone := self.store.withdrawn(self.incident))  # first, or an edit may pass for a repeat
+        posts = posts.filter(~pl.col("id").is_in(list(gone)))
         for done in range(0, len(posts), STEP):
             self._begin(f"Reading posts: {done:,} of {len(posts):,}", 0.3 * done / len(posts))
             self._stream.add(Reading(posts.slice(done, STEP), Tally()))
         self._last_batch = last
-        self._stream.withdraw(self.store.withdrawn(self.incident))
 
     def _refresh(self, incident: Incident) -> None:
         self._catch_up()

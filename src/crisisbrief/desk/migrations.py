@@ -80,6 +80,29 @@ MIGRATIONS = {
         ALTER TABLE decisions ADD COLUMN seen JSON NOT NULL DEFAULT 'null';
         ALTER TABLE decisions ADD COLUMN said TEXT NOT NULL DEFAULT '';
     """,
+    "edits, logins, and sources that can be removed": f"""
+        ALTER TABLE files ADD COLUMN replaced INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE sources ADD COLUMN handle TEXT NOT NULL DEFAULT '';
+        ALTER TABLE sources ADD COLUMN password TEXT NOT NULL DEFAULT '';
+        ALTER TABLE sources ADD COLUMN session JSON NOT NULL DEFAULT '[]';
+        ALTER TABLE sources ADD COLUMN former JSON NOT NULL DEFAULT '[]';
+        ALTER TABLE sources ADD COLUMN changes INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE sources ADD COLUMN stopped INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE sources ADD COLUMN untraced INTEGER NOT NULL DEFAULT 0;
+        -- Folders are read again, to learn which file holds which post.
+        UPDATE sources SET untraced = posts, bookmark = CASE kind WHEN 'folder' THEN '{{}}' ELSE bookmark END;
+        ALTER TABLE batches ADD COLUMN source INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE batches ADD COLUMN origin TEXT NOT NULL DEFAULT '';
+        ALTER TABLE withdrawn ADD COLUMN source INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE remarks ADD COLUMN source INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE repeats RENAME TO repeats_by_file;
+        CREATE TABLE repeats (
+            {OWNER}, file INTEGER NOT NULL, source INTEGER NOT NULL, origin TEXT NOT NULL, post TEXT NOT NULL,
+            PRIMARY KEY (incident, file, source, origin, post)) WITHOUT ROWID;
+        INSERT INTO repeats SELECT incident, file, 0, '', post FROM repeats_by_file;
+        DROP TABLE repeats_by_file;
+        CREATE TABLE replaced ({OWNER}, post TEXT NOT NULL, successor TEXT NOT NULL, PRIMARY KEY (incident, post));
+    """,
 }
 
 

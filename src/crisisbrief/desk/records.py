@@ -36,13 +36,13 @@ class Incident(Settings):
 class Columns:
     """How to read a table, where the reader's own understanding is wrong."""
 
-    columns: dict[str, str] = field(default_factory=dict)  # by field; an empty name leaves the field out
+    columns: dict[str, str | list[str]] = field(default_factory=dict)  # by field; an empty name leaves it out
     day_first: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class File(Columns):
-    """An uploaded file. Its bytes are kept only until its posts are added."""
+    """An uploaded file. Its bytes are kept, so that it can be read again with other columns."""
 
     id: int
     name: str
@@ -50,6 +50,8 @@ class File(Columns):
     time: datetime
     added: int | None = None  # new posts; None while it waits for its columns to be checked
     digest: str | None = None  # of its bytes; only a file that has one can have its posts removed
+    replaced: int = 0  # earlier posts that its own took the place of
+    kept: bool = True  # whether its bytes are there; an older desk let go of them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +60,8 @@ class Subscription(Columns):
     address: str = ""  # a folder, a feed's URL, or the server to search
     query: str = ""
     token: str = field(default="", repr=False)  # for the server; never shown again
+    handle: str = ""  # of a Bluesky account
+    password: str = field(default="", repr=False)  # its app password; never shown again
     every: int = 60  # seconds
 
 
@@ -74,6 +78,11 @@ class Source(Subscription):
     due: datetime | None = None
     held: datetime | None = None  # the server asked for no request before this
     problem: str | None = None
+    session: list[str] = field(default_factory=list, repr=False)  # its login's tokens
+    former: list[Columns] = field(default_factory=list)  # how it was read, until all of it has been read again
+    changes: int = 0  # of its columns or login
+    stopped: bool = False
+    untraced: int = 0  # posts that it brought to an older desk, which cannot be removed with it
 
     @property
     def name(self) -> str:

@@ -2,6 +2,7 @@
 
 import gc
 import threading
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -29,7 +30,7 @@ from crisisbrief.desk.records import (
 )
 from crisisbrief.desk.review.lines import Line
 from crisisbrief.desk.review.verdicts import checked_verdict, conflict
-from crisisbrief.desk.sources import poller
+from crisisbrief.desk.sources import poller, subscriptions
 from crisisbrief.desk.store import Store
 from crisisbrief.errors import CrisisbriefError, check_choice
 from crisisbrief.read import EXAMPLE, EXAMPLE_ZONE, Preview, Upload
@@ -143,12 +144,17 @@ class Desk:
         return [self.store.file(id, file) for file in self.store.add_files(id, uploads)]
 
     def set_columns(self, id: int, file: int, how: Columns) -> File:
+        """An added file is read again, and its posts are replaced."""
         check_columns(how.columns)
-        self.store.update("files", self.store.file(id, file).id, **asdict(how))
+        if (found := self.store.file(id, file)).added is None:
+            self.store.update("files", file, **asdict(how))
+        else:
+            self._room(id).intake.read_again(found, how)
+            self._room(id).live.wake()
         return self.store.file(id, file)
 
     def preview(self, id: int, file: File) -> list[Preview]:
-        return self._room(id).intake.preview(file)
+        return self._room(id).intake.preview(self.store.upload(file), file)
 
     def add_file(self, id: int, file: int) -> int:
         room = self._room(id)
@@ -162,14 +168,17 @@ class Desk:
         self.store.erase("DELETE FROM files WHERE id = ? AND added IS NULL", file)
 
     def remove_file(self, id: int, file: int) -> None:
-        """Take an added file's posts out again. The report starts afresh, so that no draft still holds them."""
+        self._take_out(id, lambda intake: intake.remove_file(file))
+
+    def _take_out(self, id: int, remove: Callable[[Intake], None]) -> None:
+        """Remove posts. The report starts afresh, so that no draft still holds them."""
         room = self._room(id)
         with room.deciding:
-            self.store.file(id, file)
+            version = self.store.incident(id).version
             try:
-                room.intake.remove_file(file)
+                remove(room.intake)
             finally:  # the posts may be gone although the log could not be emptied
-                if file not in {each.id for each in self.store.files(id)}:
+                if self.store.incident(id).version != version:
                     room.live.stop()
                     room.live, room.drafts, room.offered = Live(self.store, id, self.tailoring), {}, {}
 
@@ -182,18 +191,21 @@ class Desk:
     # Sources
 
     def subscribe(self, id: int, wanted: Subscription) -> Source:
-        subscription, trusted = poller.checked(wanted)
-        with self.store.transaction():
-            self.store.incident(id)
-            named = subscription.kind, subscription.address, subscription.query
-            if any((each.kind, each.address, each.query) == named for each in self.store.sources(id)):
-                raise ConflictError("The incident already has that source.")
-            source = self.store.insert("sources", incident=id, created=now(), trusted=trusted, **asdict(subscription))
-        return self.store.source(id, source)
+        return self.store.source(id, subscriptions.follow(self.store, id, wanted))
 
     def unsubscribe(self, id: int, source: int) -> None:
-        """Stop polling. The posts that it brought stay."""
-        self.store.erase("DELETE FROM sources WHERE id = ?", self.store.source(id, source).id)
+        subscriptions.stop(self.store, id, source)
+
+    def remove_source(self, id: int, source: int) -> None:
+        self._take_out(id, lambda intake: intake.remove_source(source))
+
+    def set_source_columns(self, id: int, source: int, how: Columns) -> Source:
+        subscriptions.set_columns(self.store, id, source, how)
+        return self.store.source(id, source)
+
+    def preview_source(self, source: Source, how: Columns) -> list[tuple[str, list[Preview]]]:
+        check_columns(how.columns)
+        return poller.preview(self._room(source.incident).intake, source, how)
 
     def poll_soon(self, id: int, source: int) -> Source:
         """At once, unless its server has asked for a pause."""

@@ -1,7 +1,7 @@
 """The desk's queries."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import TypeVar
 
@@ -27,7 +27,7 @@ def _one(found: Sequence[T], what: str) -> T:
     return found[0]
 
 
-def _posts_in(batches: Sequence[Mapping[str, bytes]]) -> pl.DataFrame:
+def posts_in(batches: Sequence[Mapping[str, bytes]]) -> pl.DataFrame:
     if not batches:
         return POSTS.to_frame()
     return pl.read_ndjson(b"".join(batch["posts"] for batch in batches), schema=STORED).cast({"time": TIME})
@@ -44,44 +44,27 @@ class Store(Database):
         """Note that the incident's report is out of date."""
         self.write("UPDATE incidents SET version = version + 1, posts = posts + ? WHERE id = ?", posts, incident)
 
-    def add_posts(self, incident: int, posts: pl.DataFrame, file: int | None = None) -> None:
+    def add_posts(
+        self, incident: int, posts: pl.DataFrame, file: int | None = None, source: int = 0, origin: str = ""
+    ) -> None:
         for batch in posts.cast(STORED).iter_slices(BATCH):
-            self.insert("batches", incident=incident, file=file, posts=batch.write_ndjson().encode())
+            lines = batch.write_ndjson().encode()
+            self.insert("batches", incident=incident, file=file, source=source, origin=origin, posts=lines)
 
     def posts(self, incident: int, after: int = 0) -> tuple[pl.DataFrame, int]:
         """The posts that came after a batch, and the last batch among them."""
         rows = self.rows("SELECT id, posts FROM batches WHERE incident = ? AND id > ? ORDER BY id", incident, after)
-        return _posts_in(rows), rows[-1]["id"] if rows else after
+        return posts_in(rows), rows[-1]["id"] if rows else after
 
-    def add_repeats(self, incident: int, posts: list[str], file: int | None) -> None:
-        """Note who brought stored posts again, so that they outlast the file that brought them first."""
-        self.write("INSERT OR IGNORE INTO repeats SELECT ?, value, ? FROM json_each(?)", incident, file or 0, posts)
-
-    def remove_file(self, incident: int, file: File) -> None:
-        """Delete an added file, its posts and its withdrawals. A post that came again passes to who brought it."""
-        with self.transaction():
-            own = _posts_in(self.rows("SELECT posts FROM batches WHERE file = ? ORDER BY id", file.id))
-            sql = "SELECT post, min(file) AS heir FROM repeats WHERE incident = ? AND file != ? GROUP BY post"
-            heirs = pl.DataFrame(self.rows(sql, incident, file.id), schema={"post": pl.String, "heir": pl.Int64})
-            kept = own.join(heirs, left_on="id", right_on="post", maintain_order="left")
-            for (heir,), posts in kept.partition_by("heir", as_dict=True, include_key=False).items():
-                self.add_posts(incident, posts, heir or None)
-                self.write("UPDATE files SET added = added + ? WHERE id = ?", len(posts), heir)
-            self.write("DELETE FROM repeats WHERE incident = ? AND file = ?", incident, file.id)
-            if not any(other.digest == file.digest and other.id != file.id for other in self.files(incident)):
-                self.write("DELETE FROM remarks WHERE incident = ? AND origin = ?", incident, file.digest)
-            self.write("DELETE FROM files WHERE id = ?", file.id)
-            self.changed(incident, posts=len(kept) - len(own))
-
-    def withdraw(self, incident: int, posts: Iterable[str], file: int | None) -> None:
-        """A withdrawal goes with its file, unless something else has made it too."""
-        sql = """INSERT INTO withdrawn VALUES (?1, ?2, ?3)
-                 ON CONFLICT (incident, post) DO UPDATE SET file = NULL WHERE file IS NOT ?3"""
-        for post in posts:
-            self.write(sql, incident, post, file)
+    def replaced(self, incident: int) -> dict[str, str]:
+        """The posts that an edit has replaced, each with its successor."""
+        rows = self.rows("SELECT post, successor FROM replaced WHERE incident = ?", incident)
+        return {row["post"]: row["successor"] for row in rows}
 
     def withdrawn(self, incident: int) -> set[str]:
-        return {row["post"] for row in self.rows("SELECT post FROM withdrawn WHERE incident = ?", incident)}
+        """The posts that are out of the report: ended alerts, and the old texts of edits."""
+        sql = "SELECT post FROM withdrawn WHERE incident = ?1 UNION ALL SELECT post FROM replaced WHERE incident = ?1"
+        return {row["post"] for row in self.rows(sql, incident)}
 
     def remarks(self, incident: int) -> tuple[Counter[str], tuple[str, ...]]:
         """What was skipped in all that the incident has read, and the readers' notices."""
@@ -100,23 +83,25 @@ class Store(Database):
         return ids
 
     def files(self, incident: int) -> list[File]:
-        return self.records(File, "SELECT * FROM files WHERE incident = ? ORDER BY id", incident)
+        sql = "SELECT *, id IN (SELECT file FROM uploads) AS kept FROM files WHERE incident = ? ORDER BY id"
+        return self.records(File, sql, incident)
 
     def file(self, incident: int, id: int) -> File:
         return _one([file for file in self.files(incident) if file.id == id], f"file {id}")
 
     def upload(self, file: File) -> Upload:
         found = self.rows("SELECT content FROM uploads WHERE file = ?", file.id)
-        return Upload(file.name, _one(found, f"waiting file {file.name}")["content"])
+        if not file.kept:
+            raise MissingError(f"An older desk added {file.name} and kept no copy. Upload it again.")
+        return Upload(file.name, _one(found, f"file {file.name}")["content"])
 
-    def sources(self, incident: int | None = None) -> list[Source]:
-        """An incident's, or all."""
-        return self.records(
-            Source, "SELECT * FROM sources WHERE incident = coalesce(?, incident) ORDER BY id", incident
-        )
+    def sources(self, incident: int | None = None, *, stopped: bool = False) -> list[Source]:
+        """An incident's, or all; with those that were `stopped`, if asked."""
+        sql = "SELECT * FROM sources WHERE incident = coalesce(?, incident) AND stopped <= ? ORDER BY id"
+        return self.records(Source, sql, incident, stopped)
 
     def source(self, incident: int, id: int) -> Source:
-        return _one([source for source in self.sources(incident) if source.id == id], f"source {id}")
+        return _one([source for source in self.sources(incident, stopped=True) if source.id == id], f"source {id}")
 
     def decisions(self, incident: int) -> list[Decision]:
         return self.records(Decision, "SELECT * FROM decisions WHERE incident = ? ORDER BY id", incident)

@@ -23,7 +23,7 @@ SAVE_AS = {".msg": ".eml"} | dict.fromkeys((".doc", ".odt", ".rtf", ".ppt", ".pp
 BINARY = re.compile(rb"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
 
 
-class MediaError(limits.UnreadableError):
+class MediaError(limits.NotPostsError):
     """A chat or a mailbox may come with hundreds, so one notice counts them all."""
 
 
@@ -87,7 +87,7 @@ def open_file(upload: Upload, columns: Columns) -> Iterator[sheets.Sheet | Uploa
         yield _text(name, data, start, columns)
 
 
-def _not_posts(name: str) -> limits.UnreadableError:
-    return limits.UnreadableError(
+def _not_posts(name: str) -> limits.NotPostsError:
+    return limits.NotPostsError(
         f"{name} is not in a format that holds posts. Use a table, JSON, a feed, a chat, e-mail, a document or text."
     )

@@ -8,6 +8,17 @@ ID = pl.col("id")
 ROUNDED = r"^\d(?:[.,]\d+)?[Ee]\+?\d\d$"  # what a spreadsheet makes of a long number
 ROW_NUMBER = r"^\D{0,6}\d{1,6}$"  # as a log gives its rows, starting again each day
 SUFFIX = r"~[0-9a-f]{16}$"
+GIVEN = ID.str.replace(SUFFIX, "")  # as the post came, before a namesake made us rename it
+
+
+def is_made_up() -> pl.Expr:
+    """Whether the post came without an id, and is named by its content."""
+    return GIVEN.str.contains(r"^post-[0-9a-f]{16}(?:-\d+)?$")
+
+
+def is_position() -> pl.Expr:
+    """Whether the id is a place in a document."""
+    return GIVEN.str.contains(r" ¶\d+$")
 
 
 def _digest(*parts: pl.Expr) -> pl.Expr:
@@ -27,14 +38,14 @@ def _rename(posts: pl.DataFrame, chosen: pl.Series, new_id: pl.Expr) -> pl.DataF
     return posts.with_columns(posts["id"].clone().scatter(chosen.arg_true(), names))
 
 
-def _moment() -> pl.Expr:
+def moment() -> pl.Expr:
     """The time of a post whose id is only a row number: the same words at another time are then another post."""
-    return pl.when(ID.str.replace(SUFFIX, "").str.contains(ROW_NUMBER)).then(pl.col("time").dt.epoch()).alias("moment")
+    return pl.when(GIVEN.str.contains(ROW_NUMBER)).then(pl.col("time").dt.epoch()).alias("moment")
 
 
 def _suffixed() -> pl.Expr:
-    content = pl.concat_str("text", _moment(), separator="\0", ignore_nulls=True)
-    return pl.format("{}~{}", ID.str.replace(SUFFIX, ""), _digest(content))
+    content = pl.concat_str("text", moment(), separator="\0", ignore_nulls=True)
+    return pl.format("{}~{}", GIVEN, _digest(content))
 
 
 def fill(posts: pl.DataFrame) -> pl.DataFrame:
@@ -53,7 +64,7 @@ def distinct(posts: pl.DataFrame) -> pl.DataFrame:
         return posts
     shared = ID.is_duplicated()
     rivals = posts.filter(shared).sort("time", pl.exclude("time"), nulls_last=True)
-    rivals = rivals.filter(pl.struct("id", "text", _moment()).is_first_distinct())
+    rivals = rivals.filter(pl.struct("id", "text", moment()).is_first_distinct())
     renamed = _rename(rivals, ~rivals["id"].is_first_distinct(), _suffixed())
     return pl.concat([posts.filter(~shared), renamed]).filter(ID.is_first_distinct())
 
@@ -62,11 +73,11 @@ def unseen(posts: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     """The posts that `known` (ids, texts and times) lacks, renamed where another post already has their id."""
     if known.is_empty():
         return posts
-    original = ID.str.replace(SUFFIX, "").alias("original")
+    original = GIVEN.alias("original")
     namesakes = known.with_columns(original).join(posts.select(original), on="original", how="semi")
     same = ["original", "text", *["moment"] * ("time" in known.columns)]
     if "moment" in same:
-        namesakes = namesakes.with_columns(_moment())
-    marked = posts.with_columns(original, _moment())
+        namesakes = namesakes.with_columns(moment())
+    marked = posts.with_columns(original, moment())
     new = marked.join(namesakes.select(same), on=same, how="anti", nulls_equal=True, maintain_order="left")
     return _rename(new.select(posts.columns), new["id"].is_in(known["id"].implode()), _suffixed())

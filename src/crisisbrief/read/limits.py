@@ -31,6 +31,10 @@ class UnreadableError(CrisisbriefError):
     """A file holds no posts that we can make out. In a folder or archive, that costs only the one file."""
 
 
+class NotPostsError(UnreadableError):
+    """Its kind of file never holds posts, so none is missed."""
+
+
 def check(name: str, amount: int, limit: int, unit: str, remedy: str = "Split it into smaller files") -> None:
     if amount > limit:
         raise CrisisbriefError(f"{name} is over the limit of {limit:,} {unit}. {remedy}.")

@@ -6,20 +6,23 @@ from urllib.parse import urljoin
 from xml.etree.ElementTree import Element, tostring
 
 import httpx2 as httpx
+import msgspec
 
 from crisisbrief.desk.sources.fetch import Fetcher, RateLimitedError, Reply, web_address
-from crisisbrief.desk.sources.paging import Page, Read, Step, digest, walk
+from crisisbrief.desk.sources.paging import Page, Read, Step, digest, left_out, walk
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.read import Reading, Upload
-from crisisbrief.read.feeds import local_name, parse_xml
-from crisisbrief.records import Tally
-from crisisbrief.tables import POSTS
+from crisisbrief.read.feeds import ROOTS, local_name, parse_xml
+from crisisbrief.read.ids import is_made_up
+from crisisbrief.read.json_files import unwrap
+from crisisbrief.render.contacts import hide_contacts
 
 ALERTS_A_POLL = 200
 REMEMBERED = 2_000  # alerts that need not be fetched again
 ATTEMPTS = 30  # polls at which an alert is tried; the report goes on counting it as skipped
-NOT_FETCHED = Reading(POSTS.to_frame(), Tally(skipped={"linked alerts that could not be fetched": 1}))
+NOT_FETCHED = left_out(reason="linked alerts that could not be fetched")
 CAP_TYPES = ("application/cap+xml", "application/common-alerting-protocol+xml")
+FAULTS = {"error", "errors", "fault", "exception"}  # where APIs that always answer 200 put the bad news
 VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
@@ -48,6 +51,50 @@ def _identity(entry: Element) -> str:
 
 def _is_xml(body: bytes) -> bool:
     return body[:1000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"<")
+
+
+def _not_a_feed(reply: Reply) -> CrisisbriefError:
+    start = " ".join(reply.body[:160].decode(errors="replace").split())
+    sent = f"It began: {hide_contacts(start)}" if start else "Its answer was empty."
+    return CrisisbriefError(f"{reply.url.host} sent an error or another page, not a feed. Check the address. {sent}")
+
+
+def _tells_of_failure(record: Any) -> bool:
+    return isinstance(record, dict) and any(
+        (name.lower() in FAULTS and value)
+        or (name.lower() in ("ok", "success") and value is False)
+        or (name.lower() == "status" and str(value).lower() in ("error", "fail", "failed", "failure"))
+        for name, value in record.items()
+    )
+
+
+def _json(reply: Reply, read: Read) -> Reading:
+    """Such as CAP as GeoJSON. A feed is a list of items, and they have ids or times; an error's message has neither."""
+    if not reply.body.lstrip().startswith((b"{", b"[")):
+        raise _not_a_feed(reply)
+    try:
+        document = msgspec.json.decode(reply.body)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError):  # JSON Lines, or for the reader to explain
+        document = None
+    alone = document[0] if isinstance(document, list) and len(document) == 1 else document
+    if _tells_of_failure(alone) or (isinstance(document, dict) and next(unwrap(document), None) is document):
+        raise _not_a_feed(reply)
+    reading = read(Upload(reply.url.host, reply.body))
+    posts = reading.posts
+    if (posts.is_empty() and document is None) or (
+        len(posts) == posts["time"].null_count() == posts.select(is_made_up().sum()).item() == 1
+    ):
+        raise _not_a_feed(reply)
+    return reading
+
+
+def _channel(reply: Reply, root: Element) -> Element:
+    """What holds the entries."""
+    channel = root.find("{*}channel") if local_name(root) == "rss" else root
+    is_feed = local_name(root) in ROOTS or any(":cap:" in child.tag for child in root.iter())
+    if channel is None or not is_feed or any(local_name(child).lower() in FAULTS for child in (*root, *channel)):
+        raise _not_a_feed(reply)
+    return channel
 
 
 class Link(NamedTuple):
@@ -126,13 +173,10 @@ class Feed:
             yield Step("", None, self.bookmark | {"conditions": conditions})
 
     def _page(self, reply: Reply) -> Page:
-        name = reply.url.host
-        if not _is_xml(reply.body):  # such as CAP as GeoJSON
-            if not reply.body.lstrip().startswith((b"{", b"[")):
-                raise CrisisbriefError(f"{name} did not send RSS, Atom, CAP or JSON. Check the address.")
-            return Page([], None, iter([(str(reply.url), self.read(Upload(name, reply.body)))]))
-        root = parse_xml(name, reply.body)
-        channel = next((child for child in root if local_name(child) == "channel" and local_name(root) == "rss"), root)
+        if not _is_xml(reply.body):
+            return Page([], None, iter([(str(reply.url), _json(reply, self.read))]))
+        root = parse_xml(reply.url.host, reply.body)
+        channel = _channel(reply, root)
         entries = [child for child in channel if local_name(child) in ("entry", "item")]
         links = (child.get("href") for child in channel if child.get("rel") in ("next", "prev-archive"))
         older = next((str(web_address(link, reply.url)) for link in links if link), None)

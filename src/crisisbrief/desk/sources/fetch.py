@@ -25,6 +25,14 @@ class RateLimitedError(CrisisbriefError):
     """The server's allowance is used up."""
 
 
+class RefusedError(CrisisbriefError):
+    """The server answered that the request is at fault."""
+
+    def __init__(self, message: str, status: int, body: bytes) -> None:
+        super().__init__(message)
+        self.status, self.body = status, body
+
+
 class Reply(NamedTuple):
     url: httpx.URL  # after redirects
     head: httpx.Response
@@ -99,24 +107,34 @@ class Fetcher:
     def __init__(self, named: httpx.URL, trusted: Collection[str], token: str = "") -> None:
         self.named, self.trusted, self.token = named, trusted, token
         self.held: datetime | None = None
+        self.session: list[str] = []  # a login's access and refresh tokens
 
     def get(self, url: httpx.URL, headers: Mapping[str, str] | None = None) -> Reply:
         """A reply with a body, or one that says nothing has changed."""
         for _ in range(REDIRECTS + 1):
-            if self.held and self.held > now():
-                raise RateLimitedError(f"{self.named.host} limits how often it is asked. The desk waits as told.")
-            reply = self._from_any(url, headers or {})
-            self.held = pause_asked(reply.head)
+            reply = self._send(httpx.Request("GET", url, headers=headers))
             if not reply.head.has_redirect_location:
                 break
             url = web_address(reply.head.headers["location"], url)
-        if reply.head.is_success or reply.head.status_code == 304:
+        return self._accepted(reply)
+
+    def post(self, path: str, content: Mapping[str, str] | None) -> Reply:
+        """To the named server alone: what is sent may be a password, so no redirect is followed."""
+        return self._accepted(self._send(httpx.Request("POST", self.named.join(path), json=content)))
+
+    def _accepted(self, reply: Reply) -> Reply:
+        head, status = reply.head, reply.head.status_code
+        if head.is_success or status == 304:
             return reply
-        said = f"{url.host} answered {reply.head.status_code} {httpx.codes.get_reason_phrase(reply.head.status_code)}"
+        said = f"{reply.url.host} answered {status} {httpx.codes.get_reason_phrase(status)}"
         if self.held:
             raise RateLimitedError(f"{said}, and asked for a pause. The desk waits as told.")
-        advice = "It redirects too often." if reply.head.is_redirect else "Check the address and any access token."
-        raise CrisisbriefError(f"{said}. {advice}")
+        if head.is_client_error:
+            raise RefusedError(f"{said}. Check the address and any access token.", status, reply.body)
+        if head.is_redirect:
+            advice = "It redirects too often." if head.request.method == "GET" else "A login follows no redirect."
+            raise CrisisbriefError(f"{said}. {advice}")
+        raise CrisisbriefError(f"{said}. The desk will ask again.")
 
     def _checked(self, url: httpx.URL) -> list[str]:
         addresses = resolve(url.raw_host.decode())
@@ -128,29 +146,36 @@ class Fetcher:
             )
         return addresses
 
-    def _from_any(self, url: httpx.URL, headers: Mapping[str, str]) -> Reply:
+    def _send(self, asked: httpx.Request) -> Reply:
+        url = asked.url
+        if self.held and self.held > now():
+            raise RateLimitedError(f"{self.named.host} limits how often it is asked. The desk waits as told.")
         try:
-            return asyncio.run(asyncio.wait_for(self._from_first(self._checked(url), url, headers), SLOWEST))
+            reply = asyncio.run(asyncio.wait_for(self._to_first(self._checked(url), asked), SLOWEST))
         except TimeoutError as error:
             raise CrisisbriefError(f"{url.host} took over {SLOWEST} seconds to answer.") from error
         except httpx.HTTPError as error:
             raise CrisisbriefError(f"Cannot fetch from {url.host}: {str(error) or type(error).__name__}.") from error
+        self.held = pause_asked(reply.head)
+        return reply
 
-    async def _from_first(self, addresses: list[str], url: httpx.URL, headers: Mapping[str, str]) -> Reply:
+    async def _to_first(self, addresses: list[str], asked: httpx.Request) -> Reply:
         for address in addresses[:-1]:
             try:
-                return await self._from(address, url, headers)
+                return await self._to(address, asked)
             except (httpx.ConnectError, httpx.ConnectTimeout):
                 continue
-        return await self._from(addresses[-1], url, headers)
+        return await self._to(addresses[-1], asked)
 
-    async def _from(self, address: str, url: httpx.URL, headers: Mapping[str, str]) -> Reply:
+    async def _to(self, address: str, asked: httpx.Request) -> Reply:
         """Connect to the address that was checked, so that a second look-up cannot lead elsewhere."""
-        sent = {"Host": url.netloc.decode(), "User-Agent": "crisisbrief", "Accept-Encoding": "gzip", **headers}
+        url, sent = asked.url, {"User-Agent": "crisisbrief", "Accept-Encoding": "gzip", **asked.headers}
         if self.token and _origin(url) == _origin(self.named):
             sent["Authorization"] = f"Bearer {self.token}"
         extensions = {"sni_hostname": url.raw_host.decode(), "timeout": {"connect": SLOWEST / 4}}
-        request = httpx.Request("GET", url.copy_with(host=address), headers=sent, extensions=extensions)
+        request = httpx.Request(
+            asked.method, url.copy_with(host=address), headers=sent, content=asked.content, extensions=extensions
+        )
         body = bytearray()
         async with transport() as sender:
             head = await sender.handle_async_request(request)

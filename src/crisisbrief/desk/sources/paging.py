@@ -5,6 +5,8 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from crisisbrief.read import Reading, Upload
+from crisisbrief.records import Tally
+from crisisbrief.tables import POSTS
 
 Read = Callable[[Upload], Reading]
 
@@ -25,6 +27,11 @@ class Page(NamedTuple):
     entries: list[str]  # what tells each from the others, newest first
     older: str | None  # the next page's address
     readings: Iterator[tuple[str, Reading]]  # fetched as they are asked for, each with its origin
+
+
+def left_out(*, reason: str = "", notice: str = "") -> Reading:
+    """No posts, but a count or a notice for the report."""
+    return Reading(POSTS.to_frame(), Tally(skipped={reason: 1} if reason else {}), (notice,) if notice else ())
 
 
 def digest(text: str) -> str:

@@ -4,48 +4,33 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import timedelta
-from functools import partial
 from pathlib import Path
 
 from crisisbrief.desk.errors import MissingError, StorageError
 from crisisbrief.desk.intake import Intake
-from crisisbrief.desk.records import Source, Subscription, now
-from crisisbrief.desk.sources import folder, social
+from crisisbrief.desk.records import Columns, Source, now
+from crisisbrief.desk.sources import bluesky, folder, mastodon
 from crisisbrief.desk.sources.feed import Feed
-from crisisbrief.desk.sources.fetch import Fetcher, named_addresses, web_address
+from crisisbrief.desk.sources.fetch import Fetcher, web_address
 from crisisbrief.desk.sources.paging import Read, Step
+from crisisbrief.desk.sources.subscriptions import SOONEST
 from crisisbrief.desk.store import Store
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read.layouts import check_columns
+from crisisbrief.read import Preview, Reading, Upload
 
 log = logging.getLogger(__name__)
 
-SOONEST, LATEST = 5, 86_400  # seconds between polls
 TICK = 1  # seconds between looks at what is due
+AFTER_A_REFUSED_LOGIN = 3600  # seconds
 
 
-def checked(wanted: Subscription) -> tuple[Subscription, list[str]]:
-    """The subscription in full, and the private addresses that the user names with it."""
-    check_columns(wanted.columns)
-    if not SOONEST <= wanted.every <= LATEST:
-        raise CrisisbriefError(f"A source is polled every {SOONEST} to {LATEST:,} seconds, not {wanted.every:,}.")
-    address, query, token = wanted.address.strip(), wanted.query.strip(), wanted.token.strip()
-    if not (token.isascii() and token.isprintable()):
-        raise CrisisbriefError("The access token holds characters that a token cannot. Copy it again.")
-    if wanted.kind == "folder":
-        path = Path(address).expanduser()
-        if not (path.is_absolute() and path.is_dir()):
-            raise CrisisbriefError(f"{address!r} is not a folder on the desk's machine. Give its full path.")
-        return replace(wanted, address=str(path), query="", token=""), []
-    network = social.NETWORKS.get(wanted.kind)
-    if network and not query:
-        raise CrisisbriefError("Say what to search for, such as #KestrelFire.")
-    if wanted.kind == "mastodon" and not (token or social.HASHTAG.fullmatch(query)):
-        raise CrisisbriefError("Mastodon finds no words without an access token. Give one, or search for one #hashtag.")
-    url = web_address(address or (network.server if network else ""))
-    return replace(wanted, address=str(url), query=query if network else "", token=token), named_addresses(url)
+def _fetcher(source: Source) -> Fetcher | None:
+    if source.kind == "folder":
+        return None
+    fetcher = Fetcher(web_address(source.address), source.trusted, source.token)
+    fetcher.session = source.session
+    return fetcher
 
 
 def _steps(source: Source, fetcher: Fetcher | None, read: Read) -> Iterator[Step]:
@@ -53,28 +38,62 @@ def _steps(source: Source, fetcher: Fetcher | None, read: Read) -> Iterator[Step
         return folder.steps(Path(source.address), read, source.bookmark)
     if source.kind == "feed":
         return Feed(fetcher, read, source.bookmark).steps()
-    return social.steps(source, fetcher, read)
+    return (mastodon.steps if source.kind == "mastodon" else bluesky.steps)(source, fetcher, read)
+
+
+def _read(intake: Intake, upload: Upload, how: Columns) -> Reading:
+    how, lacked = intake.fitted(upload, how)
+    reading = intake.read(upload, how, allow_empty=True)
+    notices = (f"Some of what is followed lacks the chosen column {name!r}, and is read without it." for name in lacked)
+    return reading._replace(notices=(*reading.notices, *notices))
+
+
+def preview(intake: Intake, source: Source, how: Columns) -> list[tuple[str, list[Preview]]]:
+    """How a feed, or some of a folder's files, would be read."""
+    try:
+        if fetcher := _fetcher(source):
+            fetcher.held = source.held
+            uploads = [Upload(fetcher.named.host, fetcher.get(fetcher.named).body)]
+        else:
+            uploads = folder.samples(Path(source.address), source.bookmark)
+    except (CrisisbriefError, OSError) as error:
+        return [(source.name, [Preview(source.name, problem=str(error))])]
+    return [(each.name, intake.preview(each, intake.fitted(each, how)[0])) for each in uploads]
 
 
 def poll(intake: Intake, source: Source) -> None:
     """Fetch what is new, and note how it went. What came before a failure is kept."""
-    fetcher = None if source.kind == "folder" else Fetcher(web_address(source.address), source.trusted, source.token)
-    bookmark, problem = source.bookmark, None
+    fetcher, bookmark, problem, wait = _fetcher(source), source.bookmark, None, source.every
+    misread: list[Reading] = []
+
+    def read(upload: Upload) -> Reading:
+        """Once its columns have been changed, what the former ones made of the same bytes has to go."""
+        reading = _read(intake, upload, source)
+        for how in source.former:
+            with suppress(CrisisbriefError):
+                misread.append(_read(intake, upload, how))
+        return reading
+
     try:
-        for step in _steps(source, fetcher, partial(intake.read, how=source, allow_empty=True)):
-            intake.add_page(source, *step)
+        for step in _steps(source, fetcher, read):
+            intake.add_page(source, *step, misread)
+            misread.clear()
             bookmark = step.bookmark or bookmark
+        wait = SOONEST if fetcher and bookmark.get("gaps") else wait
+    except bluesky.LoginError as error:
+        problem, wait = str(error), max(wait, AFTER_A_REFUSED_LOGIN)
     except (CrisisbriefError, OSError) as error:
         problem = str(error)
     except Exception as error:
         log.exception("Source %d could not be polled.", source.id)
         problem = f"An unexpected {type(error).__name__}. The desk's terminal has the details."
-    behind = fetcher and not problem and bookmark.get("gaps")
-    held = fetcher and fetcher.held
-    due = max(now() + timedelta(seconds=SOONEST if behind else source.every), held or now())
-    intake.store.update(
-        "sources", source.id, problem=problem, due=due, held=held, worked=source.worked if problem else now()
-    )
+    held, session = (fetcher.held, fetcher.session) if fetcher else (None, [])
+    due = max(now() + timedelta(seconds=wait), held or now())
+    with intake.store.transaction():
+        intake.unchanged(source)
+        intake.store.update("sources", source.id, problem=problem, due=due, held=held, session=session)
+        if not problem:
+            intake.store.update("sources", source.id, worked=now(), former=[])
 
 
 class Poller:
@@ -104,7 +123,7 @@ class Poller:
         try:
             self._run(source)
         except MissingError:
-            pass  # it was removed meanwhile
+            pass  # it was changed or removed meanwhile
         except StorageError as error:  # the time of the next poll could not be noted, so wait for it here
             log.error("%s", error)
             self._stopped.wait(source.every)

@@ -89,13 +89,13 @@ def upload_files(desk: TheDesk, id: Id, files: list[UploadFile]) -> list[File]:
 
 @router.get("/incidents/{id}/files/{file}/preview")
 def preview_file(desk: TheDesk, id: Id, file: Id, contacts: bool = False) -> list[shapes.Table]:
-    """How each table of a waiting file would be read."""
+    """How each table of a file is read: its columns, dates, skipped rows and first posts."""
     return shapes.tables(desk.preview(id, desk.store.file(id, file)), contacts=contacts)
 
 
 @router.put("/incidents/{id}/files/{file}/columns")
 def set_columns(desk: TheDesk, id: Id, file: Id, how: Columns) -> File:
-    """Say which column holds which field, and whether dates put the day first."""
+    """Say which column holds which field, and whether dates put the day first. An added file is read again."""
     return desk.set_columns(id, file, how)
 
 
@@ -118,14 +118,17 @@ def remove_file(desk: TheDesk, id: Id, file: Id) -> None:
 
 
 @router.get("/incidents/{id}/sources")
-def list_sources(desk: TheDesk, id: Id) -> list[shapes.Health]:
-    """The folders, feeds and searches, and how each is doing."""
-    return [shapes.health(source) for source in desk.store.sources(desk.store.incident(id).id)]
+def list_sources(desk: TheDesk, id: Id, stopped: bool = False) -> list[shapes.Health]:
+    """The folders, feeds and searches, and how each is doing; with those that were `stopped`, if asked."""
+    return [shapes.health(source) for source in desk.store.sources(desk.store.incident(id).id, stopped=stopped)]
 
 
 @router.post("/incidents/{id}/sources", status_code=201)
 def add_source(desk: TheDesk, id: Id, subscription: Subscription) -> shapes.Health:
-    """Follow a folder, feed or search. `address` is the path, URL or server, and `every` is in seconds."""
+    """Follow a folder, feed or search. `address` is the path, URL or server, and `every` is in seconds.
+
+    Bluesky takes a `handle` and an app `password`. To follow a source again resumes it, and replaces its login.
+    """
     return shapes.health(desk.subscribe(id, subscription))
 
 
@@ -139,6 +142,18 @@ def poll_source(desk: TheDesk, id: Id, source: Id) -> shapes.Health:
 def remove_source(desk: TheDesk, id: Id, source: Id) -> None:
     """Stop polling. The posts that it brought stay."""
     desk.unsubscribe(id, source)
+
+
+@router.delete("/incidents/{id}/sources/{source}/posts", status_code=204)
+def remove_source_posts(desk: TheDesk, id: Id, source: Id) -> None:
+    """Remove a source with its posts, except those that also came another way. Published reports stay."""
+    desk.remove_source(id, source)
+
+
+@router.put("/incidents/{id}/sources/{source}/columns")
+def set_source_columns(desk: TheDesk, id: Id, source: Id, how: Columns) -> shapes.Health:
+    """Say how a folder's or a feed's tables are read. What it holds now is read again."""
+    return shapes.health(desk.set_source_columns(id, source, how))
 
 
 @router.get("/incidents/{id}/report", response_class=Response)

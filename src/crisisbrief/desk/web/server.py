@@ -22,7 +22,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from crisisbrief.desk.errors import ConflictError, MissingError, NotReadyError, StorageError
 from crisisbrief.desk.live import Tailoring
 from crisisbrief.desk.service import Desk
-from crisisbrief.desk.web import api, pages, report, views
+from crisisbrief.desk.web import api, intake, pages, report, views
 from crisisbrief.desk.web.guard import Access, Guard, is_loopback
 from crisisbrief.errors import CrisisbriefError
 
@@ -52,6 +52,7 @@ def application(desk: Desk, access: Access) -> FastAPI:
     MultiPartParser.spool_max_size = views.LARGEST_UPLOAD  # so that no upload touches a temporary file
     app.include_router(api.router)
     app.include_router(pages.router, include_in_schema=False)
+    app.include_router(intake.router, include_in_schema=False)
     app.include_router(report.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=views.FOLDER / "static"))
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=views.LARGEST_UPLOAD)

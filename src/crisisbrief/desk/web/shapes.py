@@ -39,6 +39,14 @@ class Table:
     posts: int
     sample: list[dict[str, Any]]
     problem: str | None
+    header_row: int | None
+    answers: tuple[str, ...]  # the other columns that are read
+    unread: tuple[str, ...]  # columns of longer text that are not
+    skipped: dict[str, int]
+    notices: list[str]
+    first: datetime | None
+    last: datetime | None
+    untimed: int
 
 
 def tables(previews: Iterable[Preview], *, contacts: bool = False) -> list[Table]:
@@ -47,10 +55,12 @@ def tables(previews: Iterable[Preview], *, contacts: bool = False) -> list[Table
     def told(posts: Iterable[Post]) -> list[dict[str, Any]]:
         return msgspec.to_builtins([post if contacts else hide_post(post, lead=True) for post in posts])
 
-    return [
-        Table(each.name, each.layout, dict(each.understood), each.columns, each.posts, told(each.sample), each.problem)
-        for each in previews
-    ]
+    def table(seen: Preview) -> Table:
+        notices = [hide_contacts(notice, lead=True) for notice in seen.notices]
+        shown = {"sample": told(seen.sample), "notices": list(seen.notices) if contacts else notices}
+        return Table(**seen._asdict() | shown | {"understood": dict(seen.understood), "skipped": dict(seen.skipped)})
+
+    return [*map(table, previews)]
 
 
 @dataclass
@@ -60,6 +70,9 @@ class Health:
     address: str
     query: str
     every: int
+    columns: dict[str, str | list[str]]
+    day_first: bool | None
+    stopped: bool
     posts: int
     stalled: bool
     problem: str | None

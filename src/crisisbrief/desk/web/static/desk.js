@@ -7,11 +7,23 @@
   // Files may be dropped anywhere on a page that takes them.
   const chooser = one("input[type=file]");
   if (chooser) {
-    const checkSize = () => {
+    const chosen = new Map(); // a second drop or choice adds to the first
+    const show = () => {
+      const all = new DataTransfer();
+      chosen.forEach((file) => all.items.add(file));
+      chooser.files = all.files;
+      const clear = Object.assign(document.createElement("button"), { type: "button", textContent: "Clear" });
+      clear.addEventListener("click", () => (chosen.clear(), show(), chooser.focus()));
+      const names = [...chosen.values()].map((file) => file.name).join(", ");
+      one("[data-chosen]").replaceChildren(...(chosen.size ? [`Chosen: ${names} `, clear] : []));
       const size = [...chooser.files].reduce((sum, file) => sum + file.size, 0);
       chooser.setCustomValidity(size > Number(chooser.dataset.largest) ? chooser.dataset.tooLarge : "");
     };
-    chooser.addEventListener("change", checkSize);
+    const add = (files) => {
+      for (const file of files) chosen.set([file.name, file.size, file.lastModified].join("/"), file);
+      show();
+    };
+    chooser.addEventListener("change", () => add([...chooser.files]));
     addEventListener("dragover", (event) => {
       event.preventDefault();
       document.body.classList.add("dragging");
@@ -21,9 +33,8 @@
       document.body.classList.remove("dragging");
       if (!event.dataTransfer.files.length) return;
       event.preventDefault();
-      chooser.files = event.dataTransfer.files;
-      checkSize();
-      if (chooser.required) chooser.form.requestSubmit();
+      add([...chooser.files, ...event.dataTransfer.files]);
+      if ("send" in chooser.dataset) chooser.form.requestSubmit();
     });
   }
 
@@ -60,8 +71,9 @@
     const page = parsed(await reply.text());
     const fresh = page.getElementById(region.id) ?? page.body;
     if (location.pathname.endsWith("/columns")) one(".pending", fresh)?.remove();
+    for (const { id } of region.querySelectorAll("details[id][open]")) page.getElementById(id)?.setAttribute("open", "");
     if (fresh.innerHTML.trim() === region.innerHTML.trim()) return;
-    const stops = () => [...region.querySelectorAll("a, button")];
+    const stops = () => [...region.querySelectorAll("a, button, summary")];
     const focused = stops().indexOf(document.activeElement);
     region.replaceChildren(...fresh.childNodes);
     stops()[focused]?.focus();
