@@ -24,7 +24,7 @@ def _reading(path: Path, read: Read, settled: bool) -> Reading:
     if not settled and path.suffix.lower() in BY_LINE:  # half a line could say something else than the whole
         data = data[: data.rfind(b"\n") + 1]
     try:
-        return left_out() if is_tags(data) or is_report(data) else read(Upload(path.name, data))
+        return left_out() if is_tags(data) or is_report(path.name, data) else read(Upload(path.name, data))
     except NotPostsError:
         return NOT_POSTS
 
