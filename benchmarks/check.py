@@ -1,6 +1,6 @@
 """Measure the check of generated sentences: how many true ones it keeps, and how many changed ones it stops.
 
-    python benchmarks/check.py SHARED/data
+    python -m benchmarks check DATA
 
 The sentences are real paraphrases, not copies: GPT-3.5 and LLaMA wrote them for TREC 2023 runs. Each is paired with
 the pool's post that shares most of its words, and `check_labels.tsv` says (model-labelled) whether that post supports

@@ -1,57 +1,47 @@
-"""Plant calls for help and posts about groups once each in a large stream, and see how many are found.
+"""Plant calls for help, once each, among 550,000 posts, and count those found: python -m benchmarks needles DATA
 
-python benchmarks/needles.py STREAM.jsonl
+A call is found if a lead of the latest period cites it. The stream is the one that `speed` generates.
 """
 
+import argparse
 import random
-import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
+from timing.inputs import HAZARD, Inputs
 
 import crisisbrief
 
-FILES = ("needles.txt", "needles_second.txt")
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--size", type=int, default=550_000, help="posts")
+    parser.add_argument("--folder", type=Path, help="where the generated stream is kept, as for `speed`")
+    options = parser.parse_args()
+    lines = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines()
+    calls = {f"planted-{number}": line for number, line in enumerate(lines) if not line.startswith("#")}
+    with TemporaryDirectory() as temporary:
+        inputs = Inputs(options.data.resolve().parent, options.folder or Path(temporary), options.size)
+        stream = crisisbrief.Stream(timezone="UTC").add(inputs.stream)
+    times = pl.Series(random.Random(0).choices(stream.posts["time"].sort(), k=len(calls)), dtype=stream.posts["time"].dtype)
+    stream.add(pl.DataFrame({"id": list(calls), "text": list(calls.values()), "time": times}))
+    analysis = stream.analyse(hazard=HAZARD)
+    leads = analysis.report().periods[-1].leads
 
-def read_needles() -> pl.DataFrame:
-    rows = [
-        (f"{name}-{number}", name, *line.split("\t"))
-        for name in FILES
-        for number, line in enumerate(Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines())
-        if not line.startswith("#")
-    ]
-    return pl.DataFrame(rows, schema=["id", "file", "label", "text"], orient="row")
-
-
-def main(path: Path) -> None:
-    needles = read_needles()
-    stream = crisisbrief.Stream(timezone="UTC").add(path)
-    times = random.Random(0).choices(stream.posts["time"].sort(), k=len(needles))
-    analysis = stream.add(needles.select("id", "text", time=pl.Series(times))).analyse()
-    report = analysis.report()
-
-    planted = analysis.passages.select("groups", "urgent", id="sources").explode("id").join(needles["id",], on="id")
-    tagged = {(id, label) for groups, urgent, id in planted.iter_rows() for label in [*groups, *["urgent"] * urgent]}
-    leads = [("urgent", lead) for period in report.periods for lead in period.leads]
-    sections = [(section.group, section) for period in report.periods for section in period.groups]
-    cited = {(id, label) for label, entry in leads + sections for id in entry.sources}
-    doubted = {id for _, lead in leads if lead.doubtful for id in lead.sources}
-    read = [lead for _, lead in leads] + [line for _, section in sections for line in section.reports]
-    read += [fact for period in report.periods for fact in period.facts if fact.section]
-    quoted = {entry.sources[0] for entry in read}
-
-    print(f"{len(stream.posts):,} posts in {len(report.periods)} periods; {len(report.periods[-1].leads):,} leads")
-    kind = pl.when(pl.col("label") == "urgent").then(pl.lit("calls")).otherwise(pl.lit("groups"))
-    for (file, name), rows in needles.group_by("file", kind.alias("kind"), maintain_order=True):
-        wanted = rows["id", "label"].rows()
-        print(
-            f"{file:19} {name:6} of {len(wanted)}: tagged {sum(pair in tagged for pair in wanted)}, "
-            f"cited by their section {sum(pair in cited for pair in wanted)}, "
-            f"quoted in the report {sum(id in quoted for id, _ in wanted)}, "
-            f"marked doubtful {sum(id in doubted for id, label in wanted if label == 'urgent')}"
-        )
+    read = {source for passage in analysis.read for source in passage.sources}
+    found = calls.keys() & {source for lead in leads for source in lead.sources}
+    quoted = found & {lead.sources[0] for lead in leads}
+    firm = found & {source for lead in leads if lead.is_open and not lead.doubtful for source in lead.sources}
+    for post, text in calls.items():
+        if post not in found:
+            print(f"Missed {'after the reader saw it' if post in read else 'by the sieve'}: {text}")
+    print(
+        f"{len(found)} of {len(calls)} calls found among {len(stream.posts):,} posts, in {len(leads):,} leads: "
+        f"{len(quoted)} quoted, {len(firm)} open and not doubtful"
+    )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

@@ -1,6 +1,6 @@
 """Score place-name finding on the IDRISI labels.
 
-    python benchmarks/places.py SHARED/data
+    python -m benchmarks places DATA
 
 A name is right if it equals a label of the same post, ignoring case and punctuation. The rules were tuned on the
 `TUNING` events; the figure to quote is that of the others. Rows without `label_places` are unlabelled and skipped.

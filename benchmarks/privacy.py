@@ -1,4 +1,4 @@
-"""Check the hiding of contact details on real streams: python benchmarks/privacy.py DATA
+"""Check the hiding of contact details on real streams: python -m benchmarks privacy DATA
 
 In the benchmark data, most phone numbers were replaced with ones that hold 555-01xx, and e-mail addresses with ones at
 example.org. Those stand-ins are the answers here.

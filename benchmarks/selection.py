@@ -1,6 +1,6 @@
-"""Time and score QILP's selection alone: python benchmarks/selection.py SHARED [--alphas 0.33 1] [--exact]
+"""Time and score QILP's selection alone: python -m benchmarks selection DATA [--alphas 0.33 1] [--exact]
 
-SHARED holds `data/`. Each case is reranked once. --exact also solves the programme with no candidate fixed and no
+Each case is reranked once. --exact also solves the programme with no candidate fixed and no
 limit on nodes, which can take minutes, and says how far short the selection fell. Prints a Markdown table.
 """
 
@@ -38,19 +38,19 @@ def shortfall(select: qilp.Qilp, pool: list[Candidate], count: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("shared", type=Path)
+    parser.add_argument("data", type=Path)
     parser.add_argument("--cases", nargs="+", default=STREAMS, help="file names in cases.json, without extension")
     parser.add_argument("--alphas", nargs="+", type=float, default=[1.0])
     parser.add_argument("--facts", type=int, help="default: the case's own number")
     parser.add_argument("--exact", action="store_true")
     options = parser.parse_args()
-    cases = {Path(case["file"]).stem: case for case in json.loads((options.shared / "data/cases.json").read_bytes())}
+    cases = {Path(case["file"]).stem: case for case in json.loads((options.data / "cases.json").read_bytes())}
     scorer = RougeScorer(["rouge2"], use_stemmer=True)
     print("| Case | alpha | Candidates | Facts | Slowest selection, s | ROUGE-2 | Short of the optimum |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for name in options.cases:
         case, count = cases[name], options.facts or cases[name]["facts"]
-        stream = Stream(timezone="UTC").add(options.shared / "data" / case["file"])
+        stream = Stream(timezone="UTC").add(options.data / case["file"])
         analysis = stream.analyse(title=case["title"], hazard=case["hazard"], period=case["period"])
         pools = [analysis.task(period).shared(Extractor()) for period in range(len(analysis.spans))]
         for alpha in options.alphas:

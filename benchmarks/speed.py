@@ -1,8 +1,8 @@
-"""Time every job through the command, the library and the desk: python benchmarks/speed.py SHARED FOLDER
+"""Time every job through the command, the library and the desk: python -m benchmarks speed DATA [FOLDER]
 
-SHARED holds `data/` and `yardstick/`. FOLDER keeps the generated inputs, and each timing as soon as it is made. A run
-makes only the timings that FOLDER lacks, and then prints them all as a Markdown table. Models must be on disk. Needs
-Linux or macOS.
+DATA is named `data`, and has `yardstick/` beside it. FOLDER keeps the generated inputs, and each timing as soon as it is
+made. A run makes only the timings that FOLDER lacks, and then prints them all as a Markdown table. Models must be on
+disk. Needs Linux or macOS.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import sys
 import traceback
 from fnmatch import fnmatch
 from pathlib import Path
+from tempfile import mkdtemp
 
 from timing.doors import DOORS
 from timing.inputs import Inputs
@@ -21,8 +22,8 @@ from timing.table import shown, table
 
 def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("shared", type=Path)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?", help="default: a new temporary one")
     parser.add_argument("--sizes", nargs="*", type=int, default=SIZES, help="posts; with none, only print the table")
     parser.add_argument("--doors", nargs="+", choices=DOORS, default=list(DOORS))
     parser.add_argument(
@@ -71,10 +72,12 @@ def time_size(inputs: Inputs, results: Results, options: argparse.Namespace) -> 
 def main() -> None:
     options = parse()
     os.environ["TZ"] = "UTC"
+    options.folder = options.folder or Path(mkdtemp(prefix="crisisbrief-speed-"))
+    print(f"Inputs and timings are kept in {options.folder}", file=sys.stderr)
     options.folder.mkdir(parents=True, exist_ok=True)
     results = Results(options.folder / "timings.jsonl")
     for size in options.sizes:
-        inputs = Inputs(options.shared, options.folder, size, options.one_period)
+        inputs = Inputs(options.data.resolve().parent, options.folder, size, options.one_period)
         if options.prepare:
             print(*inputs.prepare(), sep="\n", file=sys.stderr)
         else:

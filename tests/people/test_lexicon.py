@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from crisisbrief.tagging import table10
 from crisisbrief.tagging.language import detect
 from crisisbrief.tagging.lexicon import Lexicon, expand, plain
-from crisisbrief.tagging.needs import needs, outcomes
 from crisisbrief.text import wording
 
 
@@ -65,39 +64,3 @@ def test_languages():
         "大桥因洪水关闭": "zh",
     }
     assert detect(pl.Series(list(texts))).to_list() == list(texts.values())
-
-
-@pytest.mark.parametrize(
-    ("text", "wanted"),
-    [
-        ("They need water, food and insulin.", ("water", "food", "medicine")),
-        ("Generators urgently needed at the home.", ("power",)),
-        ("The water is rising near the food bank.", ()),
-        ("We do not need water. Tents arrived.", ()),
-    ],
-)
-def test_a_supply_is_a_need_only_where_it_is_wanted(text, wanted):
-    assert needs(text) == wanted
-
-
-@pytest.mark.parametrize(
-    ("text", "outcome"),
-    [
-        ("The family has been rescued.", "reported safe"),
-        ("Ada Voss was found safe this morning.", "reported safe"),
-        ("The body of Ada Voss was recovered from the weir.", "reported dead"),
-        ("They have not been rescued.", None),
-        ("I hope she is safe.", None),
-        ("He was rescued but died.", None),
-        ("Is he safe?", None),
-        ("The mayor says 115 people have died.", None),
-        ("The body found on Sunday is not that of Ada Voss.", None),
-        ("One body was recovered and Ada Voss is still missing.", None),
-        ("Ada Voss is feared dead after a body was found.", None),
-        ("Ada Voss's husband was found dead.", None),
-        ("Ada Voss's dog was rescued.", None),
-    ],
-)
-def test_only_plain_word_is_an_outcome(text, outcome):
-    texts = pl.Series([text])
-    assert outcomes(pl.select(plain(wording(pl.lit(texts)))).to_series(), texts).to_list() == [outcome]

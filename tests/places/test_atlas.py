@@ -20,7 +20,7 @@ COAST = [
 
 
 def atlas(texts=(), title="Incident", spots=(), memory=None):
-    passages = pl.DataFrame({"text": pl.Series(texts, dtype=pl.String)}).with_columns(topical=1.0, foreign=False)
+    passages = pl.DataFrame({"text": pl.Series(texts, dtype=pl.String)}).with_columns(topical=1.0, unrelated=False)
     posts = pl.DataFrame(list(spots), schema={"lat": pl.Float64, "lon": pl.Float64}, orient="row")
     return Atlas(passages, posts, title, memory)
 

@@ -1,3 +1,5 @@
+"""Which incident a stream is about, and which posts are about another."""
+
 import polars as pl
 import pytest
 
@@ -23,10 +25,11 @@ QUAKE = [
 ] * 3
 
 
-def incident(texts, title=None, hazard=None):
-    return identify(
-        pl.DataFrame({"text": texts, "first": pl.Series([None] * len(texts), dtype=pl.Datetime)}), title, hazard
-    )
+def incident(texts, title=None):
+    """With the hazard that the reader would find in these texts."""
+    read = {name: 1.0 for name, known in (("fire", FIRE), ("cyclone", TYPHOON), ("quake", QUAKE)) if texts is known}
+    passages = pl.DataFrame({"text": texts, "first": pl.Series([None] * len(texts), dtype=pl.Datetime)})
+    return identify(passages, title, None, read)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +57,7 @@ def test_posts_about_nothing_give_no_invented_name():
 
 
 @pytest.mark.parametrize(
-    ("texts", "title", "text", "foreign"),
+    ("texts", "title", "text", "unrelated"),
     [
         (FIRE, "Marlow Wildfire 2031", "Quince fire now 90,000 acres", True),
         (FIRE, "Marlow Wildfire 2031", "The 2019 wildfire destroyed the school", True),
@@ -72,9 +75,9 @@ def test_posts_about_nothing_give_no_invented_name():
         (QUAKE, "Equador earthquake", "Japan sends rescuers and tents", False),
     ],
 )
-def test_only_what_is_plainly_about_another_incident_is_foreign(texts, title, text, foreign):
-    assert incident(texts, title).foreign(pl.Series([text])).to_list() == [foreign]
+def test_only_what_is_plainly_about_another_incident_is_unrelated(texts, title, text, unrelated):
+    assert incident(texts, title).unrelated(pl.Series([text])).to_list() == [unrelated]
 
 
 def test_a_title_is_not_a_pattern():
-    assert incident(FIRE, "(Marlow* [fire \\").foreign(pl.Series(["#MarlowFire grows"])).to_list() == [False]
+    assert incident(FIRE, "(Marlow* [fire \\").unrelated(pl.Series(["#MarlowFire grows"])).to_list() == [False]
