@@ -25,7 +25,9 @@ def main() -> None:
     with TemporaryDirectory() as temporary:
         inputs = Inputs(options.data.resolve().parent, options.folder or Path(temporary), options.size)
         stream = crisisbrief.Stream(timezone="UTC").add(inputs.stream)
-    times = pl.Series(random.Random(0).choices(stream.posts["time"].sort(), k=len(calls)), dtype=stream.posts["time"].dtype)
+    times = pl.Series(
+        random.Random(0).choices(stream.posts["time"].sort(), k=len(calls)), dtype=stream.posts["time"].dtype
+    )
     stream.add(pl.DataFrame({"id": list(calls), "text": list(calls.values()), "time": times}))
     analysis = stream.analyse(hazard=HAZARD)
     leads = analysis.report().periods[-1].leads

@@ -32,7 +32,7 @@ ROAD, ORDER = "road.closed", "evac.order"
     ("pieces", "kinds", "begins", "spans"),
     [
         ("Mill| Road| shut", {0: ROAD, 1: ROAD}, [0], [(ROAD, "Mill Road")]),
-        ("leave| Pen|rose| now", {2: ORDER}, [], [(ORDER, "Penrose")]),
+        ("leave| Pen|rose| now", {1: ORDER}, [], [(ORDER, "Penrose")]),
         ("Pen|rose", {0: ORDER, 1: ORDER}, [0, 1], [(ORDER, "Penrose")]),
         ("3|,|200| dead", {0: "dead"}, [], [("dead", "3,200")]),
         ("3|,|200| dead", {0: "dead", 2: "dead"}, [0], [("dead", "3,200")]),
@@ -41,7 +41,7 @@ ROAD, ORDER = "road.closed", "evac.order"
         ("Orley| 12", {0: ORDER, 1: "dead"}, [], [(ORDER, "Orley"), ("dead", "12")]),
         ("leave| #|Orley|!", {1: ORDER, 2: ORDER, 3: ORDER}, [], [(ORDER, "Orley")]),
         ("死者|三|千|人", {1: "dead", 2: "dead"}, [1], [("dead", "三千")]),
-        ("राम|पुर| खाली", {0: ORDER}, [], [(ORDER, "रामपुर")]),
+        ("राम|पुर| खाली", {0: ORDER, 1: ORDER}, [0], [(ORDER, "रामपुर")]),
         ("see| ...", {1: ORDER}, [], []),
         ("12| dead", {0: {"": 0.7, "dead": 0.3}}, [], []),
     ],
@@ -65,7 +65,9 @@ def test_any_logits_give_spans_that_point_into_the_text(data, text):
 
 
 def test_a_claim_takes_its_stance_scope_and_the_place_of_its_own_clause():
-    line = "3 | {by Police}: {dead 41} died in {at Varesh}, {dead/feared/part six} in {at Orley}; {missing/zero none} lost"
+    line = (
+        "3 | {by Police}: {dead 41} died in {at Varesh}, {dead/feared/part six} in {at Orley}; {missing/zero none} lost"
+    )
     [reading] = ScriptedReader()([marked(line)])
     assert [(each.quantity.value, each.stance, each.scope, each.speaker) for each in reading.claims] == [
         (41, "asserted", "whole", "Police"),

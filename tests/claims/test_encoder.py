@@ -7,8 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from training.reader import examples
-from training.reader.network import Network
 from transformers import BertConfig, BertModel
 
 from crisisbrief.claims.labels import COUNTS, FLAGS, HAZARDS, KINDS, NEEDS, SCOPES, STANCES, TOKEN, TOPICS
@@ -17,6 +15,8 @@ from crisisbrief.files import TRAINED
 from crisisbrief.models import encoder as module
 from crisisbrief.models.encoder import END, FROZEN, START, WINDOW, base, encoder
 from crisisbrief.models.encoder_graph import tuned
+from training.reader import examples
+from training.reader.network import Network
 
 TEXTS = [
     "Police say 41 died in Varesh, and Route 8 stays shut #KiteFire",

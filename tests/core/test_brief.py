@@ -46,9 +46,9 @@ def test_neither_order_nor_batches_nor_adding_twice_changes_the_report(stream):
 
 def test_a_refresh_encodes_nothing_again(stream):
     stream.analyse().report()
-    encoded = len(stream.embed)
+    encoded = len(stream.tagger.reader)
     stream.add(POSTS).analyse().report()
-    assert len(stream.embed) == encoded
+    assert len(stream.tagger.reader) == encoded > 0
 
 
 def test_a_late_post_reaches_a_period_that_was_already_reported(posts):

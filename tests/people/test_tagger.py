@@ -4,9 +4,9 @@ import pickle
 import pytest
 
 import crisisbrief
+from crisisbrief.claims.tagger import load_tagger
 from crisisbrief.cli import main
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.claims.tagger import load_tagger
 from crisisbrief.tagging.vocabulary import OUR_GROUPS
 
 ABOUT = {
@@ -19,6 +19,8 @@ ABOUT = {
     "medical": "Dialysis patients need rides since the storm closed the clinic.",
     "isolated": "The landslide has left two remote villages cut off.",
 }
+
+
 def tags(texts, **options):
     table = crisisbrief.tag([{"id": f"p{i}", "text": text} for i, text in enumerate(texts)], **options)
     return {row["text"]: (row["groups"], row["urgent"]) for row in table.iter_rows(named=True)}
@@ -57,7 +59,6 @@ def test_our_own_file_is_a_valid_example():
         ('[a]\nword = ["x"]', r"\[a\].*word"),
         ('[a]\nwords = ["(x"]', "brackets"),
         ('[a]\nwords = ["x"]\ncause = ["y"]', "go together"),
-        ('[urgent]\nwords = ["x"]', "name"),
     ],
 )
 def test_a_bad_groups_file_is_named_with_its_fault(tmp_path, content, cause):

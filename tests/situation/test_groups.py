@@ -65,7 +65,8 @@ def test_a_need_comes_before_a_prayer_and_one_story_takes_one_line(periods):
 
 
 @pytest.mark.parametrize(
-    "line", ["0 elderly | Happy birthday grandma!", "3 evacuation fire elderly | The Quince Fire has emptied a care home"]
+    "line",
+    ["0 elderly | Happy birthday grandma!", "3 evacuation fire elderly | The Quince Fire has emptied a care home"],
 )
 def test_chatter_and_other_incidents_are_no_evidence(periods, line):
     [day] = periods((1, line))
@@ -87,7 +88,10 @@ def test_the_users_own_groups_need_no_training(periods, tmp_path):
         (6, HOME),
         groups=file,
     )
-    assert {each.group: set(each.sources) for each in day.groups} == {"prisoners": {"p0", "p1"}, "elderly": {"p4", "p5"}}
+    assert {each.group: set(each.sources) for each in day.groups} == {
+        "prisoners": {"p0", "p1"},
+        "elderly": {"p4", "p5"},
+    }
 
 
 def test_other_languages_are_counted_and_shown_but_not_with_an_old_toll(periods):
