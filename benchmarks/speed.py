@@ -1,7 +1,7 @@
 """Time every job through the command, the library and the desk: python -m benchmarks speed DATA [FOLDER]
 
-DATA is named `data`, and has `yardstick/` beside it. FOLDER keeps the generated inputs, and each timing as soon as it is
-made. A run makes only the timings that FOLDER lacks, and then prints them all as a Markdown table. Models must be on
+DATA is named `data`, and has `yardstick/` beside it. FOLDER keeps the generated inputs, and each timing as soon as it
+is made. A run makes only the timings that FOLDER lacks, and then prints them all as a Markdown table. Models must be on
 disk. Needs Linux or macOS.
 """
 

@@ -10,7 +10,7 @@ from crisisbrief import Stream
 from crisisbrief.claims.labels import COUNTS, GROUPS, STATES
 from crisisbrief.claims.linking import LEAST_CONFIDENCE
 from crisisbrief.claims.reader import Reader
-from crisisbrief.claims.subjects import plain_words
+from crisisbrief.claims.subjects import name_of
 from crisisbrief.claims.tagger import TAGGED
 from crisisbrief.situation.cases import ENDED
 from crisisbrief.situation.statuses import ALL_CLEARS, STATUSES
@@ -82,7 +82,8 @@ def read(sort, reading):
 
 def misreadings(sort, text, reading):
     def plain(items):
-        return {(item.split()[0], *plain_words(item.partition(" ")[2])) for item in items if item}
+        parts = (item.partition(" ") for item in items if item)
+        return {(kind, name_of(kind.split(".")[0], said) if sort == "states" else said) for kind, _, said in parts}
 
     found, right = plain(read(sort, reading)), plain(READINGS[sort][text].split("; "))
     if found != right:

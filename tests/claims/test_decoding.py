@@ -14,7 +14,7 @@ from crisisbrief.models.encoder import Encoded
 
 
 def read(pieces, kinds, begins=()):
-    """`pieces` has a bar between tokens, and `kinds` gives a token's kind, or the chances of its kinds, by its number."""
+    """`pieces` has a bar between tokens, and `kinds` gives each one's kind, or its kinds' chances, by its number."""
     lengths = np.array([len(piece) for piece in pieces.split("|")])
     tokens = np.zeros((len(lengths), TOKEN["begins"].stop), dtype=np.float32)
     for at, row in enumerate(tokens):

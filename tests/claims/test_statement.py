@@ -21,7 +21,7 @@ NEWS = "The river has topped the wall at Orley"
         (f"{NEWS}. Read more:", f"{NEWS}."),
         (f"{NEWS}. Crews are now heading for the …", f"{NEWS}."),
         ("There is still no power in #Orley #flood", "There is still no power in Orley"),
-        ("Crews from @OrleyFire reached #Tamsin by boat", "Crews from OrleyFire reached Tamsin by boat"),
+        ("Crews have reached #LowFerry by boat", "Crews have reached Low Ferry by boat"),
         ("Update: bridge shut", "Update: bridge shut"),
     ],
 )
@@ -35,6 +35,7 @@ def test_what_is_not_the_news_goes(post, line):
         f"{NEWS} and is now heading for the square …",
         f"FALSE: {NEWS}",
         f"Unconfirmed: {NEWS}",
+        "The flood has killed six and injured many more",
         "Water is over the step at #4 Wick Row",
     ],
 )
@@ -42,9 +43,9 @@ def test_what_carries_meaning_stays(post):
     assert statement(post) == post
 
 
-@pytest.mark.xfail(reason="it is taken for a teaser or an outlet's name")
+@pytest.mark.xfail(reason="it is taken for an outlet's name or a credit")
 @pytest.mark.parametrize(
-    "post", ["The flood has killed six and injured many more", "Orley's order is lifted now - Not true"]
+    "post", ["Word of an all-clear from @county is a hoax", "Orley's order is lifted now - Not true"]
 )
 def test_an_ending_that_carries_meaning_stays(post):
     assert statement(post) == post

@@ -22,7 +22,7 @@ def test_the_summary_says_since_when_and_how_bad_and_cites_both(report):
         (31, "3 toll fire | {missing/zero Nobody} is missing in the Marlow Fire"),
     ).overview
     assert [(entry.text, entry.sources) for entry in overview.summary] == [
-        ("Marlow Fire: reported since 4 May 2031.", ("p0",)),
+        ("Marlow Fire has been reported since 4 May 2031.", ("p0",)),
         ("Reports give at least 4 dead and 9 injured (nurses).", ("p1",)),
     ]
 

@@ -188,12 +188,11 @@ def test_an_authoritys_denial_of_an_order_shows(periods):
     assert all(status.conflicting for status in day.statuses)
 
 
-@pytest.mark.xfail(reason="each of its words is generic, or a well-known place has its name")
+@pytest.mark.xfail(reason="each of its words is generic")
 @pytest.mark.parametrize(
     ("mark", "subject"),
     [
         ("evac.order", "Zone E"),
-        ("evac.order", "Paris"),
         ("shelter.open", "Central High School"),
         ("road.closed", "Church Street"),
     ],
