@@ -91,7 +91,7 @@ def sign_in(client, server, password=None):
 def test_without_a_login_bluesky_is_not_paged_and_what_is_missed_is_told(client, bluesky):
     follow(client, "bluesky", bluesky.url, query="Heron Fire")
     assert (poll(client)["problem"], len(texts(client))) == (None, 3)
-    assert "older ones are missing" in client.desk.store.remarks(1)[1][0]
+    assert "Older ones may be missing" in client.desk.store.remarks(1)[1][0]
     bluesky.texts += ["One more", "Two more"]
     assert (poll(client)["problem"], len(texts(client))) == (None, 5)
     bluesky.texts += [f"In a rush {n}" for n in range(5)]

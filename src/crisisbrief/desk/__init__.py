@@ -5,7 +5,7 @@ service      everything that a user can do, as methods of `Desk`
 sources      folders, feeds and searches, and the fetcher that keeps them off private addresses
 live         each incident's stream, refreshed in the background
 review       reviewers' decisions applied to a report, and what is new since the last published one
-intake       from a reading to durable posts, with edits, holdings and controls
+intake       from a reading to durable posts, with merging, edits, holdings and controls
 store        the SQLite file
 """
 

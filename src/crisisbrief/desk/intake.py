@@ -9,38 +9,22 @@ from zoneinfo import ZoneInfo
 import polars as pl
 
 from crisisbrief.corpus import time_zone
-from crisisbrief.desk import edits
 from crisisbrief.desk.controls import on_screen
 from crisisbrief.desk.errors import ConflictError, MissingError
 from crisisbrief.desk.holdings import NOTHING, Bringer, Holdings
+from crisisbrief.desk.merging import Arrival, lacking, merge
 from crisisbrief.desk.records import Columns, File, Source, now
 from crisisbrief.desk.store import Store
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read import Preview, Reading, Upload, preview, read, unseen
+from crisisbrief.read import Preview, Reading, Upload, preview, read
 from crisisbrief.read.alerts import unqualified
-from crisisbrief.read.ids import GIVEN, ID, moment
+from crisisbrief.read.ids import GIVEN
 from crisisbrief.read.layouts import key, names_for
-from crisisbrief.tables import POSTS
-
-CONTENT = [GIVEN.alias("given"), *POSTS.names()[1:]]  # all of a post, whatever it was renamed to
 
 
 class Kept(NamedTuple):
     added: int
     replaced: int
-
-
-def _lacking(posts: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
-    """The posts of which the others have no exact copy."""
-    content = others.select(CONTENT)
-    return posts.with_columns(given=GIVEN).join(content, on=content.columns, how="anti", nulls_equal=True)
-
-
-def _twins(known: pl.DataFrame, posts: pl.DataFrame) -> pl.DataFrame:
-    """Pairs of a stored post's `id` and the `row` of the `posts` that brings it again."""
-    rows = posts.select("row", "text", moment(), given=GIVEN)
-    namesakes = known.join(rows, on="given", how="semi").with_columns(moment())
-    return namesakes.join(rows, on=["given", "text", "moment"], nulls_equal=True).select("id", "row")
 
 
 class Intake:
@@ -82,7 +66,7 @@ class Intake:
 
     def add(self, upload: Upload) -> int:
         """Add posts whose columns need no checking, and count the new ones."""
-        return self._keep(self.read(upload, Columns()), Bringer(), sha256(upload.data).hexdigest()).added
+        return self._keep(self.read(upload, Columns()), Arrival(Bringer()), sha256(upload.data).hexdigest()).added
 
     def add_file(self, file: File) -> int:
         """Add a waiting file's posts. They replace what another copy of it gave, if that was read otherwise."""
@@ -105,17 +89,16 @@ class Intake:
             self.store.update("files", file.id, added=max(0, (file.added or 0) + added - replaced), **asdict(how))
 
     def _keep_file(self, reading: Reading, file: File) -> Kept:
-        others = [each for each in self.store.files(self.incident) if each.added is not None]
+        by, others = Bringer(file.id), [each for each in self.store.files(self.incident) if each.added is not None]
         if copies := [each.id for each in others if each.digest == file.digest]:
             own = self._holdings.posts().filter(pl.col("file").is_in(copies))
-            outdated = _lacking(own, reading.posts)
-            return self._keep(reading, Bringer(file.id), file.digest or "", earlier=own, outdated=outdated, anew=True)
+            return self._keep(reading, Arrival(by, own, lacking(own, reading.posts)), file.digest or "", anew=True)
         versions = [NOTHING]
         for other in others:  # an earlier version has the same name, or most of its posts are here again
             held = self._holdings.held(Bringer(other.id))
             if other.name == file.name or 2 * len(held.join(reading.posts, on="text", how="semi")) >= len(held):
                 versions.append(held)
-        return self._keep(reading, Bringer(file.id), file.digest or "", earlier=pl.concat(versions).unique("id"))
+        return self._keep(reading, Arrival(by, pl.concat(versions).unique("id")), file.digest or "")
 
     def remove_file(self, id: int) -> None:
         with self.store.erasing():
@@ -153,75 +136,34 @@ class Intake:
             if reading is not None:
                 by = Bringer(source=source.id, origin=origin if source.kind == "folder" else "")
                 held = NOTHING if reading.posts.is_empty() else self._holdings.held(by)
-                wrong = pl.concat([POSTS.to_frame(), *(each.posts for each in misread)])
-                outdated = held.join(_lacking(held, wrong), on="id", how="anti") if misread else NOTHING
-                added, replaced = self._keep(
-                    reading, by, origin, earlier=held, outdated=_lacking(outdated, reading.posts), anew=bool(by.origin)
-                )
+                outdated = NOTHING
+                if misread:
+                    others = lacking(held, pl.concat(each.posts for each in misread))
+                    outdated = lacking(held.join(others, on="id", how="anti"), reading.posts)
+                added, replaced = self._keep(reading, Arrival(by, held, outdated), origin, anew=bool(by.origin))
                 if added or replaced:
                     self.store.update("sources", source.id, posts=max(0, before + added - replaced), news=now())
             if bookmark is not None:
                 self.store.update("sources", source.id, bookmark=bookmark)
 
-    def _keep(
-        self,
-        reading: Reading,
-        by: Bringer,
-        origin: str,
-        *,
-        earlier: pl.DataFrame = NOTHING,
-        outdated: pl.DataFrame = NOTHING,
-        anew: bool = False,
-    ) -> Kept:
-        """Store what is new. It replaces the `outdated` posts, and those of an `earlier` version that it edits.
-
-        What was skipped is noted by `origin`, and only with new posts or if it is read `anew`, so it is counted once.
-        """
-        store, incident, holdings = self.store, self.incident, self._holdings
+    def _keep(self, reading: Reading, arrival: Arrival, origin: str, *, anew: bool = False) -> Kept:
+        """What was skipped is noted by `origin`, with new posts or if it is read `anew`, so that it counts once."""
+        store, incident, holdings, by = self.store, self.incident, self._holdings, arrival.by
         with store.transaction():
-            store.incident(incident)
-            known, replaced = holdings.posts(), store.replaced(incident)
+            zone, known, replaced = self.zone, holdings.posts(), store.replaced(incident)
             gone = store.withdrawn(incident) - replaced.keys()
-            posts = reading.posts.filter(~GIVEN.is_in(list(gone))).with_row_index("row")
-            twins, standing = _twins(known, posts), ~ID.is_in(list(replaced))
-            pairs = self._edits(earlier.filter(standing), posts, twins, by)
-            outdated = outdated.filter(standing).select("id", row=pl.lit(None, pl.UInt32))
-            pairs = pl.concat([pairs, outdated]).filter(standing, ID.is_first_distinct(), not posts.is_empty())
-            # A post that is changed back, or only in its time, is stored again: its twin is no longer in the report.
-            lasting = twins.filter(standing).join(pairs, on="id", how="anti")
-            back = twins.filter(ID.replace(replaced).is_in(earlier["id"].implode()) | ID.is_in(pairs["id"].implode()))
-            wanted = pl.concat([pairs, back]).join(lasting, on="row", how="anti")
-            again = posts.join(twins.join(wanted, on="row", how="semi"), on="row", how="semi", maintain_order="left")
-            fresh_ids = [f"~{holdings.last_batch:08x}{row:08x}" for row in again["row"]]
-            again = again.with_columns(id=GIVEN + pl.Series(fresh_ids, dtype=pl.String))
-            new = pl.concat([unseen(posts, known), again])
+            posts = reading.posts.filter(~GIVEN.is_in(list(gone)))
+            new, repeats, successors = merge(known, replaced, posts, arrival, zone, holdings.last_batch)
             holdings.add(new, by)
-            holdings.repeat(twins.join(known.filter(by.brought()), on="id", how="anti")["id"], by)
-            if len(pairs):
-                successors = pl.concat([new.select("id", "row"), lasting]).unique(
-                    "row", keep="first", maintain_order=True
-                )
-                linked = pairs.join(successors, on="row", how="left")
-                first = pl.concat([successors, twins])["id"][0]  # stands for them all where no row is known
-                holdings.replace(linked.select("id", pl.col("id_right").fill_null(first)))
+            holdings.repeat(repeats, by)
+            holdings.replace(successors)
             if reading.withdrawn:
                 renamed = known.filter(GIVEN.is_in(reading.withdrawn) | unqualified(reading.withdrawn))["id"]
                 holdings.withdraw({*reading.withdrawn, *renamed}, by)
             noted = (len(new) or anew or reading.posts.is_empty()) and self._note(reading, origin, by)
-            if len(new) or len(pairs) or set(reading.withdrawn) - gone or noted:
-                store.changed(incident, posts=len(new) - len(pairs))
-        return Kept(len(new), len(pairs))
-
-    def _edits(self, earlier: pl.DataFrame, posts: pl.DataFrame, twins: pl.DataFrame, by: Bringer) -> pl.DataFrame:
-        """Pairs of a stored post's `id` and the `row` that replaces it."""
-        feed = bool(by.source and not by.origin)
-        found = [edits.edits(earlier, posts, twins, followed=bool(by.source), feed=feed)]
-        if len(earlier) and not feed:  # a feed may stamp all its items anew at each visit
-            found.append(edits.retimed(earlier, posts))
-        if by.file and len(known := self._holdings.posts()):
-            right = twins.join(known, on="id").join(posts, on=["row", "time"], how="semi")
-            found.append(edits.swapped(known.join(right, on="id", how="anti"), posts, self.zone))
-        return pl.concat(found)
+            if len(new) or len(successors) or set(reading.withdrawn) - gone or noted:
+                store.changed(incident, posts=len(new) - len(successors))
+        return Kept(len(new), len(successors))
 
     def _note(self, reading: Reading, origin: str, by: Bringer) -> bool:
         """Whether that changes what is noted."""

@@ -85,7 +85,7 @@ def steps(source: Source, fetcher: Fetcher, read: Read) -> Iterator[Step]:
         return
     known = source.bookmark.get("newest")
     if missed := head.older and set(known or ()).isdisjoint(map(digest, head.entries)):
-        notice = f"The {source.name} has no login, and so got only the newest posts. Some older ones are missing here."
+        notice = f"The {source.name} got only the newest posts while it had no login. Older ones may be missing here."
         yield Step(f"source {source.id}", left_out(notice=notice), None)
     yield from walk(head._replace(older=None), page, source.bookmark | {"gaps": []})
     if missed and known is not None:

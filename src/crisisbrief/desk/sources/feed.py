@@ -55,6 +55,8 @@ def _is_xml(body: bytes) -> bool:
 
 def _not_a_feed(reply: Reply) -> CrisisbriefError:
     start = " ".join(reply.body[:160].decode(errors="replace").split())
+    if "authorization" in reply.head.request.headers:  # the server may quote the token
+        start = "[not shown]"
     sent = f"It began: {hide_contacts(start)}" if start else "Its answer was empty."
     return CrisisbriefError(f"{reply.url.host} sent an error or another page, not a feed. Check the address. {sent}")
 

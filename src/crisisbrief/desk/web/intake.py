@@ -37,7 +37,9 @@ def _columns(form: FormData, prefix: str = "") -> Columns:
     ticked, offered = ([*map(str, form.getlist(f"{prefix}{name}"))] for name in ("answers", "answered"))
     if set(ticked) != set(offered):  # the page lists what the reader chose, unless the user has chosen
         columns["answers"] = [name for name in ticked if name] or ""
-    if header != form.get(f"{prefix}header-was", header):  # the other choices were among another row's names
+    if header not in (
+        form.getlist(f"{prefix}header-was") or [header]
+    ):  # the other choices were among another row's names
         columns = {}
     order = DATE_ORDERS.get(str(form.get(f"{prefix}order")))
     return Columns(columns=columns | ({"header": header} if header else {}), day_first=order)
