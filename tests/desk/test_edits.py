@@ -1,9 +1,14 @@
 """Files and sources that are edited, read again with other columns, or removed."""
 
+import json
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
 from desk.following import atom, cap, days, entry, follow, poll, save, standing, texts, upload
+
+from crisisbrief.desk.migrations import MIGRATIONS, migrate
 
 CLOSED, OPEN = "Mill Road is closed at the creek", "Mill Road is open at the creek"
 TRAPPED, WATER, POWER = "Two people are trapped at 12 Birch Lane", "Boil all water", "No power in Alder Flat"
@@ -213,3 +218,29 @@ def test_a_stopped_source_that_is_followed_again_goes_on(client, sites):
         assert follow(client, "feed", site.url)["id"] == 1
         assert (poll(client)["posts"], texts(client)) == (1, [text])
         client.ok("DELETE", "/sources/1")
+
+
+def test_files_and_a_folder_of_the_former_format_can_be_edited_and_removed(open_desk, tmp_path):
+    save(watched := tmp_path / "in/log.csv", table("id,text", ("x-a", CLOSED), ("x-b", WATER)))
+    save(path := tmp_path / "data/desk.sqlite", "")
+    with closing(sqlite3.connect(path, isolation_level=None)) as old:
+        migrate(old, path, dict(list(MIGRATIONS.items())[:5]))
+        old.executescript(f"""
+            INSERT INTO incidents (title, timezone, period, created, posts) VALUES ('Fire', 'UTC', 'day', '{NINE}:00Z', 3);
+            INSERT INTO files (incident, name, size, time, added, digest)
+                VALUES (1, 'a', 1, '{NINE}:00Z', 1, 'a'), (1, 'b', 1, '{NINE}:00Z', 0, 'b');
+            INSERT INTO repeats VALUES (1, 'x-c', 2);
+            INSERT INTO sources (incident, kind, address, query, token, every, columns, created, trusted, posts, bookmark)
+                VALUES (1, 'folder', '{watched.parent}', '', '', 15, '{{}}', '{NINE}:00Z', '[]', 2, '{{"x": {{}}}}');
+        """)
+        for file, id, text in ((None, "x-a", CLOSED), (None, "x-b", WATER), (1, "x-c", POWER)):
+            line = json.dumps({"id": id, "text": text}).encode() + b"\n"
+            old.execute("INSERT INTO batches (incident, file, posts) VALUES (1, ?, ?)", (file, line))
+    client = open_desk()
+    assert "before the desk was upgraded" in client.get("/incidents/1/sources").text
+    assert "Upload it again" in client.put("/api/incidents/1/files/1/columns", json={}).text
+    poll(client)
+    save(watched, watched.read_text().replace(CLOSED, OPEN))
+    poll(client)
+    client.ok("DELETE", "/files/1/posts")
+    assert texts(client) == [WATER, OPEN, POWER]

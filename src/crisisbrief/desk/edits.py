@@ -58,7 +58,8 @@ def edits(
     twins = twins.join(earlier, on="id", how="semi")
     if len(twins) == len(earlier) or twins["row"].n_unique() == len(posts):
         return PAIRS
-    continues = 2 * len(twins) >= min(len(earlier), len(posts))
+    unchanged = max(len(twins), len(earlier.join(posts, on=["text", "time"], how="semi", nulls_equal=True)))
+    continues = 2 * unchanged >= min(len(earlier), len(posts))
     lone = pl.struct("time", "author").is_unique() & TIME.is_not_null()
     own = pl.col("own") | (feed & LABEL.is_not_null())
     old, new = (_labelled(each).with_columns(lone=lone, own=own) for each in (earlier, posts))

@@ -87,7 +87,7 @@ class Holdings:
             store.write(f"DELETE FROM {table} WHERE incident = ? AND {kind} = ?", incident, id)
         store.write(f"DELETE FROM {kind}s WHERE id = ?", id)
         gone = set(own["id"]) - set(kept["id"])
-        left = {post: heir for post in replaced.keys() - gone if (heir := _successor(post, replaced, gone))}
+        left = {post: later for post in replaced.keys() - gone if (later := _successor(post, replaced, gone))}
         store.write("DELETE FROM replaced WHERE incident = ?", incident)
         self.replace(pl.DataFrame({"post": list(left), "successor": list(left.values())}))
         store.changed(incident, posts=len(replaced) - len(left) - len(gone))

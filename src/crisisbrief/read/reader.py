@@ -319,7 +319,15 @@ def preview(
 ) -> list[Preview]:
     """What `read` would make of each table in the inputs. A bad file gives a `problem`, not an error."""
     reader = _Reader(zone, columns or {}, day_first)
-    found = [reader.preview(sheet) for source in _sources(inputs) for sheet in _sheets(source, reader.columns)]
+    found, media = list[Preview](), list[Failure]()
+    for sheet in (sheet for source in _sources(inputs) for sheet in _sheets(source, reader.columns)):
+        if isinstance(sheet, Failure) and isinstance(sheet.error, MediaError):
+            media.append(sheet)
+        else:
+            found.append(reader.preview(sheet))
+    if not found:
+        return [*map(reader.preview, media)]
+    found[0] = found[0]._replace(notices=(*found[0].notices, *_left_out(media)))
     try:
         reader.check_names()
     except UnreadableError as error:

@@ -1,7 +1,7 @@
 """The pages for files, sources and their columns."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form, Request, UploadFile
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
@@ -120,7 +120,9 @@ def sources_page(desk: TheDesk, id: Id) -> HTMLResponse:
 def subscribe(
     desk: TheDesk, id: Id, form: TheForm, kind: Annotated[Kind, Form()], every: Annotated[int, Form()] = 60
 ) -> RedirectResponse:
-    given = {name: str(form.get(name, "")) for name in ("address", "query", "token", "handle", "password")}
+    given: dict[str, Any] = {
+        name: str(form.get(name, "")) for name in ("address", "query", "token", "handle", "password")
+    }
     desk.subscribe(id, Subscription(kind=kind, every=every, **given | vars(_columns(form))))
     return go(f"/incidents/{id}/sources")
 

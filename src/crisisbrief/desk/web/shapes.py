@@ -55,10 +55,18 @@ def tables(previews: Iterable[Preview], *, contacts: bool = False) -> list[Table
     def told(posts: Iterable[Post]) -> list[dict[str, Any]]:
         return msgspec.to_builtins([post if contacts else hide_post(post, lead=True) for post in posts])
 
+    def hidden(message: str) -> str:
+        return message if contacts else hide_contacts(message, lead=True)
+
     def table(seen: Preview) -> Table:
-        notices = [hide_contacts(notice, lead=True) for notice in seen.notices]
-        shown = {"sample": told(seen.sample), "notices": list(seen.notices) if contacts else notices}
-        return Table(**seen._asdict() | shown | {"understood": dict(seen.understood), "skipped": dict(seen.skipped)})
+        return replace(
+            Table(**seen._asdict()),
+            understood=dict(seen.understood),
+            skipped=dict(seen.skipped),
+            sample=told(seen.sample),
+            problem=seen.problem and hidden(seen.problem),
+            notices=[*map(hidden, seen.notices)],
+        )
 
     return [*map(table, previews)]
 
