@@ -226,12 +226,14 @@ def test_files_and_a_folder_of_the_former_format_can_be_edited_and_removed(open_
     with closing(sqlite3.connect(path, isolation_level=None)) as old:
         migrate(old, path, dict(list(MIGRATIONS.items())[:5]))
         old.executescript(f"""
-            INSERT INTO incidents (title, timezone, period, created, posts) VALUES ('Fire', 'UTC', 'day', '{NINE}:00Z', 3);
+            INSERT INTO incidents (title, timezone, period, created, posts)
+                VALUES ('Fire', 'UTC', 'day', '{NINE}:00Z', 3);
             INSERT INTO files (incident, name, size, time, added, digest)
                 VALUES (1, 'a', 1, '{NINE}:00Z', 1, 'a'), (1, 'b', 1, '{NINE}:00Z', 0, 'b');
             INSERT INTO repeats VALUES (1, 'x-c', 2);
-            INSERT INTO sources (incident, kind, address, query, token, every, columns, created, trusted, posts, bookmark)
-                VALUES (1, 'folder', '{watched.parent}', '', '', 15, '{{}}', '{NINE}:00Z', '[]', 2, '{{"x": {{}}}}');
+            INSERT INTO sources (incident, kind, address, query, token, every, columns, created, trusted, posts)
+                VALUES (1, 'folder', '{watched.parent}', '', '', 15, '{{}}', '{NINE}:00Z', '[]', 2);
+            UPDATE sources SET bookmark = '{{"log.csv": {{}}}}';
         """)
         for file, id, text in ((None, "x-a", CLOSED), (None, "x-b", WATER), (1, "x-c", POWER)):
             line = json.dumps({"id": id, "text": text}).encode() + b"\n"
