@@ -45,7 +45,7 @@ def test_what_carries_meaning_stays(post):
 
 @pytest.mark.xfail(reason="it is taken for an outlet's name or a credit")
 @pytest.mark.parametrize(
-    "post", ["Word of an all-clear from @county is a hoax", "Orley's order is lifted now - Not true"]
+    "post", ["The all-clear for Orley sent from @county is a hoax", "Orley's order is lifted now - Not true"]
 )
 def test_an_ending_that_carries_meaning_stays(post):
     assert statement(post) == post
