@@ -100,14 +100,23 @@ def test_a_link_to_a_file_or_another_private_server_is_refused_and_told(client, 
 
 
 def test_an_alert_that_failed_is_counted_and_fetched_later_though_its_entry_has_gone(client, sites):
-    site = sites()
-    site.pages = {"/feed": atom(entry("a", "/a"), entry("b", "/page")), "/page": "<html>Only a web page</html>"}
+    site, other = sites(), entry("b").replace("</entry>", '<link href="/page.xml"/></entry>')
+    site.pages = {"/feed": atom(entry("a", "/a"), other), "/page.xml": "<html>Only a web page</html>"}
     follow(client, "feed", f"{site.url}/feed")
     assert "404" in poll(client)["problem"]
     assert client.desk.store.remarks(1)[0] == {"linked alerts that could not be fetched": 1}
     site.pages = {"/feed": atom(), "/a": cap("a", ORDER)}
     assert (poll(client)["stalled"], texts(client)) == (False, [f"{ORDER}.", "Notice b"])
     assert client.desk.store.remarks(1)[0] == {}
+
+
+def test_a_cancellation_that_is_first_answered_with_an_error_page_is_asked_for_again(client, sites):
+    site = sites()
+    site.pages = {"/feed": atom(entry("c", "/c"), entry("a", "/a")), "/a": cap("a", ORDER), "/c": "<html>Busy</html>"}
+    follow(client, "feed", f"{site.url}/feed")
+    assert (poll(client)["stalled"], texts(client)) == (True, [f"{ORDER}.", "Notice c"])
+    site.pages["/c"] = cap("c", ORDER, kind="Cancel", replaces="a")
+    assert (poll(client)["stalled"], texts(client)) == (False, [f"Cancelled: {ORDER} is no longer in effect."])
 
 
 def test_an_entry_with_a_cap_status_stands_in_until_its_alert_comes(client, sites):

@@ -38,11 +38,13 @@ def _alert_link(entry: Element) -> str | None:
     return None
 
 
+def _id(entry: Element) -> str:
+    return (entry.findtext("{*}identifier") or entry.findtext("{*}guid") or entry.findtext("{*}id") or "").strip()
+
+
 def _stand_in(entry: Element) -> str:
     """The entry's id if it can stand for an alert that is out of reach: it must say whether that is an exercise."""
-    if not any(":cap:" in child.tag and local_name(child) == "status" for child in entry):
-        return ""
-    return (entry.findtext("{*}identifier") or entry.findtext("{*}guid") or entry.findtext("{*}id") or "").strip()
+    return _id(entry) if any(":cap:" in child.tag and local_name(child) == "status" for child in entry) else ""
 
 
 def _identity(entry: Element) -> str:
@@ -103,6 +105,7 @@ class Link(NamedTuple):
     address: str
     stand_in: str
     failures: int = 0
+    promised_by: str = ""  # the entry's id, if it says outright that the link leads to CAP
 
 
 class Alerts:
@@ -132,6 +135,9 @@ class Alerts:
         try:
             reply = self.fetcher.get(web_address(link.address))
             found = b"emergency:cap:" in reply.body.replace(b"\0", b"")
+            if link.promised_by and not found:  # an error page must not hide a cancellation for good
+                link = link._replace(stand_in=link.promised_by)
+                raise CrisisbriefError(f"{reply.url.host} sent an error or another page in place of an alert.")
             reading = self.read(Upload(f"{reply.url.host}.xml", reply.body if found else b""))
         except RateLimitedError:
             raise
@@ -193,6 +199,8 @@ class Feed:
             if address := _alert_link(entry):
                 key = digest(_identity(entry))
                 link = Link(address if "://" in address else urljoin(str(url), address), _stand_in(entry))
+                if any(child.get("type") in CAP_TYPES for child in entry):
+                    link = link._replace(promised_by=_id(entry))
                 yield from self.alerts.fetch(key, link)
                 if self.alerts.replaces(key):
                     replaced.add(entry)
