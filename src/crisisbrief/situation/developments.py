@@ -18,7 +18,7 @@ from crisisbrief.tagging.places.names import dictionary
 from crisisbrief.text import numbers, statement, words
 from crisisbrief.text.statement import NEEDS_NEXT
 
-MOST = 30  # lines offered to the first page
+MOST = 40  # lines offered to the first page
 CANDIDATES = 1200
 # Each of the reader's topics: its heading, and how much a duty officer wants its first line.
 HEADINGS = {
