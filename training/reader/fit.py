@@ -22,7 +22,7 @@ BATCH = 640  # tokens
 HEAD_RATE = 8  # times the layers' learning rate
 WARM_UP = 0.04  # of the steps
 # One batch in this many also keeps its vectors near the base checkpoint's, with this weight.
-TAUGHT_EVERY, VECTOR_WEIGHT = 4, 8.0
+TAUGHT_EVERY, VECTOR_WEIGHT = 6, 12.0
 
 Batch = list[tuple[Example, Tokens]]
 
@@ -31,10 +31,10 @@ def share(example: Example) -> float:
     """How often an epoch shows an example: most real posts are chatter, and one is much like the next."""
     is_real = example.origin.endswith(".jsonl")
     if example.has(STATES) or example.is_call:
-        return 1.6 if is_real else 1.0
+        return 2.0 if is_real else 1.4
     if example.has(COUNTS) or not is_real or set(example.header) & {*GROUPS, "safe", "died"}:
         return 1.0
-    return 0.6 if example.header[0] >= "2" else 0.45
+    return 0.7 if example.header[0] >= "2" else 0.5
 
 
 def batches(examples: list[Example], encoder: Encoder, epochs: float, rng: random.Random) -> Iterator[Batch]:

@@ -13,6 +13,7 @@ from training.reader.examples import Example
 
 IGNORED = -100
 STEPS = 15  # either side of the base's weight: five bits, which the int8 graph's own rounding hides
+SPAN_WEIGHT = 1.6
 POST_WEIGHTS = {"grade": 0.5, "topic": 0.3, "hazard": 0.2, "need": 0.3}
 FLAG_WEIGHTS = torch.tensor([{"call": 2.0, "me": 0.3}.get(flag, 1.0) for flag in labels.FLAGS])
 
@@ -123,11 +124,11 @@ def loss(tokens: torch.Tensor, post: torch.Tensor, of_tokens: torch.Tensor, of_p
     kind, stance, scope, begins = of_tokens.unbind(-1)
     is_role = kind > len(labels.COUNTS) + len(labels.STATES)
     weight = torch.where(begins == 1, 1.0, 0.4) * torch.where(is_role, 0.6, 1.0)
-    spans = _choice(tokens[..., TOKEN["kind"]], kind) * torch.where(kind > 0, weight, 0.4)
+    spans = _choice(tokens[..., TOKEN["kind"]], kind) * torch.where(kind > 0, weight, 0.5)
     details = _choice(tokens[..., TOKEN["stance"]], stance) + 0.6 * _choice(tokens[..., TOKEN["scope"]], scope)
     spans = spans + weight * (details + 0.4 * _yes_or_no(tokens[..., TOKEN["begins"].start], begins))
     whole = sum(
         share * _choice(post[:, POST[name]], of_post[:, at]) for at, (name, share) in enumerate(POST_WEIGHTS.items())
     )
     flags = _yes_or_no(post[:, POST["flags"]], of_post[:, len(POST_WEIGHTS) :]) * FLAG_WEIGHTS
-    return spans.sum(1) + whole + flags.sum(1)
+    return SPAN_WEIGHT * spans.sum(1) + whole + flags.sum(1)
