@@ -26,6 +26,9 @@ from crisisbrief.situation.counties import UnknownAreaError, quiet_counties
 from crisisbrief.situation.languages import unread_notice
 from crisisbrief.situation.ledger import Ledger
 from crisisbrief.situation.overview import overview
+from crisisbrief.situation.review.evidence import Evidence
+from crisisbrief.situation.review.ledger import Review
+from crisisbrief.situation.review.rulings import Ruling
 from crisisbrief.situation.scene import Scene, standing
 from crisisbrief.tagging.places import Atlas
 from crisisbrief.text import quote
@@ -121,8 +124,20 @@ class Analysis:
         )
 
     @cached_property
+    def linker(self) -> Linker:
+        return Linker(self.incident, self.scene.atlas, self.read)
+
+    @cached_property
     def ledger(self) -> Ledger:
-        return Ledger.of(self.read, Linker(self.incident, self.scene.atlas, self.read))
+        return Ledger.of(self.read, self.linker)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(self.ledger)
+
+    def review(self, rulings: Sequence[Ruling] = ()) -> Review:
+        """The ledger under reviewers' strikes and corrections."""
+        return Review(self.scene, self.linker, self.evidence, rulings)
 
     def report(
         self,
@@ -130,16 +145,17 @@ class Analysis:
         *,
         llm: LanguageModel | None = None,
         svi: str | PathLike[str] | None = None,
+        review: Review | None = None,
     ) -> SituationReport:
         """The method's facts for each period, with every section beside them."""
-        chosen = resolve(method)
-        summaries = [self._summary(chosen, at, llm) for at in range(len(self.spans))]
+        chosen, review = resolve(method), review or self.review()
+        summaries = [review.summary(self._summary(chosen, at, llm)) for at in range(len(self.spans))]
         quoted = {
             quote(each.text): each.text for summary in summaries for each in (*summary.candidates, *summary.further)
         }
         scene = self.scene
-        periods = add_sections(scene, self.ledger, list(map(_period, self.spans, summaries)), quoted)
-        whole = overview(scene, self.ledger, periods[-1], ZoneInfo(self.timezone))
+        periods = add_sections(scene, review, list(map(_period, self.spans, summaries)), quoted)
+        whole = overview(scene, review.ledger, periods[-1], ZoneInfo(self.timezone))
         counties, notices = None, (*unread_notice(scene), *self.notices)
         try:
             counties = None if svi is None else quiet_counties(scene, svi)

@@ -17,7 +17,7 @@ from crisisbrief.render.privacy import hide_in
 from crisisbrief.retrieve.index import Index, best
 from crisisbrief.retrieve.terms import terms
 from crisisbrief.retrieve.weighting import dfreeklim
-from crisisbrief.select.likeness import Claim
+from crisisbrief.text.likeness import Claim
 from crisisbrief.situation.answers import answers
 from crisisbrief.tables import SAME_MEANING, Array
 from crisisbrief.text import quote, words

@@ -4,6 +4,7 @@ web          the pages, the JSON API and the guard in front of both
 service      everything that a user can do, as methods of `Desk`
 sources      folders, feeds and searches, and the fetcher that keeps them off private addresses
 live         each incident's stream, refreshed in the background
+draft        the report as it would be published now, from a `snapshot`; `unseen` is what its publisher has not read
 review       reviewers' decisions applied to a report, and what is new since the last published one
 intake       from a reading to durable posts, with merging, edits, holdings and controls
 store        the SQLite file

@@ -3,27 +3,27 @@
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
 from typing import NamedTuple
-
-import polars as pl
-from msgspec.structs import replace
 
 from crisisbrief.api.ask import Questions
 from crisisbrief.api.stream import Stream
 from crisisbrief.claims.reader import Reader
 from crisisbrief.corpus import time_zone
 from crisisbrief.desk.records import Incident
+from crisisbrief.desk.review import older
+from crisisbrief.desk.review.lines import ruling_of, to_json
+from crisisbrief.desk.snapshot import Snapshot
 from crisisbrief.desk.store import Store
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.read import Reading
-from crisisbrief.records import Post, Report, Tally
+from crisisbrief.records import Report, Tally
 
 log = logging.getLogger(__name__)
 
-KEPT = 6  # snapshots, so that a reviewer publishes the one that they read
+KEPT = 3  # snapshots, so that a reviewer publishes the one that they read
 STEP = 50_000  # posts between two words on progress
 RETRY = 30  # seconds, after a refresh has failed
 
@@ -43,28 +43,16 @@ class Progress:
     problem: str | None = None  # why the last refresh failed
 
 
-class Snapshot(NamedTuple):
-    version: int  # the incident's
-    report: Report  # before review
-    posts: pl.DataFrame
-
-    def lookup(self, ids: Collection[str]) -> dict[str, Post]:
-        found = {id: self.report.posts[id] for id in ids if id in self.report.posts}
-        if missing := [id for id in ids if id not in found]:
-            rows = self.posts.filter(pl.col("id").is_in(missing)).iter_rows(named=True)
-            found |= {row["id"]: Post(**row) for row in rows}
-        return dict(sorted(found.items()))
-
-
 class Live:
     def __init__(self, store: Store, incident: int, tailoring: Tailoring) -> None:
         self.store, self.incident, self.tailoring = store, incident, tailoring
         self.snapshots: deque[Snapshot] = deque(maxlen=KEPT)
+        self.read: dict[tuple[int, int], Report] = {}  # recent drafts, by version and revision
         self.questions: Questions | None = None
         self.progress = Progress("Opening the posts", 0.0)
         self.version = -1  # the last that was worked through
         self._stream = Stream(timezone="UTC", groups=tailoring.groups, reader=tailoring.reader())
-        self._last_batch = 0
+        self._last_batch, self._writing = 0, threading.Lock()
         self._woken, self._stopped = threading.Event(), False
         self._thread = threading.Thread(target=self._work, name=f"incident {incident}", daemon=True)
         self._thread.start()
@@ -124,10 +112,25 @@ class Live:
             title=incident.title, hazard=incident.hazard, queries=self.tailoring.queries, period=incident.period
         )
         self._begin("Writing the report", 0.5)
-        report = analysis.report()
         skipped, notices = self.store.remarks(self.incident)
-        tally = replace(report.tally, skipped=dict(sorted(skipped.items())))
-        report = replace(report, tally=tally, notices=(*notices, *report.notices))
-        self.snapshots.append(Snapshot(incident.version, report, stream.posts))
+        snapshot = Snapshot(
+            version=incident.version,
+            batch=self._last_batch,
+            analysis=analysis,
+            posts=stream.posts,
+            skipped=dict(sorted(skipped.items())),
+            notices=notices,
+            writing=self._writing,
+        )
+        self._complete_older_decisions(snapshot)
+        snapshot.reviewed([ruling_of(each) for each in self.store.decisions(self.incident) if not each.undone])
+        self.snapshots.append(snapshot)
         self._begin("Indexing for questions", 0.9)
         self.questions = Questions(analysis)
+
+    def _complete_older_decisions(self, snapshot: Snapshot) -> None:
+        for decision in self.store.decisions(self.incident):
+            if decision.seen is None:
+                line = older.keyed(ruling_of(decision).line)
+                seen = sorted(older.surely_seen(line, snapshot.analysis.evidence))
+                self.store.update("decisions", decision.id, line=to_json(line), seen=seen, said=snapshot.said(line))

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 Kind = Literal["folder", "feed", "mastodon", "bluesky"]
-Action = Literal["pin", "strike", "correct", "handle"]
+Action = Literal["pin", "strike", "correct", "handle", "assign", "note", "order"]
 
 PATIENCE = timedelta(minutes=2)  # beyond two missed polls, before a source counts as stalled
 
@@ -99,8 +99,8 @@ class Verdict:
     """What a reviewer wants done with a line."""
 
     action: Action
-    text: str = ""  # a correction's wording
-    value: str = ""  # a correction's figure or status
+    text: str = ""  # a correction's wording, or a note
+    value: str = ""  # a correction's figure or status, a lead's team, or the sections in order
     reviewer: str = ""
 
 
@@ -111,6 +111,8 @@ class Decision(Verdict):
     time: datetime
     revision: int  # the incident's, once this was made or undone
     undone: bool = False
+    seen: list[str] | None = None  # fingerprints of what had been said on its subject; None until an upgrade ends
+    said: str = ""  # the whole passage, if the line quotes one
 
 
 @dataclass(frozen=True, kw_only=True)

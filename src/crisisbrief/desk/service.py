@@ -2,9 +2,10 @@
 
 import gc
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import polars as pl
@@ -12,11 +13,12 @@ import polars as pl
 from crisisbrief import corpus, render
 from crisisbrief.api.ask import Answer, hide_answer
 from crisisbrief.claims.tagger import load_tagger
-from crisisbrief.desk.draft import Draft
+from crisisbrief.desk.draft import Draft, Offer
 from crisisbrief.desk.errors import ConflictError, MissingError, NotReadyError
 from crisisbrief.desk.intake import Intake
 from crisisbrief.desk.live import Live, Progress, Tailoring
 from crisisbrief.desk.records import (
+    Action,
     Columns,
     Decision,
     File,
@@ -28,10 +30,12 @@ from crisisbrief.desk.records import (
     Verdict,
     now,
 )
-from crisisbrief.desk.review.lines import Line
-from crisisbrief.desk.review.verdicts import checked_verdict, conflict
+from crisisbrief.desk.review.lines import to_json
+from crisisbrief.desk.review.verdicts import checked_verdict, conflict, described
+from crisisbrief.desk.snapshot import Snapshot
 from crisisbrief.desk.sources import poller, subscriptions
 from crisisbrief.desk.store import Store
+from crisisbrief.desk.unseen import Place, Unseen, unseen
 from crisisbrief.errors import CrisisbriefError, check_choice
 from crisisbrief.read import EXAMPLE, EXAMPLE_ZONE, Preview, Upload
 from crisisbrief.read.layouts import check_columns
@@ -49,6 +53,7 @@ EXPORTS = {
     "json": "JSON",
 }
 LONGEST_TITLE = 120
+REPORTS_READ, LINES_OFFERED = 12, 50_000  # that are remembered, for those who have an earlier page open
 
 
 @dataclass
@@ -58,9 +63,15 @@ class Room:
     intake: Intake
     live: Live
     drafts: dict[object, Draft] = field(default_factory=dict)  # the latest only
-    offered: dict[str, tuple[Line, Line]] = field(default_factory=dict)  # each line ever shown, and its original
+    offered: dict[str, Offer] = field(default_factory=dict)  # each line that was shown, by its key
     drafting: threading.Lock = field(default_factory=threading.Lock)
     deciding: threading.Lock = field(default_factory=threading.Lock)
+
+
+def _forget(remembered: dict[Any, Any], most: int) -> None:
+    """The oldest go first."""
+    for key in list(remembered)[:-most]:
+        del remembered[key]
 
 
 def _checked(settings: Settings) -> Settings:
@@ -131,9 +142,12 @@ class Desk:
         behind, progress = live.version < incident.version, live.progress
         return Progress("Waiting to start", 0.0) if behind and not (progress.stage or progress.problem) else progress
 
+    def latest(self, id: int) -> Snapshot | None:
+        return next(reversed(list(self._room(id).live.snapshots)), None)
+
     def latest_version(self, id: int) -> int | None:
         """The version that the report has reached."""
-        return max((snapshot.version for snapshot in list(self._room(id).live.snapshots)), default=None)
+        return snapshot.version if (snapshot := self.latest(id)) else None
 
     # Posts
 
@@ -235,9 +249,10 @@ class Desk:
             return draft
         with room.drafting:
             if key not in room.drafts:
-                draft = Draft(self.store, incident, snapshot, stalled)
-                room.offered |= {line.key: (line, draft.originals[line.key]) for line in draft.lines}
-                room.drafts = {key: draft}
+                draft = Draft(self.store, incident, snapshot, stalled, room.offered)
+                room.drafts, room.live.read[draft.version, draft.revision] = {key: draft}, draft.report
+                _forget(room.live.read, REPORTS_READ)
+                _forget(room.offered, LINES_OFFERED)
             return room.drafts[key]
 
     def export(self, id: int, format: str, *, contacts: bool = False, public: bool = False) -> bytes:
@@ -259,33 +274,46 @@ class Desk:
 
     # Review
 
-    def line(self, id: int, key: str) -> tuple[Line, Line]:
-        """A line as it was shown, and as it was before the review. It need not be in the latest report."""
-        self.draft(id)
-        if found := self._room(id).offered.get(key):
+    def line(self, id: int, key: str) -> Offer:
+        """A line as it was shown. It need not be in the latest report."""
+        draft, offered = self.draft(id), self._room(id).offered
+        if found := offered.get(key) or next((x for x in map(draft.offer, draft.lines) if x.key == key), None):
             return found
         raise MissingError("That line is no longer in the report. Open the report again.")
 
     def decisions_on(self, id: int, key: str, revision: int) -> list[Decision]:
-        """Those that bear on a line. It is a conflict if one is later than the `revision` that the reviewer saw."""
-        decisions = self.draft(id).rulings.on(self.line(id, key)[1])
-        if unseen := [decision for decision in decisions if decision.revision > revision]:
-            raise conflict(unseen[-1])
+        """Those about a line. It is a conflict if one is later than the `revision` that the reviewer saw."""
+        decisions = self.draft(id).decided(self.line(id, key).original)
+        if later := [decision for decision in decisions if decision.revision > revision]:
+            raise conflict(max(later, key=lambda each: (each.action in ("strike", "correct"), each.revision)))
         return decisions
 
-    def decide(self, id: int, key: str, verdict: Verdict, revision: int) -> int:
-        """Record a decision on a line that the reviewer has seen as it now stands."""
+    def decide(self, id: int, key: str, verdicts: Sequence[Verdict], revision: int) -> list[int]:
+        """Record decisions on a line that the reviewer has seen as it now stands: all of them, or none."""
         with self._room(id).deciding:
-            shown, line = self.line(id, key)
-            verdict = checked_verdict(verdict, shown)
             self.decisions_on(id, key, revision)
-            return self.store.add_decision(id, line.to_json(), verdict)
+            draft, (_, shown, line, seen) = self.draft(id), self.line(id, key)
+            reader, said = draft.snapshot.analysis.tagger.reader, draft.snapshot.said(line)
+            checked = [checked_verdict(verdict, shown, draft.hidden(shown), reader) for verdict in verdicts]
+            with self.store.transaction():
+                return [self.store.add_decision(id, to_json(line), each, sorted(seen), said) for each in checked]
+
+    def unmark(self, id: int, key: str, action: Action, revision: int) -> int:
+        """Undo every pin of a line, or every mark that it was handled, and count them."""
+        with self._room(id).deciding, self.store.transaction():
+            made = [each for each in self.decisions_on(id, key, revision) if each.action == action and not each.undone]
+            for decision in made:
+                self.store.undo(id, decision.id)
+        return len(made)
 
     def undo(self, id: int, decision: int) -> None:
         with self._room(id).deciding:
             if (found := self.store.decision(id, decision)).undone:
                 raise conflict(found)
             self.store.undo(id, decision)
+
+    def unseen(self, id: int, draft: Draft, place: Place | None) -> Unseen:
+        return unseen(self.store, id, draft, place, self._room(id).live.read.get(place[:2]) if place else None)
 
     def publish(self, id: int, *, number: int, version: int, revision: int, reviewer: str = "") -> Publication:
         """Publish the very report that the reviewer read, with all its exports."""
@@ -294,7 +322,8 @@ class Desk:
             if number != draft.number or any(each.version > version for each in self.store.publications(id)):
                 raise ConflictError("Someone has published since you read the report. Read it again first.")
             if revision != draft.revision:
-                raise ConflictError("Someone has reviewed a line since you read the report. Read it again first.")
+                made = "; ".join(described(each) for each in draft.decisions.values() if each.revision > revision)
+                raise ConflictError(f"Lines were reviewed since you read the report. Read it again first. {made}")
             report = msgspec.structs.replace(draft.report, number=number)
             publication = Publication(
                 number=number, time=now(), reviewer=reviewer[:80], posts=report.tally.read, version=version

@@ -109,21 +109,18 @@ class Store(Database):
     def decision(self, incident: int, id: int) -> Decision:
         return _one([decision for decision in self.decisions(incident) if decision.id == id], f"decision {id}")
 
-    def add_decision(self, incident: int, line: str, verdict: Verdict) -> int:
+    def add_decision(self, incident: int, line: str, verdict: Verdict, seen: list[str], said: str) -> int:
         with self.transaction():
-            revision = self._revise(incident)
-            return self.insert(
-                "decisions", incident=incident, line=line, time=now(), revision=revision, **asdict(verdict)
-            )
+            about = {"line": line, "seen": seen, "said": said, "revision": self._revise(incident)}
+            return self.insert("decisions", incident=incident, time=now(), **about, **asdict(verdict))
 
     def undo(self, incident: int, id: int) -> None:
         with self.transaction():
             self.update("decisions", id, undone=True, revision=self._revise(incident))
 
     def _revise(self, incident: int) -> int:
-        revision = self.incident(incident).revision + 1
-        self.update("incidents", incident, revision=revision)
-        return revision
+        sql = "UPDATE incidents SET revision = revision + 1 WHERE id = ? RETURNING revision"
+        return _one(self.write(sql, incident).fetchall(), f"incident {incident}")[0]
 
     def publications(self, incident: int) -> list[Publication]:
         sql = "SELECT number, time, reviewer, posts, version FROM publications WHERE incident = ? ORDER BY number DESC"

@@ -15,13 +15,14 @@ from crisisbrief.records.core import (
     Tally,
 )
 from crisisbrief.records.people import GroupReport, GroupSection, Language, Lead
-from crisisbrief.records.report import TOPICS, Development, Fact, Overview, Period, Report
+from crisisbrief.records.report import SECTIONS, TOPICS, Development, Fact, Overview, Period, Report
 from crisisbrief.records.state import CASUALTIES, LIFELINES, Claim, County, Figure, Gap, Status
 
 __all__ = [
     "CASUALTIES",
     "HAZARDS",
     "LIFELINES",
+    "SECTIONS",
     "TOPICS",
     "Candidate",
     "Claim",

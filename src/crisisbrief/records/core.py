@@ -105,4 +105,10 @@ class Entry(Struct, frozen=True, kw_only=True):
     places: tuple[Place, ...] = ()
     carried: bool = False  # it stands from an earlier period
     key: str = ""  # what it is about in the ledger: the same in every report on the stream, whatever it quotes
-    mark: Literal["pinned", "corrected", "handled"] | None = None  # a reviewer's decision
+    # A reviewer's decision; or that later word "overrode" a correction, or "reopened" a lead that they had closed.
+    mark: Literal["pinned", "corrected", "handled", "overrode", "reopened"] | None = None
+    pinned: bool = False  # whatever its mark
+
+    @property
+    def is_pinned(self) -> bool:
+        return self.pinned or self.mark == "pinned"  # version 0.2 stored only the mark

@@ -18,12 +18,14 @@ class Lead(Entry, frozen=True, kw_only=True):
     urgency: float
     groups: tuple[str, ...] = ()
     doubtful: bool = False  # it may be no call for help, and is listed after the others
-    update: Entry | None = None  # the later post that gives the outcome
+    update: Entry | None = None  # the later post that gives the outcome, or that reopened it
     address: str = ""  # as written
     people: str = ""  # who and how many, as written
     names: tuple[str, ...] = ()  # of private persons, as written
     heard: datetime | None = None  # when it was last called for
     old: bool = False  # not heard of for days
+    team: str = ""  # that a reviewer has assigned it to
+    note: str = ""  # a reviewer's
 
     @property
     def outcome(self) -> Outcome | None:

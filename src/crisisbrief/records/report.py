@@ -13,6 +13,8 @@ from crisisbrief.records.state import County, Figure, Gap, Status
 FORMAT = 1
 TOPICS = ("cause", "impact", "declaration", "health", "lifeline", "warning", "need", "response", "funding")
 
+SECTIONS = ("summary", "figures", "leads", "statuses", "developments", "groups")  # of the first page
+
 
 class Fact(Entry, frozen=True, kw_only=True):
     importance: float
@@ -41,6 +43,8 @@ class Overview(Struct, frozen=True, kw_only=True):
     groups: tuple[GroupSection, ...] = ()
     # For "evacuation", "shelter", "road" and "service": the best word on it that names no subject.
     unnamed: dict[str, Entry] = {}
+    order: tuple[str, ...] = ()  # of `SECTIONS`, if a reviewer has chosen one
+    notes: dict[str, str] = {}  # a reviewer's own, by section
 
     def entries(self) -> Iterator[Entry]:
         yield from (*self.summary, *self.developments, *self.unnamed.values())
@@ -102,4 +106,5 @@ class Report(Struct, frozen=True, kw_only=True):
     volume: tuple[tuple[datetime, int], ...] = ()  # posts in each hour that has any
     quiet_counties: tuple[County, ...] | None = None  # None if no vulnerability file was given
     notices: tuple[str, ...] = ()
+    public_notices: tuple[str, ...] | None = None  # in place of `notices`, where those say whom a lead is about
     posts: dict[str, Post] = {}  # the leading sources of every entry, by id

@@ -40,6 +40,7 @@ class Incident:
         overview = report.overview or Overview(as_of=None, groups=self.period.groups)
         self.summary, self.developments = overview.summary, overview.developments
         self.groups, self._unnamed = overview.groups, overview.unnamed
+        self.order, self.notes = overview.order, overview.notes
 
     def told(self) -> Iterator[tuple[Fact | Development, float, bool]]:
         """What may be a main development, in reading order, with its importance and whether it is new.
@@ -47,12 +48,12 @@ class Incident:
         Without an overview, these are each period's new facts, and a busy period's count for more.
         """
         if self.report.overview:
-            yield from ((fact, 0, not fact.carried) for fact in self.period.shown_facts() if fact.mark == "pinned")
+            yield from ((fact, 0, not fact.carried) for fact in self.period.shown_facts() if fact.is_pinned)
             yield from ((each, each.importance, each.new) for each in self.developments)
             return
         for period in self.report.periods:
             for fact in period.shown_facts():
-                if fact.section == "new" or fact.mark == "pinned":
+                if fact.section == "new" or fact.is_pinned:
                     yield fact, fact.importance * period.posts**0.5, period is self.period
 
     def word_on(self, kind: str) -> Entry | None:

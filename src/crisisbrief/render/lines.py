@@ -12,7 +12,13 @@ from crisisbrief.render.wording import Clock, capital, count, trend
 
 Tone = Literal["", "alert", "caution", "calm"]
 
-MARKS = {"pinned": "pinned by a reviewer", "corrected": "corrected by a reviewer", "handled": "handled"}
+MARKS = {
+    "pinned": "pinned by a reviewer",
+    "corrected": "corrected by a reviewer",
+    "handled": "handled",
+    "overrode": "later word overrode a reviewer's correction",
+    "reopened": "reopened by new word",
+}
 TONES: dict[Tone, re.Pattern[str]] = {
     "calm": re.compile(r"^(?:lifted|restored|(?:re)?open(?:ed)?)$"),
     "alert": re.compile("order|mandatory|closed|blocked|flooded|down|in place"),
@@ -82,8 +88,11 @@ class Section(Struct, frozen=True, kw_only=True):
 
 def reviewed(lines: Iterable[Line]) -> tuple[Line, ...]:
     """Pinned lines first and handled ones last, otherwise as they were ranked."""
-    order = {"pinned": -1, "handled": 1}
-    return tuple(sorted(lines, key=lambda line: order.get(str(line.entry and line.entry.mark), 0)))
+
+    def rank(line: Line) -> int:
+        return 0 if line.entry is None else 1 if line.entry.mark == "handled" else -line.entry.is_pinned
+
+    return tuple(sorted(lines, key=rank))
 
 
 def by_place(lines: Iterable[Line]) -> tuple[Line, ...]:
@@ -164,7 +173,7 @@ class Liner:
             value=value,
             tone=tone,
             detail=detail,
-            flags=(*flags, MARKS[entry.mark]) if entry.mark else flags,
+            flags=(*flags, *(MARKS[mark] for mark in MARKS if mark in (entry.mark, "pinned" * entry.pinned))),
             when=self.when(entry),
             groups=groups,
             under=under,
@@ -175,13 +184,14 @@ class Liner:
         later = (self.line(lead.update, label="Later word"),) if lead.update else ()
         flags = "unverified", *["may not be a call for help"] * lead.doubtful, *["old"] * lead.old
         heard = self.clock.moment(lead.heard) if lead.heard and lead.heard != lead.time else ""
+        known = {"People": lead.people, "Address": lead.address, "Last heard": heard}
         return self.line(
             lead,
             *flags,
             label=place_of(lead),
             value=capital(lead.need),
             tone="caution" if lead.old and tone else tone,
-            detail=_known({"People": lead.people, "Address": lead.address, "Last heard": heard}),
+            detail=_known(known | {"Assigned to": lead.team, "Reviewer's note": lead.note}),
             groups=lead.groups,
             under=later,
         )

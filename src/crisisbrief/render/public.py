@@ -222,9 +222,22 @@ def _rounded(place: Place) -> Place:
     return replace(place, lat=round(place.lat, DECIMALS), lon=round(place.lon, DECIMALS))
 
 
+def _without_desk_work(report: R) -> R:
+    """Without what reviewers wrote of leads, since a name in it may be in no post."""
+    periods = tuple(
+        replace(period, leads=tuple(replace(lead, team="", note="") for lead in period.leads))
+        for period in report.periods
+    )
+    overview = report.overview
+    if overview:
+        overview = replace(overview, notes={key: note for key, note in overview.notes.items() if key != "leads"})
+    notices = report.notices if report.public_notices is None else report.public_notices
+    return replace(report, periods=periods, overview=overview, notices=notices, public_notices=None)
+
+
 def for_public(report: R) -> R:
     """The report as anyone may read it."""
     calls, posts = calls_in(report), report.posts.values()
     responders = ForResponders(posts, calls, StandIns(posts, also=filter(TRACEABLE.search, calls)))
-    copy = responders(report)
+    copy = responders(_without_desk_work(report))
     return replace(ForPublic(copy, responders.senders)(copy), audience="public")

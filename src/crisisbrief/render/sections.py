@@ -16,7 +16,7 @@ def standing(lead: Lead) -> str:
     """One of `LEAD_BLOCKS`. A reviewer's pin outweighs age and doubt."""
     if not lead.is_open:
         return "closed"
-    return "open" if lead.mark == "pinned" else "doubtful" if lead.doubtful else "old" if lead.old else "open"
+    return "open" if lead.is_pinned else "doubtful" if lead.doubtful else "old" if lead.old else "open"
 
 
 def _block(lines: Iterable[Line], what: str, posts: int, *, heading: str = "", fold: int = 5) -> Block:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crisisbrief.select.likeness import Claim
 from crisisbrief.select.phrases import Coverage
 from crisisbrief.tables import SAME_MEANING, Array
+from crisisbrief.text.likeness import Claim
 
 ECHO = 0.1  # what is left of a passage's quality once a near copy has been picked
 SAME_TOPIC = 0.95  # and once another answer to its query has been

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from crisisbrief.select.diverse import Pick
-from crisisbrief.select.likeness import Claim
 from crisisbrief.tables import SAME_MEANING, Array
+from crisisbrief.text.likeness import Claim
 
 RELATED = 0.5  # the cosine from which one passage takes away from another's merit
 OPPOSED = 0.5  # the share of that which is taken from one that differs in a decisive word, such as "lifted"

@@ -14,14 +14,18 @@ from crisisbrief.situation.graph import graph_of
 from crisisbrief.situation.groups import group_sections
 from crisisbrief.situation.languages import languages
 from crisisbrief.situation.leads import leads
-from crisisbrief.situation.ledger import Ledger
+from crisisbrief.situation.review.ledger import Review
 from crisisbrief.situation.scene import Scene
 from crisisbrief.situation.statuses import statuses
 
 
-def _filled(scene: Scene, ledger: Ledger, period: Period, at: int) -> Period:
+def earlier_notice(leads: int) -> tuple[str, ...]:
+    return (f"Open life-safety leads listed under earlier periods only: {leads:,}.",) * bool(leads)
+
+
+def _filled(scene: Scene, review: Review, period: Period, at: int) -> Period:
     span, latest = scene.spans[at], at == len(scene.spans) - 1
-    known = ledger if latest else ledger.until(span.end or UNDATED + timedelta(days=1))
+    known = review.ledger if latest else review.ledger.until(span.end or UNDATED + timedelta(days=1))
     counted = figures(scene, known, span)
     listed, earlier = leads(scene, known, span, latest=latest)
     groups = group_sections(scene, known, span, sum(each.posts for each in scene.spans[: at + 1]))
@@ -36,14 +40,14 @@ def _filled(scene: Scene, ledger: Ledger, period: Period, at: int) -> Period:
         groups=groups,
         languages=languages(scene, known, at, span),
         graph=period.graph or graph_of([(section, section.reports) for section in groups if section.reports]),
-        notices=period.notices
-        + (f"Open life-safety leads listed under earlier periods only: {earlier:,}.",) * bool(earlier),
+        notices=period.notices + earlier_notice(earlier),
     )
+    filled = review.settled(filled, known, span)
     return replace(filled, gaps=gaps(scene, known, filled, span))
 
 
 def add_sections(
-    scene: Scene, ledger: Ledger, periods: Sequence[Period], quoted: Mapping[str, str]
+    scene: Scene, review: Review, periods: Sequence[Period], quoted: Mapping[str, str]
 ) -> tuple[Period, ...]:
     """The periods, which hold only their method's facts, notices and graph, with every section filled in."""
-    return tuple(place_facts(scene, (_filled(scene, ledger, period, at) for at, period in enumerate(periods)), quoted))
+    return tuple(place_facts(scene, (_filled(scene, review, period, at) for at, period in enumerate(periods)), quoted))

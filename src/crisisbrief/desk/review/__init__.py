@@ -1,8 +1,12 @@
-"""Reviewers' decisions. They are kept apart from the report and applied to each fresh one.
+"""Reviewers' decisions. They are kept apart from the report, and bear on each fresh one.
 
-lines        a report's lines, and when two of them say the same
-rulings      what the decisions make of one line
+Strikes and corrections enter the ledger in `situation.review`. The rest is here:
+
+lines        a report's lines, and how one is stored
+docket       which decisions are about a line
 verdicts     whether a reviewer's wish can be granted
-apply        the whole report under the decisions
-news         what is new since the last published report
+marks        pins, wordings, and the work on leads, put on the report
+kept         pinned and corrected facts that the ranking has dropped
+news         what has changed since an earlier report
+older        decisions and reports that version 0.2 stored
 """

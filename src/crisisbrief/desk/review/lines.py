@@ -1,120 +1,131 @@
-"""A report's lines, and when two of them say the same although the ranking or the quoted post has changed."""
+"""A report's lines, and how one is stored."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from datetime import datetime
-from functools import cached_property
-from hashlib import blake2b
-from typing import Literal
+from functools import partial
+from typing import TypeVar, cast
 
 import msgspec
 from msgspec.structs import replace
 
-from crisisbrief.records import Claim, Entry, Fact, Figure, GroupReport, Lead, Period, Report, Status
-from crisisbrief.select import likeness
-from crisisbrief.text import numbers, words
+from crisisbrief.desk.records import Decision
+from crisisbrief.records import (
+    Claim,
+    Development,
+    Entry,
+    Fact,
+    Figure,
+    GroupReport,
+    GroupSection,
+    Lead,
+    Period,
+    Report,
+    Status,
+)
+from crisisbrief.render.outline import latest_first
+from crisisbrief.situation.review.rulings import Kind, Line, Role, Ruling
 
-Kind = Literal["lead", "fact", "figure", "status", "group", "language", "question"]
+E = TypeVar("E", bound=Entry)
+Rewrite = Callable[[Line], Entry | None]
 
-TYPES = {each.__name__: each for each in (Entry, Fact, Lead, Claim, Figure, Status, GroupReport)}
-RELATED = 0.6  # share of the shorter text's words, for lines that have a source in common
-COPIED = 0.85  # and for lines that have none
-
-
-def overlap(one: frozenset[str], other: frozenset[str]) -> float:
-    return len(one & other) / max(1, min(len(one), len(other)))
+TYPES = {each.__name__: each for each in (Entry, Fact, Development, Lead, Claim, Figure, Status, GroupReport)}
+NESTED: dict[str, Role] = {"history": "history", "rivals": "other", "others": "other"}
 
 
-def _nested(one: frozenset[str] | set[str], other: frozenset[str] | set[str]) -> bool:
-    return one <= other or other <= one
+def _each(
+    rewrite: Rewrite, start: datetime | None, kind: Kind, entries: Iterable[E], subject: str = "", role: Role = ""
+) -> tuple[E, ...]:
+    kept = []
+    for entry in entries:
+        name = entry.label if isinstance(entry, Figure) else entry.subject if isinstance(entry, Status) else subject
+        if shown := rewrite(Line(kind, name, start, entry, role)):
+            fields = (field for field in NESTED if getattr(shown, field, ()))
+            nested = {each: _each(rewrite, start, kind, getattr(shown, each), name, NESTED[each]) for each in fields}
+            kept.append(cast(E, replace(shown, **nested) if nested else shown))
+    return tuple(kept)
 
 
-@dataclass(frozen=True)
-class Line:
-    kind: Kind
-    subject: str  # the figure's label, the shelter or road, the group or the language
-    period: datetime | None  # its start
-    entry: Entry
+def _group(rewrite: Rewrite, start: datetime | None, role: Role, group: GroupSection) -> GroupSection:
+    question = _each(rewrite, start, "question", filter(None, [group.follow_up]), group.label, role)
+    reports = _each(rewrite, start, "group", group.reports, group.label, role)
+    return replace(group, reports=reports, follow_up=next(iter(question), None))
 
-    @property
-    def value(self) -> str:
-        """The figure or the status. Other lines have none: they are their words."""
-        entry = self.entry
-        return entry.display if isinstance(entry, Claim) else entry.status if isinstance(entry, Status) else ""
 
-    @cached_property
-    def key(self) -> str:
-        parts = self.kind, self.subject, self.period, self.value, self.entry.text, self.entry.sources[:1]
-        return blake2b(msgspec.json.encode(parts), digest_size=8).hexdigest()
+def _period(rewrite: Rewrite, period: Period) -> Period:
+    each = partial(_each, rewrite, period.start)
+    return replace(
+        period,
+        leads=each("lead", period.leads),
+        figures=each("figure", period.figures),
+        parts=each("figure", period.parts, role="part"),
+        feared=each("figure", period.feared, role="feared"),
+        statuses=each("status", period.statuses),
+        facts=each("fact", period.facts),
+        further=each("fact", period.further),
+        groups=tuple(_group(rewrite, period.start, "", group) for group in period.groups),
+        languages=tuple(replace(one, shown=each("language", one.shown, one.name)) for one in period.languages),
+    )
 
-    @cached_property
-    def sources(self) -> frozenset[str]:
-        return frozenset(self.entry.sources)
 
-    @cached_property
-    def claim(self) -> likeness.Claim:
-        return likeness.Claim.of(self.entry.text)
-
-    def same_subject(self, other: "Line") -> bool:
-        if self.kind != other.kind:
-            return False
-        if isinstance(self.entry, Status) and isinstance(other.entry, Status) and self.entry.kind != other.entry.kind:
-            return False
-        return _nested(set(words(self.subject)), set(words(other.subject)))
-
-    def same_words(self, other: "Line") -> bool:
-        """Whether both quote one statement. An article's sentences share their source, and are not one statement."""
-        shared = overlap(self.claim.words, other.claim.words)
-        if self.sources.isdisjoint(other.sources):  # a repost on a later day, perhaps cut off
-            return shared >= COPIED and self.claim.supports(other.claim)
-        if shared < RELATED or not _nested(numbers(self.entry.text), numbers(other.entry.text)):
-            return False
-        return _nested(self.claim.decisive, other.claim.decisive)
-
-    def is_still(self, other: "Line") -> bool:
-        """Whether `other` is this line in a later report. A later, different figure or status never is."""
-        if not self.same_subject(other):
-            return False
-        if self.kind == "question":
-            return True
-        if self.value:
-            both = numbers(self.value), numbers(other.value)
-            agree = both[0] == both[1] if self.kind == "figure" else self.value == other.value
-            return agree and not self.sources.isdisjoint(other.sources)
-        if self.kind == "lead" and self.entry.sources[0] != other.entry.sources[0]:  # calls merge whatever their words
-            return self.entry.sources[0] in other.sources or other.entry.sources[0] in self.sources
-        return self.same_words(other)
-
-    def to_json(self) -> str:
-        """The line alone, without the earlier and rival ones that hang from it."""
-        nested = {name: () for name in ("history", "rivals", "others") if hasattr(self.entry, name)}
-        parts = self.kind, self.subject, self.period, type(self.entry).__name__, replace(self.entry, **nested)
-        return msgspec.json.encode(parts).decode()
-
-    @classmethod
-    def from_json(cls, stored: str) -> "Line":
-        kind, subject, period, name, entry = msgspec.json.decode(
-            stored, type=tuple[Kind, str, datetime | None, str, msgspec.Raw]
+def rewritten(report: Report, rewrite: Rewrite) -> Report:
+    """The report with each line as `rewrite` gives it, and without those for which it gives None."""
+    periods, whole = tuple(_period(rewrite, period) for period in report.periods), report.overview
+    if whole:
+        each = partial(_each, rewrite, latest(report).start, role="overview")
+        whole = replace(
+            whole,
+            summary=each("summary", whole.summary),
+            developments=each("fact", whole.developments),
+            unnamed={kind: shown for kind, entry in whole.unnamed.items() for shown in each("fact", [entry])},
+            groups=tuple(_group(rewrite, latest(report).start, "overview", group) for group in whole.groups),
         )
-        return cls(kind, subject, period, msgspec.json.decode(entry, type=TYPES[name]))
+    return replace(report, periods=periods, overview=whole)
 
 
-def period_lines(period: Period, *, nested: bool = True) -> Iterator[Line]:
-    """The lines that people read. `nested` ones are rival figures and other word on a status."""
-    start = period.start
-    yield from (Line("lead", "", start, lead) for lead in period.leads)
-    for figure in period.figures:
-        yield from (Line("figure", figure.label, start, claim) for claim in (figure, *figure.rivals * nested))
-    for status in period.statuses:
-        yield from (Line("status", status.subject, start, word) for word in (status, *status.others * nested))
-    yield from (Line("fact", "", start, fact) for fact in period.shown_facts())
-    for group in period.groups:
-        yield from (Line("group", group.label, start, report) for report in group.reports)
-        if group.follow_up:
-            yield Line("question", group.label, start, group.follow_up)
-    for language in period.languages:
-        yield from (Line("language", language.name, start, entry) for entry in language.shown)
+def report_lines(report: Report) -> list[Line]:
+    """The lines that people read, each with the very entry that the report holds."""
+    lines: list[Line] = []
+
+    def note(line: Line) -> Entry:
+        if line.role != "history" and getattr(line.entry, "section", True):
+            lines.append(line)
+        return line.entry
+
+    rewritten(report, note)
+    return lines
 
 
-def report_lines(report: Report, *, nested: bool = True) -> Iterator[Line]:
-    return (line for period in report.periods for line in period_lines(period, nested=nested))
+def latest(report: Report) -> Period:
+    return report.periods[latest_first(report)[0]]
+
+
+def identity(line: Line) -> tuple[object, ...]:
+    return line.kind, line.role, line.subject, line.period, line.value, line.entry.text, line.entry.sources
+
+
+def section_line(section: str) -> Line:
+    """What a note on a section of the first page is about; or, without a name, their order."""
+    return Line("section", section, None, Entry(text="", sources=(), key=f"section:{section}"))
+
+
+class Stored(msgspec.Struct, array_like=True):
+    kind: Kind
+    subject: str
+    period: datetime | None
+    type: str
+    entry: msgspec.Raw
+    role: Role = ""
+
+
+def to_json(line: Line) -> str:
+    """The line alone, without the earlier and rival ones that hang from it."""
+    entry = msgspec.json.encode(replace(line.entry, **{name: () for name in NESTED if hasattr(line.entry, name)}))
+    stored = Stored(line.kind, line.subject, line.period, type(line.entry).__name__, msgspec.Raw(entry), line.role)
+    return msgspec.json.encode(stored).decode()
+
+
+def ruling_of(decision: Decision) -> Ruling:
+    stored = msgspec.json.decode(decision.line, type=Stored)
+    entry = msgspec.json.decode(stored.entry, type=TYPES[stored.type])
+    line, seen = Line(stored.kind, stored.subject, stored.period, entry, stored.role), frozenset(decision.seen or ())
+    return Ruling(decision.id, decision.action, line, decision.text, decision.value, seen, decision.said)

@@ -1,101 +1,210 @@
-"""What a report says that the last published one did not."""
+"""What has changed since an earlier report."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from crisisbrief.desk.records import Decision, Publication
-from crisisbrief.desk.review.lines import Line, period_lines, report_lines
-from crisisbrief.records import Fact, Period, Report
-from crisisbrief.render.outline import latest_first
-from crisisbrief.render.wording import Clock, capital, count
+from crisisbrief.desk.records import Publication
+from crisisbrief.desk.review.lines import identity, latest, report_lines, rewritten
+from crisisbrief.desk.review.marks import Marks
+from crisisbrief.desk.review.older import keyed
+from crisisbrief.records import Development, Entry, Fact, Lead, Report
+from crisisbrief.render.contacts import hide_contacts
+from crisisbrief.render.wording import Clock, capital, clip, count
+from crisisbrief.situation.review.reach import is_excerpt
+from crisisbrief.situation.review.rulings import QUOTING, Line
 
-LISTED = 8  # changed figures and statuses that the notice spells out
-NOUNS = {"lead": "new life-safety lead", "fact": "new fact", "group": "new line on vulnerable groups"}
+LISTED = 8  # changes of one sort that are spelt out, except withdrawals
+QUOTED = 14  # words by which a line is named
+OLDER = "That report was written by an earlier version, whose lines may differ."
+
+
+class Change(NamedTuple):
+    text: str
+    public: str  # without whom it is about
+
+
+def _open(text: str) -> Change:
+    return Change(text, text)
+
+
+def _some(changes: Sequence[Change], what: str) -> list[Change]:
+    more = len(changes) - LISTED
+    return [*changes[:LISTED], *[_open(f"{more:,} more {what}")] * (more > 0)]
 
 
 class Told:
-    """Lines that readers already have."""
+    """Leads or facts that readers already have."""
 
-    def __init__(self, lines: Iterable[Line] = ()) -> None:
+    def __init__(self, lines: Iterable[Line]) -> None:
         self._by_source: dict[str, list[Line]] = defaultdict(list)
         for line in lines:
             self.add(line)
 
     def add(self, line: Line) -> None:
-        for source in line.sources:
+        for source in line.entry.sources:
             self._by_source[source].append(line)
 
-    def holds(self, line: Line) -> bool:
-        earlier = (told for source in line.sources for told in self._by_source.get(source, ()))
-        if line.entry.mark == "corrected":
-            return any(told.entry.text == line.entry.text for told in earlier)
-        return any(told.is_still(line) or (line.kind != "lead" and told.same_words(line)) for told in earlier)
+    def find(self, line: Line) -> Line | None:
+        text, citing = line.entry.text, [x for source in line.entry.sources for x in self._by_source.get(source, ())]
+        if line.kind == "lead":
+            return min(citing, key=lambda each: each.entry.key != line.entry.key, default=None)
+        return next((x for x in citing if is_excerpt(text, x.entry.text) or is_excerpt(x.entry.text, text)), None)
 
 
-def _latest(report: Report) -> Period:
-    return report.periods[latest_first(report)[0]]
+def _quoted(line: Line) -> str:
+    return f"“{clip(hide_contacts(line.entry.text, lead=True), QUOTED)}”"
 
 
-def _changed_values(report: Report, previous: Report) -> Iterator[str]:
-    before, after = (
-        [line for line in period_lines(_latest(r), nested=False) if line.value] for r in (previous, report)
-    )
-    for line in after:
-        was = [other.value for other in before if other.same_subject(line)]
-        if line.value not in was:
-            yield f"{capital(line.subject)}: {line.value} " + (f"(was {was[0]})" if was else "(new)")
+def _on_lead(what: str, line: Line) -> Change:
+    lead = line.entry
+    where = hide_contacts(lead.address, lead=True) if isinstance(lead, Lead) else ""
+    return Change(f"lead {what}: {where or _quoted(line)}", f"a lead {what}")
 
 
-def _new_lines(report: Report, previous: Report) -> Iterator[str]:
-    told, latest = Told(report_lines(previous)), _latest(report).start
-    fresh: dict[str, list[Line]] = defaultdict(list)
-    for period in (report.periods[index] for index in latest_first(report)):
-        for line in period_lines(period):
-            if line.kind in NOUNS and not told.holds(line):
-                fresh[line.kind].append(line)
-                told.add(line)
-    for kind, noun in NOUNS.items():
-        if lines := fresh[kind]:
-            earlier = sum(line.period != latest for line in lines)
-            plural = noun.replace("line", "lines") if kind == "group" else ""
-            yield count(len(lines), noun, plural) + f" ({earlier:,} under earlier periods)" * bool(earlier)
+class News:
+    def __init__(self, report: Report, previous: Report, marks: Marks, is_real: Callable[[Line], bool] = bool) -> None:
+        """`is_real` says whether a post or a decision can have changed a line, and not only an upgrade."""
+        self.report, self.previous, self._marks, self._is_real = report, previous, marks, is_real
+        self._now, self._before = report_lines(report), list(map(keyed, report_lines(previous)))
+        self._told = Told(line for line in self._before if line.kind in QUOTING)
+
+    def _standing(self, *kinds: str) -> Iterator[list[Line]]:
+        """The latest period's lines, before and now."""
+        for lines, start in ((self._before, latest(self.previous).start), (self._now, latest(self.report).start)):
+            yield [line for line in lines if line.kind in kinds and line.period == start and line.role != "other"]
+
+    def _is_struck(self, line: Line) -> bool:
+        rulings = (each for each in self._marks.docket.on(line) if each.action == "strike")
+        return any(each.line.value == line.value or line.entry.mark == "corrected" for each in rulings)
+
+    def _values(self) -> tuple[list[Change], list[Change]]:
+        """Figures and statuses: those withdrawn, and those that have changed."""
+
+        def name(line: Line) -> str:
+            scope = getattr(line.entry, "scope", "") if line.role == "part" else line.role
+            return capital(line.subject) + f" ({scope})" * bool(scope)
+
+        before, now = (
+            {heading: line for line in lines for heading in self._marks.docket.headings(line)}
+            for lines in self._standing("figure", "status")
+        )
+        withdrawn, changed = [], []
+        for heading, was in before.items():
+            line = now.get(heading)
+            differs = line is None or line.value != was.value
+            if differs and self._is_real(was) and (self._is_struck(was) or not (line or was.role)):
+                withdrawn.append(_open(f"withdrawn: {name(was)}, {was.value}"))
+        for heading, line in now.items():
+            earlier = before.get(heading)
+            why = {"corrected": ", corrected", "overrode": ", which a reviewer gave"}.get(line.entry.mark or "", "")
+            if self._is_real(line) and (earlier is None or earlier.value != line.value):
+                changed.append(
+                    _open(f"{name(line)}: {line.value} ({f'was {earlier.value}{why}' if earlier else 'new'})")
+                )
+        return withdrawn, changed
+
+    def _leads(self) -> tuple[list[Change], list[Change], list[Change]]:
+        """Those withdrawn; those reopened or new; and those closed."""
+        before, now = self._standing("lead")
+        told, listed, new, reopened, closed = Told(before), Told(now), 0, [], []
+        for line in filter(self._is_real, now):
+            lead, was = line.entry, (found := told.find(line)) and found.entry
+            assert isinstance(lead, Lead)
+            again = lead.mark == "reopened" and not (isinstance(was, Lead) and was.mark == "reopened")
+            if lead.is_open and (again or (isinstance(was, Lead) and not was.is_open)):
+                reopened.append(_on_lead("reopened", line))
+            elif not isinstance(was, Lead):
+                new += 1
+            elif was.is_open and (not lead.is_open or lead.outcome != was.outcome):
+                closed.append(_on_lead("closed as handled" if lead.mark == "handled" else _ending(lead), line))
+        gone = [_on_lead("withdrawn", line) for line in before if not listed.find(line) and self._is_real(line)]
+        return gone, [*reopened, *[_open(count(new, "new life-safety lead"))] * bool(new)], closed
+
+    def _withdrawn_words(self) -> Iterator[Change]:
+        """A fact that has only dropped out of the ranking is not withdrawn."""
+        shown, listed = Told(line for line in self._now if line.kind in QUOTING), Told(())
+        absent = [line for line in self._before if line.kind in QUOTING and not shown.find(line)]
+        present = self._marks.posts({line.entry.sources[0] for line in absent})
+        for line in absent:
+            entry = line.entry
+            gone = entry.sources[0] not in present or entry.mark == "corrected"
+            out = gone or not self._marks.review.allows(entry.text, entry.sources, entry.time)
+            if out and self._is_real(line) and not listed.find(line):
+                listed.add(line)
+                yield Change(f"withdrawn: {_quoted(line)}", "a line withdrawn")
+
+    def _corrected_words(self) -> Iterator[Change]:
+        texts = {line.entry.text for line in self._before}
+        for line in self._now:
+            was = self._marks.originals.get(identity(line), line)
+            reworded = line.entry.mark == "corrected" and line.entry.text not in texts and was.value == line.value
+            if reworded and (was.entry.text in texts or self._told.find(was)) and self._is_real(line):
+                texts.add(line.entry.text)
+                yield Change(f"corrected: {_quoted(was)} now reads {_quoted(line)}", "a line corrected")
+
+    def is_new(self, line: Line) -> bool:
+        was = self._marks.originals.get(identity(line), line)
+        return not (self._told.find(line) or self._told.find(was)) and self._is_real(line)
+
+    def _new_words(self) -> Iterator[Change]:
+        listed, fresh = Told(()), {"fact": 0, "group": 0}
+        for line in self._now:
+            if line.kind in fresh and not listed.find(line) and self.is_new(line):
+                listed.add(line)
+                fresh[line.kind] += 1
+        yield from [_open(count(fresh["fact"], "new fact"))] * bool(fresh["fact"])
+        yield from [_open(f"{count(fresh['group'], 'new line')} on vulnerable groups")] * bool(fresh["group"])
+
+    def _layout(self) -> Iterator[Change]:
+        before, now = ((each.overview and each.overview.notes) or {} for each in (self.previous, self.report))
+        for section in dict.fromkeys((*before, *now)):
+            if before.get(section) != now.get(section):
+                yield _open(f"the note on {section} {'changed' if section in now else 'withdrawn'}")
+        earlier, leads = self._standing("lead")
+        told, worked = Told(earlier), 0
+        for line in leads:
+            was = told.find(line)
+            worked += any(getattr(line.entry, x) != getattr(was and was.entry, x, "") for x in ("team", "note"))
+        yield from [_open(f"{count(worked, 'lead')} assigned or annotated")] * bool(worked)
+
+    def changes(self) -> list[Change]:
+        """In a few words each, the weightiest first."""
+        (withdrawn, values), (gone, opened, closed) = self._values(), self._leads()
+        more = self.report.tally.read - self.previous.tally.read
+        return [
+            *withdrawn,
+            *gone,
+            *self._withdrawn_words(),
+            *self._corrected_words(),
+            *opened,
+            *_some(values, "changed figures or statuses"),
+            *_some(closed, "leads closed"),
+            *self._new_words(),
+            *self._layout(),
+            *[_open(f"{count(abs(more), 'more post' if more > 0 else 'post')} {'read' if more > 0 else 'removed'}")]
+            * bool(more),
+        ]
+
+    def told(self, publication: Publication, changes: Sequence[Change]) -> Report:
+        """The report with a notice of the changes, and with only what is untold marked as new."""
+
+        def placed(line: Line) -> Entry:
+            entry = line.entry
+            if isinstance(entry, Fact) and entry.section:
+                return replace(entry, section="new" if self.is_new(line) else "lifelines")
+            return replace(entry, new=self.is_new(line)) if isinstance(entry, Development) else entry
+
+        def notices(texts: Iterable[str]) -> tuple[str, ...]:
+            since = f"Since report no. {publication.number} ({Clock(self.report).dated(publication.time)})"
+            older = f" {OLDER}" * (self.previous.overview is None)
+            return f"{since}: {'; '.join(texts) or 'no change'}.{older}", *self.report.notices
+
+        ours, public = notices(each.text for each in changes), notices(each.public for each in changes)
+        return replace(rewritten(self.report, placed), notices=ours, public_notices=None if ours == public else public)
 
 
-def _retractions(previous: Report, decisions: Sequence[Decision]) -> Iterator[str]:
-    told = Told(report_lines(previous))
-    for action, done in (("strike", "struck as wrong"), ("correct", "corrected"), ("handle", "marked as handled")):
-        if lines := sum(each.action == action and told.holds(Line.from_json(each.line)) for each in decisions):
-            yield f"{count(lines, 'line')} of that report {done}"
-
-
-def changes(report: Report, previous: Report, publication: Publication, decisions: Sequence[Decision]) -> list[str]:
-    """In a few words each, the weightiest first."""
-    since = [decision for decision in decisions if decision.time > publication.time and not decision.undone]
-    values, more = list(_changed_values(report, previous)), report.tally.read - previous.tally.read
-    return [
-        *_new_lines(report, previous),
-        *values[:LISTED],
-        *[count(len(values) - LISTED, "more changed figure or status", "more changed figures or statuses")]
-        * (len(values) > LISTED),
-        *_retractions(previous, since),
-        *[f"{count(more, 'more post')} read"] * (more > 0),
-    ]
-
-
-def with_news(report: Report, previous: Report, publication: Publication, changed: Sequence[str]) -> Report:
-    """The report with only untold facts under "What is new", and a notice of all that has changed."""
-    told, clock = Told(report_lines(previous)), Clock(report)
-
-    def placed(fact: Fact) -> Fact:
-        if fact.section is None:
-            return fact
-        return replace(fact, section="lifelines" if told.holds(Line("fact", "", None, fact)) else "new")
-
-    periods = tuple(
-        replace(period, facts=tuple(map(placed, period.facts)), further=tuple(map(placed, period.further)))
-        for period in report.periods
-    )
-    notice = f"Since report no. {publication.number} ({clock.dated(publication.time)}): "
-    return replace(report, periods=periods, notices=(f"{notice}{'; '.join(changed) or 'no change'}.", *report.notices))
+def _ending(lead: Lead) -> str:
+    return lead.outcome or "called for again" if lead.is_open else f"closed, {lead.outcome}"

@@ -173,21 +173,25 @@ def ask(desk: TheDesk, id: Id, question: str, contacts: bool = False) -> list[di
 def get_review(desk: TheDesk, id: Id) -> shapes.Review:
     """The lines that can be reviewed, what is new, and the three numbers that deciding and publishing need."""
     draft = desk.draft(id)
-    lines = draft.once("lines", lambda: [shapes.line(draft, line) for line in draft.lines])
+    lines = draft.once("lines", lambda: [shapes.line(draft, draft.offer(line)) for line in draft.lines])
     return shapes.Review(draft.number, draft.version, draft.revision, draft.changes, lines)
 
 
 @router.get("/incidents/{id}/lines/{key}")
 def get_line(desk: TheDesk, id: Id, key: str, contacts: bool = False) -> shapes.CitedLine:
     """One line with its posts. Set `contacts` to see how to reach a lead."""
-    return shapes.cited_line(desk.draft(id), desk.line(id, key)[0], contacts=contacts)
+    return shapes.cited_line(desk.draft(id), desk.line(id, key), contacts=contacts)
 
 
 @router.post("/incidents/{id}/lines/{key}/decisions", status_code=201)
 def decide(desk: TheDesk, id: Id, key: str, wish: shapes.Wish) -> shapes.Decided:
-    """Pin, strike or correct a line, or mark a lead as handled. 409 if it was reviewed after `revision`."""
+    """Do one of the line's `actions`. 409 if it was reviewed after `revision`.
+
+    `correct` takes `text`, and `value` for a figure or status. `note` takes `text`, and `assign` a team in `value`.
+    `order` takes the subjects of the lines of kind `section`, in `value`, with spaces between them.
+    """
     verdict = Verdict(action=wish.action, text=wish.text, value=wish.value, reviewer=wish.reviewer)
-    return shapes.decided(desk.store.decision(id, desk.decide(id, key, verdict, wish.revision)))
+    return shapes.decided(desk.store.decision(id, *desk.decide(id, key, [verdict], wish.revision)))
 
 
 @router.get("/incidents/{id}/decisions")

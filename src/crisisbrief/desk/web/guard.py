@@ -5,6 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
+from urllib.parse import urlencode, urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -15,7 +16,7 @@ from crisisbrief.desk.web import views
 from crisisbrief.desk.web.views import failure, go, is_api
 
 COOKIE = "crisisbrief_pass"
-OPEN = ("/sign-in", "/static/desk.css", "/static/desk.js")
+OPEN = ("/sign-in", "/sign-out", "/static/desk.css", "/static/desk.js")
 HEADERS = {
     "Cache-Control": "no-store",  # a deleted incident must not live on in a browser's cache
     "Content-Security-Policy": "frame-ancestors 'none'",  # each page states the rest of its policy itself
@@ -71,6 +72,14 @@ def _is_cross_site(request: Request) -> bool:
     return "origin" in headers and headers["origin"].partition("://")[2] != headers["host"]
 
 
+def _to_sign_in(request: Request) -> Response:
+    """And then back to the page that was asked for, or whose form was sent."""
+    sent = request.method == "POST"
+    _, _, path, query, _ = urlsplit(request.headers.get("referer", "/") if sent else str(request.url))
+    after = {"after": path + f"?{query}" * bool(query)} | ({"unsaved": "true"} if sent else {})
+    return go("/sign-in" if after == {"after": "/"} else f"/sign-in?{urlencode(after)}")
+
+
 class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self.app, self.access = app, access
@@ -90,10 +99,11 @@ class Guard:
         if _is_cross_site(request):
             return failure(request, 403, "Another site made this request, so the desk refused it.")
         admitted = self.access.admits(request)
+        views.SIGNED_IN.set(admitted and self.access.token is not None)
         if not admitted and request.scope["path"] not in OPEN:
-            if is_api(request):
+            if is_api(request) and request.headers.get("sec-fetch-dest") != "document":
                 return failure(request, 401, "Send the desk's token in the header 'Authorization: Bearer TOKEN'.")
-            return go("/sign-in")
+            return _to_sign_in(request)
         length = request.headers.get("content-length", "")
         if length.isdecimal() and int(length) > views.LARGEST_UPLOAD:
             return failure(request, 413, views.TOO_LARGE)

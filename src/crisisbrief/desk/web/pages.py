@@ -10,7 +10,7 @@ from crisisbrief.corpus import time_zone
 from crisisbrief.desk.records import Settings
 from crisisbrief.desk.web.guard import COOKIE
 from crisisbrief.desk.web.intake import upload
-from crisisbrief.desk.web.views import Field, Id, TheDesk, fill, go, show
+from crisisbrief.desk.web.views import NAME_COOKIE, Field, Id, TheDesk, fill, go, show
 from crisisbrief.errors import CrisisbriefError
 
 router = APIRouter()
@@ -23,17 +23,25 @@ async def _settings(title: Field = "", hazard: Field = "", timezone: Field = "",
 
 
 @router.get("/sign-in")
-def sign_in_page() -> HTMLResponse:
-    return HTMLResponse(fill("sign_in.html", wrong=False))
+def sign_in_page(after: str = "/", unsaved: bool = False) -> HTMLResponse:
+    return HTMLResponse(fill("sign_in.html", wrong=False, after=after, unsaved=unsaved))
 
 
 @router.post("/sign-in")
-def sign_in(request: Request, token: Field = "") -> Response:
+def sign_in(request: Request, token: Field = "", after: Field = "/") -> Response:
     access = request.app.state.access
     if not access.is_token(token.strip()):
-        return HTMLResponse(fill("sign_in.html", wrong=True), 401)
-    response = go("/")
+        return HTMLResponse(fill("sign_in.html", wrong=True, after=after, unsaved=False), 401)
+    response = go(after if after.startswith(("/incidents/", "/api/")) else "/")  # never to another site
     response.set_cookie(COOKIE, access.browser_pass, httponly=True, secure=request.url.scheme == "https")
+    return response
+
+
+@router.post("/sign-out")
+def sign_out(request: Request) -> RedirectResponse:
+    response = go("/sign-in")
+    for cookie in (COOKIE, NAME_COOKIE):
+        response.delete_cookie(cookie, httponly=True, secure=request.url.scheme == "https")
     return response
 
 

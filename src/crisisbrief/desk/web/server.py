@@ -22,7 +22,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from crisisbrief.desk.errors import ConflictError, MissingError, NotReadyError, StorageError
 from crisisbrief.desk.live import Tailoring
 from crisisbrief.desk.service import Desk
-from crisisbrief.desk.web import api, intake, pages, report, views
+from crisisbrief.desk.web import api, intake, leads, pages, publish, report, review, views
 from crisisbrief.desk.web.guard import Access, Guard, is_loopback
 from crisisbrief.errors import CrisisbriefError
 
@@ -51,9 +51,8 @@ def application(desk: Desk, access: Access) -> FastAPI:
     app.state.desk, app.state.access = desk, access
     MultiPartParser.spool_max_size = views.LARGEST_UPLOAD  # so that no upload touches a temporary file
     app.include_router(api.router)
-    app.include_router(pages.router, include_in_schema=False)
-    app.include_router(intake.router, include_in_schema=False)
-    app.include_router(report.router, include_in_schema=False)
+    for module in (pages, intake, report, review, leads, publish):
+        app.include_router(module.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=views.FOLDER / "static"))
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=views.LARGEST_UPLOAD)
     app.add_middleware(Guard, access=access)

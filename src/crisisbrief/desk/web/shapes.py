@@ -7,14 +7,17 @@ from typing import Any
 
 import msgspec
 
-from crisisbrief.desk.draft import Draft
+from crisisbrief.desk.draft import Draft, Offer
 from crisisbrief.desk.live import Progress
 from crisisbrief.desk.records import Action, Decision, Incident, Kind, Source, Verdict
-from crisisbrief.desk.review import lines, verdicts
+from crisisbrief.desk.review import verdicts
+from crisisbrief.desk.review.lines import ruling_of
 from crisisbrief.read import Preview
 from crisisbrief.records import Post
 from crisisbrief.render.contacts import hide_contacts
 from crisisbrief.render.privacy import hide_post
+from crisisbrief.render.wording import capital
+from crisisbrief.situation.review import rulings
 
 POSTS_A_LINE = 50
 
@@ -96,12 +99,16 @@ def health(source: Source) -> Health:
 @dataclass
 class Line:
     key: str
-    kind: lines.Kind
+    kind: rulings.Kind
     period: datetime | None
     subject: str
     value: str
     text: str
     mark: str | None
+    pinned: bool
+    role: rulings.Role
+    team: str
+    note: str
     sources: list[str]
     actions: list[Action]
 
@@ -111,13 +118,18 @@ class CitedLine(Line):
     posts: list[dict[str, Any]]
 
 
-def line(draft: Draft, shown: lines.Line) -> Line:
+def line(draft: Draft, offer: Offer) -> Line:
+    shown = offer.shown
     return Line(
-        key=shown.key,
+        key=offer.key,
+        pinned=shown.entry.is_pinned,
+        role=shown.role,
+        team=hide_contacts(getattr(shown.entry, "team", "")),
+        note=hide_contacts(getattr(shown.entry, "note", ""), lead=True),
         kind=shown.kind,
         period=shown.period,
         subject=hide_contacts(shown.subject),
-        value=hide_contacts(shown.value),
+        value=shown.value,
         text=draft.hidden(shown),
         mark=shown.entry.mark,
         sources=list(draft.cite(shown.entry.sources[:POSTS_A_LINE])),
@@ -125,17 +137,19 @@ def line(draft: Draft, shown: lines.Line) -> Line:
     )
 
 
-def cited_line(draft: Draft, shown: lines.Line, *, contacts: bool) -> CitedLine:
-    hidden = line(draft, shown)
+def cited_line(draft: Draft, offer: Offer, *, contacts: bool) -> CitedLine:
+    hidden, shown = line(draft, offer), offer.shown
     ids = list(shown.entry.sources[:POSTS_A_LINE])
-    found, cited_as = draft.rulings.posts(ids), dict(zip(ids, hidden.sources, strict=True))
+    found, cited_as = draft.snapshot.lookup(ids), dict(zip(ids, hidden.sources, strict=True))
     told = [
         post if contacts else msgspec.structs.replace(hide_post(post, lead=draft.is_personal([id])), id=cited_as[id])
         for id in ids
         if (post := found.get(id))
     ]
     cited = CitedLine(**vars(hidden), posts=msgspec.to_builtins(told))
-    return replace(cited, text=shown.entry.text, sources=ids) if contacts else cited
+    return (
+        replace(cited, text=shown.entry.text, note=getattr(shown.entry, "note", ""), sources=ids) if contacts else cited
+    )
 
 
 @dataclass
@@ -156,7 +170,7 @@ class Wish(Verdict):
 class Decided:
     id: int
     action: Action
-    kind: lines.Kind
+    kind: rulings.Kind
     line: str  # as it stood
     correction: str
     reviewer: str
@@ -166,16 +180,17 @@ class Decided:
 
 
 def decided(decision: Decision) -> Decided:
-    was = lines.Line.from_json(decision.line)
+    was = ruling_of(decision).line
 
     def told(value: str, text: str) -> str:
-        return hide_contacts(f"{was.subject}: {value}. {text}" if value else text, lead=True)
+        text = hide_contacts(text, lead=True)
+        return f"{hide_contacts(was.subject)}: {value}. {text}" if was.value and value else text or hide_contacts(value)
 
     return Decided(
         id=decision.id,
         action=decision.action,
         kind=was.kind,
-        line=told(was.value, was.entry.text),
+        line=told(was.value, was.entry.text) or f"{capital(was.subject) or 'Sections'} of the first page",
         correction=told(decision.value, decision.text),
         reviewer=decision.reviewer,
         time=decision.time,

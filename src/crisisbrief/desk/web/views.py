@@ -1,8 +1,9 @@
 """What the pages and the API share: the desk, the templates, and how a failure is told."""
 
+from contextvars import ContextVar
 from datetime import datetime
 from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo
 
@@ -13,16 +14,20 @@ from jinja2 import FileSystemLoader
 
 from crisisbrief.desk.records import now
 from crisisbrief.desk.service import EXPORTS, Desk
+from crisisbrief.desk.unseen import Place
 from crisisbrief.read import Upload
 from crisisbrief.records import HAZARDS
 from crisisbrief.render import page
 from crisisbrief.render.plain import web_link
 from crisisbrief.render.wording import capital, count
 
+R = TypeVar("R", bound=Response)
+
 FOLDER = Path(__file__).parent
 LARGEST_UPLOAD = 500_000_000  # bytes in one request
 TOO_LARGE = f"That is over the limit of {LARGEST_UPLOAD // 10**6} MB at a time. Compress the files, or add fewer."
-NAME_COOKIE = "crisisbrief_reviewer"
+NAME_COOKIE, PLACE_COOKIE = "crisisbrief_reviewer", "crisisbrief_read"
+SIGNED_IN = ContextVar("signed_in", default=False)  # whether the visitor in hand can sign out
 POLICY = page.POLICY | {
     "style-src": f"{page.POLICY['style-src']} 'self'",
     "script-src": f"{page.POLICY['script-src']} 'self'",
@@ -43,6 +48,7 @@ async def _reviewer(request: Request) -> str:
 TheDesk = Annotated[Desk, Depends(_desk)]
 Reviewer = Annotated[str, Depends(_reviewer)]
 Field = Annotated[str, Form()]
+Number = Annotated[int, Form()]
 Id = Annotated[int, InPath(ge=1, lt=2**63)]
 
 
@@ -77,7 +83,7 @@ SHARED = {
 
 
 def fill(template: str, **values: Any) -> str:
-    return TEMPLATES.get_template(template).render(SHARED | values)
+    return TEMPLATES.get_template(template).render(SHARED | values, signed_in=SIGNED_IN.get())
 
 
 def standing(desk: Desk, id: int) -> dict[str, Any]:
@@ -87,15 +93,32 @@ def standing(desk: Desk, id: int) -> dict[str, Any]:
         "incident": incident,
         "here": f"/incidents/{id}",
         "progress": desk.progress(incident),
-        "latest": desk.latest_version(id),
+        "latest": desk.latest(id),
         "sources": desk.store.sources(id),
         "files": desk.store.files(id),
-        "reading": None,  # the draft on this page
+        "reading": None,  # the place of the draft on this page
     }
 
 
 def show(desk: Desk, id: int, template: str, **values: Any) -> HTMLResponse:
     return HTMLResponse(fill(template, **standing(desk, id) | values))
+
+
+def place_read(request: Request) -> Place | None:
+    """How far this browser has read the incident's report."""
+    return Place.parse(request.cookies.get(PLACE_COOKIE, ""))
+
+
+def remember(response: R, id: int, place: Place) -> R:
+    response.set_cookie(PLACE_COOKIE, str(place), path=f"/incidents/{id}", httponly=True, samesite="strict")
+    return response
+
+
+def after_deciding(request: Request, desk: Desk, id: int, path: str, made: int = 1) -> RedirectResponse:
+    """A reviewer has seen their own decisions, but not what came in meanwhile."""
+    place, revision = place_read(request), desk.store.incident(id).revision
+    own = place is not None and place.revision + made == revision
+    return remember(go(path), id, place._replace(revision=revision)) if place and own else go(path)
 
 
 def go(path: str) -> RedirectResponse:

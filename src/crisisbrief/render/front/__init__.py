@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crisisbrief.records import Development, Entry
+from crisisbrief.records import SECTIONS, Development, Entry
 from crisisbrief.render.front.figures import figures
 from crisisbrief.render.front.people import groups, leads
 from crisisbrief.render.front.room import line_size, repeats, section_size, size, tight, within
@@ -16,7 +16,6 @@ from crisisbrief.render.wording import READERS, clip, count
 
 WORDS = 700
 ROOM = {"notices": 60, "summary": 110, "figures": 50, "leads": 50, "statuses": 52, "groups": 40}  # in words
-ORDER = ("summary", "figures", "leads", "statuses", "developments", "groups")
 MOST_DEVELOPMENTS = 36  # more lines would not fit a sheet, however short
 FOR_OLD_LEADS = 80  # words that must be over before old leads are quoted
 STEP = 8  # words by which a section's spare room is cut until it fits
@@ -64,7 +63,7 @@ def _developments(incident: Incident, room: int, quoted: list[Entry]) -> Section
     kept: dict[int, Line] = {}
     empty = Section(key="developments", heading="Main developments", blocks=(Block(note="None found."),))
     room -= 1 + size(empty.heading)
-    for at in sorted(range(len(told)), key=lambda at: (told[at][0].mark != "pinned", -told[at][1])):
+    for at in sorted(range(len(told)), key=lambda at: (not told[at][0].is_pinned, -told[at][1])):
         entry, _, new = told[at]
         passing = not isinstance(entry, Development) or entry.topic in PASSING
         day = clock.day(entry.time) if entry.time and passing and not (new or clock.is_recent(entry.time)) else ""
@@ -80,6 +79,8 @@ def _developments(incident: Incident, room: int, quoted: list[Entry]) -> Section
 def first_page(incident: Incident, notices: Sequence[str]) -> Front:
     dateline, shown = _dateline(incident), _notices(notices)
     room = WORDS - 1 - size(incident.report.title) - size(dateline) - sum(1 + size(notice) for notice in shown)
+    notes = {key: Block(note=f"Reviewer's note: {note}") for key, note in incident.notes.items()}
+    room -= sum(size(block.note) for block in notes.values())
     page = {"summary": _summary(incident)}
 
     def left() -> int:
@@ -105,7 +106,8 @@ def first_page(incident: Incident, notices: Sequence[str]) -> Front:
         widen(key, makers[key], share)
     states = ("open", "old") if left() >= FOR_OLD_LEADS else ("open",)
     widen("leads", lambda room: leads(incident, room, states), 1)
-    sections = (page[key] for key in ORDER)
+    page |= {key: replace(page[key], blocks=(*page[key].blocks, block)) for key, block in notes.items()}
+    sections = (page[key] for key in incident.order or SECTIONS)
     return Front(
         dateline=dateline,
         notices=shown,

@@ -5,7 +5,7 @@ from itertools import compress
 from msgspec.structs import replace
 
 from crisisbrief.records import CASUALTIES, Figure
-from crisisbrief.render.front.room import within
+from crisisbrief.render.front.room import mark_of, within
 from crisisbrief.render.incident import Incident
 from crisisbrief.render.lines import Block, Line, Section
 from crisisbrief.render.wording import clip, trend
@@ -19,7 +19,7 @@ PARTS = 2  # under each total
 def _row(figure: Figure, incident: Incident) -> Line:
     line = incident.liner.figure(figure)
     doubts = [f"unconfirmed: {rival.display}" for rival in figure.rivals if rival.unconfirmed][:1]
-    change = "; ".join(filter(None, (trend(figure), *doubts, "corrected" * (figure.mark == "corrected"))))
+    change = "; ".join(filter(None, (trend(figure), *doubts, mark_of(figure))))
     cells = line.label, figure.display, incident.clock.briefly(figure.time), change, clip(figure.speaker, 5)
     return Line(text=line.text, entry=figure, tone=line.tone, cells=cells, cites=1)
 
@@ -31,10 +31,10 @@ def figures(incident: Incident, room: int) -> Section:
     totals = {figure.label for figure in period.figures}
     parts = [part for label in labels for part in [each for each in period.parts if each.label == label][:PARTS]]
     others = [
-        *(figure for figure in (*period.feared, *parts) if figure.mark == "pinned" or figure.kind in LIVES),
-        *(part for part in parts if part.mark != "pinned" and part.kind not in LIVES and part.label not in totals),
+        *(figure for figure in (*period.feared, *parts) if figure.is_pinned or figure.kind in LIVES),
+        *(part for part in parts if not part.is_pinned and part.kind not in LIVES and part.label not in totals),
     ]
-    ranked = [*period.figures, *sorted(others, key=lambda figure: figure.mark != "pinned")][:MOST_ROWS]
+    ranked = [*period.figures, *sorted(others, key=lambda figure: not figure.is_pinned)][:MOST_ROWS]
     rows = [_row(figure, incident) for figure in ranked]
     grave = sum(figure.kind in CASUALTIES for figure in period.feared)  # a feared toll is never left for lack of room
     kept = ranked[

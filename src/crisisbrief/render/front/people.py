@@ -16,6 +16,7 @@ from crisisbrief.text import statement
 FEWEST_QUOTED = 3  # leads; if fewer fit, they are put in short
 LONGEST_LEAD = 60  # words; the most dangerous lead is shown up to this, whatever the room
 SHORTEST_ADDRESS = 3  # words; with fewer, only the quotation says where
+LONGEST_UPDATE = 20  # words
 MOST_GROUPS = 10
 
 
@@ -26,13 +27,16 @@ def _lead(lead: Lead, incident: Incident, *, quoted: bool) -> Line:
         text = lead.text if lead.address.casefold() in lead.text.casefold() else f"{lead.text} Address: {lead.address}"
     else:
         text = "; ".join(filter(None, (lead.people, lead.address)))
+    if lead.mark == "reopened" and lead.update:
+        text = f"{text} Later: {clip(lead.update.text, LONGEST_UPDATE)}"
+    team = lead.team and f"with {lead.team}"
     label = f"{line.label}, {lead.need}" if line.label else line.value
-    return tight(line, label, text, incident.clock.briefly(lead.heard or lead.time), "old" * lead.old)
+    return tight(line, label, text, incident.clock.briefly(lead.heard or lead.time), "old" * lead.old, team)
 
 
 def leads(incident: Incident, room: int, states: Sequence[str]) -> Section:
     """The most dangerous in those `states`, and a count of the others."""
-    every = sorted(incident.period.leads, key=lambda lead: lead.mark != "pinned")
+    every = sorted(incident.period.leads, key=lambda lead: not lead.is_pinned)
     ranked = [lead for state in states for lead in every if standing(lead) == state]
     lines = list(within((_lead(lead, incident, quoted=True) for lead in ranked), room))
     if len(lines) < min(FEWEST_QUOTED, len(ranked)):
@@ -51,7 +55,7 @@ def _group(group: GroupSection, incident: Incident) -> tuple[Line, Line | None]:
     heard = count(group.posts or len(group.sources), "post")
     if not group.reports:
         return tight(incident.liner.line(group), group.label, heard), None
-    report = min(group.reports, key=lambda each: (each.mark != "pinned", each.doubtful))
+    report = min(group.reports, key=lambda each: (not each.is_pinned, each.doubtful))
     line = incident.liner.group_report(report, group.group)
     if report.doubtful and not report.mark:
         return tight(line, group.label, heard, "uncertain"), None

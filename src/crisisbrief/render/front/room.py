@@ -39,10 +39,15 @@ def within(lines: Iterable[Line], room: int) -> Iterator[Line]:
         yield line
 
 
+def mark_of(entry: Entry | None) -> str:
+    """A reviewer's mark in short. A pin needs no word: it put the line first."""
+    mark = entry.mark or "" if entry else ""
+    return {"pinned": "", "overrode": "overrode a correction"}.get(mark, mark)
+
+
 def tight(line: Line, label: str, text: str, *notes: str) -> Line:
     """The line as a bold label and one run of text, with a reviewer's mark among the notes in brackets."""
-    mark = line.entry.mark if line.entry and line.entry.mark != "pinned" else None
-    noted = ", ".join(filter(None, (*notes, mark)))
+    noted = ", ".join(filter(None, (*notes, mark_of(line.entry))))
     return replace(
         Line(text=line.text, entry=line.entry, tone=line.tone, groups=line.groups, cites=line.cites),
         label=label and f"{label}:",

@@ -61,7 +61,7 @@ class State:
 
 def _states(incident: Incident) -> list[State]:
     found: dict[tuple[str, str], list[Status]] = {}
-    for status in sorted(incident.period.statuses, key=lambda each: (each.mark != "pinned", each.old)):
+    for status in sorted(incident.period.statuses, key=lambda each: (not each.is_pinned, each.old)):
         found.setdefault((status.kind, CONFLICT if status.conflicting else status.status), []).append(status)
     states = [State(kind, status, subjects) for (kind, status), subjects in found.items()]
     return sorted(states, key=lambda each: (not each.is_first, each.status in ENDED, each.status != "order"))

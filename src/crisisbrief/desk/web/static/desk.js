@@ -66,8 +66,8 @@
 
   // Progress and stalled sources are kept up to date. The report itself never moves under its reader.
   async function refresh(region) {
-    const reply = await fetch(region.dataset.from, { signal: AbortSignal.timeout(20000), redirect: "error" });
-    if (!reply.ok) throw new Error(reply.statusText);
+    const reply = await fetch(region.dataset.from, { signal: AbortSignal.timeout(20000), redirect: "manual" });
+    if (!reply.ok) throw reply;
     const page = parsed(await reply.text());
     const fresh = page.getElementById(region.id) ?? page.body;
     if (location.pathname.endsWith("/columns")) one(".pending", fresh)?.remove();
@@ -79,12 +79,45 @@
     stops()[focused]?.focus();
   }
 
+  function why(failure) {
+    const signIn = `/sign-in?after=${encodeURIComponent(location.pathname + location.search)}`;
+    if (failure.type === "opaqueredirect") return `<b>You are signed out.</b> This page may be out of date. <a href="${signIn}">Sign in</a>`;
+    if (failure.status === 404) return '<b>This incident has been deleted.</b> <a href="/">All incidents</a>';
+    return "<b>The desk does not answer.</b> This page may be out of date.";
+  }
+
+  // Work on a lead changes only its own row, so the queue stays where it is and other rows keep what was typed.
+  addEventListener("submit", async (event) => {
+    const row = event.target.closest(".queue > li");
+    if (!row || event.defaultPrevented) return;
+    event.preventDefault();
+    const body = new URLSearchParams(new FormData(event.target, event.submitter));
+    try {
+      const reply = await fetch(event.target.action, { method: "POST", body });
+      if (new URL(reply.url).pathname === "/sign-in") return location.assign(reply.url);
+      const page = parsed(await reply.text());
+      const fresh = page.getElementById(row.id);
+      if (!fresh) throw one("[role=alert]", page)?.textContent ?? "This lead is no longer in the report.";
+      row.replaceWith(fresh);
+      one(event.submitter?.value ? "button[value]" : "button", fresh).focus({ preventScroll: true });
+      one("#tally").replaceWith(one("#tally", page));
+      const [status, made] = [one("#status"), Number(new URL(reply.url).searchParams.get("made"))];
+      status.dataset.from = status.dataset.from.replace(/(?<=place=\d+\.)\d+/, (revision) => Number(revision) + made);
+    } catch (failure) {
+      event.target.ariaBusy = "false";
+      one(".problem", row).textContent = typeof failure === "string" ? failure : "The desk does not answer. This may not be saved.";
+    }
+  });
+  addEventListener("click", (event) => {
+    if (event.target.matches("[data-again]") && one("#tally")) event.target.href = location.pathname + location.search;
+  });
+
   async function watch(status) {
     try {
       await Promise.all([...document.querySelectorAll("[data-from]")].map(refresh));
       if (one("[data-waiting]") && one("[data-ready]")) return location.reload();
-    } catch {
-      const lost = '<div class="alarm"><p class="wrap"><b>The desk does not answer.</b> This page may be out of date.</p></div>';
+    } catch (failure) {
+      const lost = `<div class="alarm"><p class="wrap">${why(failure)}</p></div>`;
       if (status.innerHTML !== lost) status.innerHTML = lost;
     }
     setTimeout(watch, one("progress") ? 700 : 4000, status);

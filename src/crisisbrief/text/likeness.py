@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from crisisbrief.text import numbers, words
+from crisisbrief.text.words import numbers, words
 
 # Sentence vectors barely tell these apart, and each one changes what a responder would do.
 DECISIVE = re.compile(

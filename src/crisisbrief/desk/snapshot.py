@@ -1,0 +1,56 @@
+"""An incident at one version: its analysis, and the report that the reviewers' strikes and corrections make of it."""
+
+import threading
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+from msgspec.structs import replace
+
+from crisisbrief import corpus
+from crisisbrief.api.analysis import Analysis
+from crisisbrief.records import Post, Report
+from crisisbrief.situation.review.ledger import Review, in_force
+from crisisbrief.situation.review.rulings import QUOTING, Line, Ruling
+from crisisbrief.text import words
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Snapshot:
+    version: int  # the incident's
+    batch: int  # the last of its stored batches of posts
+    analysis: Analysis
+    posts: pl.DataFrame  # in order of arrival
+    skipped: dict[str, int]
+    notices: tuple[str, ...]
+    writing: threading.Lock  # snapshots of one stream share its memory
+    _made: dict[tuple[int, ...], tuple[Review, Report]] = field(default_factory=dict)  # the latest only
+    _found: dict[str, Post] = field(default_factory=dict)
+
+    def reviewed(self, rulings: Sequence[Ruling]) -> tuple[Review, Report]:
+        """Decisions that leave the ledger alone, such as the work on leads, cost nothing here."""
+        key = tuple(each.id for each in in_force(rulings) if each.overrules)
+        if made := self._made.get(key):
+            return made
+        with self.writing:
+            if key not in self._made:
+                report = self.analysis.report(review=(review := self.analysis.review(rulings)))
+                self._found.update(report.posts)
+                self._made.clear()
+                tally, notices = replace(report.tally, skipped=self.skipped), (*self.notices, *report.notices)
+                self._made[key] = review, replace(report, tally=tally, notices=notices)
+            return self._made[key]
+
+    def lookup(self, ids: Collection[str]) -> dict[str, Post]:
+        if missing := [id for id in ids if id not in self._found]:
+            rows = self.posts.filter(pl.col("id").is_in(missing)).iter_rows(named=True)
+            self._found.update((row["id"], Post(**row)) for row in rows)
+        return {id: self._found[id] for id in sorted(ids) if id in self._found}
+
+    def said(self, line: Line) -> str:
+        """The whole passage that a fact quotes: its post, or one sentence of a long one."""
+        if line.kind not in QUOTING:
+            return ""
+        quoted = set(words(line.entry.text))
+        pieces = corpus.split(self.posts.filter(id=line.entry.sources[0]))["text"]
+        return min((each for each in pieces if quoted <= set(words(each))), key=len, default=line.entry.text)

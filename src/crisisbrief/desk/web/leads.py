@@ -1,0 +1,135 @@
+"""The leads as a queue: filter them, assign one to a team, add a note, and mark it handled."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Annotated, Literal, NamedTuple
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Depends, Request
+from fastapi.responses import HTMLResponse, Response
+
+from crisisbrief.desk.draft import Draft
+from crisisbrief.desk.errors import ConflictError, NotReadyError
+from crisisbrief.desk.records import Verdict
+from crisisbrief.desk.review.lines import latest
+from crisisbrief.desk.review.verdicts import LONGEST_NOTE
+from crisisbrief.desk.service import Desk
+from crisisbrief.desk.unseen import Place
+from crisisbrief.desk.web import shapes
+from crisisbrief.desk.web.report import anchor
+from crisisbrief.desk.web.views import Field, Id, Number, Reviewer, TheDesk, after_deciding, show
+from crisisbrief.records import Lead
+from crisisbrief.render.lines import MARKS, places_of
+from crisisbrief.render.privacy import ForResponders
+
+router = APIRouter(prefix="/incidents/{id}/leads")
+
+PAGE = 50  # leads
+
+
+class Row(NamedTuple):
+    anchor: str
+    key: str
+    lead: Lead  # without private contact details
+
+    @property
+    def need(self) -> str:
+        return self.lead.need.partition(",")[0]
+
+    @property
+    def places(self) -> list[str]:
+        return [place.name for place in places_of(self.lead)]
+
+
+@dataclass(frozen=True)
+class Filters:
+    place: str = ""
+    need: str = ""
+    assigned: str = ""  # "=" and a team's name, or "=" alone for leads without one
+    state: Literal["open", "closed", "all"] = "open"
+    most: int = PAGE
+
+    def passes(self, row: Row) -> bool:
+        lead = row.lead
+        return (
+            self.place.strip().casefold() in " ".join((*row.places, lead.address, lead.text)).casefold()
+            and self.need in ("", row.need)
+            and self.assigned in ("", f"={lead.team}")
+            and self.state in ("all", "open" if lead.is_open else "closed")
+        )
+
+    def query(self, **more: object) -> str:
+        return urlencode(asdict(self) | more)
+
+
+Chosen = Annotated[Filters, Depends()]
+
+
+def _rows(draft: Draft) -> list[Row]:
+    """Most urgent first. Handling a lead does not move it."""
+    start, hide = latest(draft.report).start, ForResponders(draft.report.posts.values(), draft.calls)
+    offers = (draft.offer(line) for line in draft.lines if line.kind == "lead" and line.period == start)
+    rows = [Row(anchor(offer), offer.key, hide(offer.shown.entry)) for offer in offers]
+    return sorted(rows, key=lambda row: not row.lead.is_pinned)
+
+
+def _page(desk: Desk, id: int, filters: Filters, keep: str, problem: str = "") -> HTMLResponse:
+    """The lead that was just worked on is kept, although it may no longer pass the filters."""
+    draft = desk.draft(id)
+    rows = draft.once("leads", lambda: _rows(draft))
+    passing = [row for row in rows if filters.passes(row)]
+    shown = {keep, *(row.anchor for row in passing[: max(filters.most, 0)])}
+    choices = {
+        "places": [name for name, _ in Counter(name for row in rows for name in row.places).most_common(200)],
+        "needs": sorted({filters.need, *(row.need for row in rows)} - {""}),
+        "teams": sorted({filters.assigned[1:], *(row.lead.team for row in rows)} - {""}),
+    }
+    counts = {"all": len(rows), "open": sum(row.lead.is_open for row in rows), "passing": len(passing)}
+    values = {
+        "rows": [row for row in rows if row.anchor in shown],
+        "filters": filters,
+        "keep": keep,
+        "problem": problem,
+    }
+    fixed = {"marks": MARKS, "longest": LONGEST_NOTE, "page": PAGE, "searched": draft.report.tally.read}
+    return show(desk, id, "leads.html", reading=Place.of(draft), counts=counts, **choices, **values, **fixed)
+
+
+@router.get("")
+def leads_page(desk: TheDesk, id: Id, filters: Chosen, keep: str = "") -> HTMLResponse:
+    try:
+        return _page(desk, id, filters, keep)
+    except NotReadyError:
+        return show(desk, id, "waiting.html")
+
+
+@router.post("/{key}")
+def work(
+    request: Request,
+    desk: TheDesk,
+    id: Id,
+    key: str,
+    filters: Chosen,
+    revision: Number,
+    reviewer: Reviewer,
+    team: Field = "",
+    note: Field = "",
+    mark: Field = "",
+) -> Response:
+    """Save the team and the note if they were changed, and `mark` the lead "handled" or "open"."""
+    offer = desk.line(id, key)
+    was, name = shapes.line(desk.draft(id), offer), anchor(offer)
+    wishes = [Verdict(action="assign", value=team, reviewer=reviewer)] * (team.strip() != was.team)
+    wishes += [Verdict(action="note", text=note, reviewer=reviewer)] * (note.strip() != was.note)
+    wishes += [Verdict(action="handle", reviewer=reviewer)] * (mark == "handled")
+    try:
+        made = len(desk.decide(id, key, wishes, revision))
+        made += desk.unmark(id, key, "handle", desk.store.incident(id).revision) if mark == "open" else 0
+    except ConflictError as error:
+        unsaved = f" Your note was: {note}" * (note.strip() != was.note)
+        response = _page(desk, id, filters, name, f"{error}{unsaved}")
+        response.status_code = 409
+        return response
+    return after_deciding(
+        request, desk, id, f"/incidents/{id}/leads?{filters.query(keep=name, made=made)}#{name}", made
+    )
