@@ -3,13 +3,17 @@
 import json
 import threading
 import time
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 import httpx2 as httpx
 import pytest
 from fastapi.testclient import TestClient
+from scripted_reader import marked
 
+from crisisbrief.claims.reader import Reader
+from crisisbrief.desk.live import Tailoring
 from crisisbrief.desk.service import Desk
 from crisisbrief.desk.sources import fetch, poller
 from crisisbrief.desk.web.guard import Access
@@ -29,12 +33,12 @@ class Client(TestClient):
         return reply.json() if reply.content else None
 
     def settle(self):
-        for _ in range(6000):
+        for _ in range(18_000):
             progress = self.ok("GET", "")["progress"]
             if not progress["stage"]:
                 assert progress["problem"] is None
                 return
-            time.sleep(0.03)
+            time.sleep(0.01)
         pytest.fail("the report was never finished")
 
     def add(self, posts):
@@ -47,6 +51,23 @@ class Client(TestClient):
         lines = self.ok("GET", "/review")["lines"]
         return [x for x in lines if x["kind"] == kind and words in f"{x['subject']} {x['value']} {x['text']}"][-1]
 
+    def say(self, *items):
+        """Add marked posts, each after its hour: `say(1, "3 toll fire | ...")`. Their ids are h1 and so on."""
+        hours, lines = items[::2], items[1::2]
+        times = (datetime(2021, 5, 4, tzinfo=UTC) + timedelta(hours=hour) for hour in hours)
+        posts = zip(hours, times, lines, strict=True)
+        return self.add([{"id": f"h{hour}", "time": at.isoformat(), "text": marked(line)} for hour, at, line in posts])
+
+    @property
+    def report(self):
+        return self.desk.draft(1).report
+
+    @property
+    def now(self):
+        """The value of each figure and status, by its subject."""
+        period = self.report.periods[-1]
+        return {each.label: each.display for each in period.figures} | {x.subject: x.status for x in period.statuses}
+
     def decide(self, line, action, **more):
         wish = {"action": action, "revision": self.ok("GET", "")["revision"], **more}
         return self.ok("POST", f"/lines/{line['key']}/decisions", json=wish)
@@ -57,14 +78,20 @@ class Client(TestClient):
 
 
 @pytest.fixture
-def open_desk(tmp_path):
+def reader():
+    """A module whose posts are marked gives `ScriptedReader` in its place."""
+    return Reader
+
+
+@pytest.fixture
+def open_desk(tmp_path, reader):
     """Open the desk's file. Opening it again closes it first, as a restart does."""
     opened = []
 
     def open_it(access=None):
         if opened:
             opened.pop().close()
-        opened.append(Desk(tmp_path / "data" / "desk.sqlite"))
+        opened.append(Desk(tmp_path / "data" / "desk.sqlite", Tailoring(reader=reader)))
         return Client(opened[0], access)
 
     yield open_it

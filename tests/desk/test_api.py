@@ -7,22 +7,30 @@ from io import BytesIO
 
 import pytest
 from docx import Document
+from scripted_reader import ScriptedReader, marked
 
-import crisisbrief
 from crisisbrief.api.ask import ask
 from crisisbrief.api.stream import Stream
+from crisisbrief.claims.reader import Reader
 from crisisbrief.desk.service import EXPORTS
 from crisisbrief.render import render
 
 PHONE = "530-555-0177"
-WATER = "Boil water notice for Alder Flat after the Heron Fire damaged the pump station."
-FIRST_DAY = [
-    (1, "The Heron Fire has burned 300 acres and is 5% contained, fire officials say."),
-    (2, "Mill Road is closed in both directions because of the Heron Fire."),
-    (3, f"My father is trapped at 12 Birch Lane by the Heron Fire and needs rescue. Call me on {PHONE}"),
-    (4, WATER),
-    (5, "Residents who use oxygen machines can go to the Alder Flat clinic, which has a generator. #HeronFire"),
-]
+WATER = marked("3 water fire | Boil water notice for Alder Flat after the Heron Fire damaged the pump station.")
+MARKED = (
+    "3 cause fire | The Heron Fire has burned {area 300} acres and is {contained 5}% contained, {by officials} say.",
+    "3 transport fire | {road.closed Mill Road} is closed in both directions because of the Heron Fire.",
+    f"2 need fire call=trapped | My father is trapped at {{addr 12 Birch Lane}} by the Heron Fire. Call me on {PHONE}",
+    f"3 water fire | {WATER}",
+    "2 health fire medical | Residents who use oxygen machines can go to the Alder Flat clinic, which has a generator.",
+)
+FIRST_DAY = list(enumerate(map(marked, MARKED), 1))
+
+
+@pytest.fixture
+def reader(request):
+    """Questions need the real reader's vectors."""
+    return Reader if "question" in request.node.name else ScriptedReader
 
 
 def everything(client, address="/report"):
@@ -62,7 +70,12 @@ def test_posts_in_any_number_of_parts_give_the_librarys_report(running, posts, m
     every = posts(*FIRST_DAY, (30, "The Heron Fire is now 900 acres."), (-5, "Smoke from the Heron Fire is rising."))
     assert (running.add(every), screened) == (2, ["p5", "p6"])
     ours = running.desk.draft(1).report
-    whole = crisisbrief.report(every, title="Heron Fire", hazard="wildfire", timezone="UTC")
+    whole = (
+        Stream(timezone="UTC", reader=ScriptedReader())
+        .add(every)
+        .analyse(title="Heron Fire", hazard="wildfire")
+        .report()
+    )
     assert [period.posts for period in ours.periods] == [1, 5, 1]
     assert render(ours, "md") == render(whole, "md")
 
@@ -79,7 +92,7 @@ def test_a_question_gets_cited_posts_or_nothing(running, posts):
 def test_contact_details_show_only_on_request(running):
     line = running.line("lead", "Birch Lane")
     running.decide(line, "pin")
-    api = ["/review", "/decisions", "/ask?question=who+is+trapped", f"/lines/{line['key']}?", "/report?"]
+    api = ["/review", "/decisions", "/ask?question=father+trapped+Birch+Lane", f"/lines/{line['key']}?", "/report?"]
     pages = ["", "/decisions", api[2], api[3]]
     for address in [*(f"/api/incidents/1{path}" for path in api), *(f"/incidents/1{path}" for path in pages)]:
         text = running.get(address).text
@@ -136,15 +149,16 @@ def test_a_published_report_is_what_was_read_and_never_changes(running, posts):
     read = {
         name: value for name, value in running.ok("GET", "/review").items() if name in ("number", "version", "revision")
     }
-    running.add(posts(*FIRST_DAY, (9, "The Heron Fire has burned 900 acres, fire officials say.")))
+    running.add(posts(*FIRST_DAY, (9, marked("3 cause fire | The Heron Fire has burned {area 900} acres."))))
     assert running.ok("POST", "/reports", json=read)["posts"] == 5
     assert running.post("/api/incidents/1/reports", json=read).status_code == 409
     first = everything(running, "/reports/1")
     running.decide(running.line("fact", "Boil water"), "strike")
-    assert running.post("/api/incidents/1/reports", json=read | {"number": 2, "version": 2}).status_code == 409
+    refusal = running.post("/api/incidents/1/reports", json=read | {"number": 2, "version": 2})
+    assert (refusal.status_code, "struck: Boil water" in refusal.text) == (409, True)
     assert running.publish()["number"] == 2
     notice = running.ok("GET", "/reports/2")["notices"][0]
-    assert "900 acres (was 300 acres)" in notice and "1 line of that report struck" in notice
+    assert "900 acres (was 300 acres)" in notice and "withdrawn: “Boil water" in notice
     with closing(sqlite3.connect(running.desk.store.path)) as connection:
         for table in ("publications", "exports"):
             for sql in (

@@ -13,6 +13,7 @@ import pytest
 from desk.writer import POSTS_A_FILE, write
 from hypothesis import given
 from hypothesis import strategies as st
+from scripted_reader import ScriptedReader, marked
 
 from crisisbrief.desk.errors import StorageError
 from crisisbrief.desk.migrations import MIGRATIONS, migrate
@@ -146,8 +147,9 @@ def test_a_full_disk_is_told_and_the_desk_goes_on(client, posts):
     assert client.ok("POST", "/posts", json=more) == {"added": 300}
 
 
+@pytest.mark.parametrize("reader", [ScriptedReader])
 def test_a_deleted_incident_leaves_no_text_behind(client, posts):
-    text = "Quillfeather is trapped by the Heron Fire at 12 Mill Road and needs rescue."
+    text = marked("2 need fire call=trapped | Quillfeather is trapped by the Heron Fire at {addr 12 Mill Road}.")
     client.add(posts((1, text)))
     client.ok("POST", "/files", files={"files": ("waiting.txt", text * 500)})
     client.decide(client.line("lead", "Quillfeather"), "pin")

@@ -1,6 +1,7 @@
 """`ask`: a typed question in, ranked and cited posts out."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,17 @@ from msgspec.structs import asdict
 from crisisbrief.api.analysis import Analysis
 from crisisbrief.api.stream import Stream
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.records import Entry, Post
+from crisisbrief.records import Entry, Period, Post
 from crisisbrief.render import terminal
 from crisisbrief.render.data import encode
 from crisisbrief.render.privacy import hide_in
 from crisisbrief.retrieve.index import Index, best
 from crisisbrief.retrieve.terms import terms
 from crisisbrief.retrieve.weighting import dfreeklim
-from crisisbrief.text.likeness import Claim
-from crisisbrief.situation.answers import answers
+from crisisbrief.situation.answers import answers, standing
 from crisisbrief.tables import SAME_MEANING, Array
 from crisisbrief.text import quote, words
+from crisisbrief.text.likeness import Claim
 
 LONGEST_QUESTION = 300  # characters
 MATCHED = 200  # passages found by the question's words
@@ -69,8 +70,15 @@ class Questions:
         self._useful = best(np.arange(len(self._worth)), self._worth, BY_MEANING).rows
         self._vectors = self._embed(self._passages["text"].gather(self._useful).to_list())
 
-    def answer(self, question: str, count: int = 8) -> list[Answer]:
-        """The best answers, with contact details as written. An empty list means that nothing was found."""
+    @cached_property
+    def _standing(self) -> Period:
+        return standing(self._analysis.scene, self._analysis.ledger)
+
+    def answer(self, question: str, count: int = 8, *, reviewed: Period | None = None) -> list[Answer]:
+        """The best answers, with contact details as written. An empty list means that nothing was found.
+
+        Figures and statuses come from the ledger, or else from a `reviewed` period.
+        """
         if not 0 < len(question.strip()) <= LONGEST_QUESTION:
             raise CrisisbriefError(f"Ask a question of 1 to {LONGEST_QUESTION} characters.")
         meaning, rarity = self._embed([question])[0], self._rarity(question)
@@ -87,7 +95,7 @@ class Questions:
             original = next((other for other in close if Claim.of(texts[other]).supports(Claim.of(texts[at]))), at)
             copies.setdefault(original, []).append(at)
         rarest = max(rarity, key=rarity.__getitem__, default="")
-        held = dict.fromkeys(answers(self._analysis.scene, self._analysis.ledger, question), 2.0)
+        held = dict.fromkeys(answers(self._analysis.scene, reviewed or self._standing, question), 2.0)
         told = {source for entry in held for source in entry.sources}
         # Where the ledger answers, other posts' counts and states would only be stale rivals to it.
         fresh = (
@@ -138,7 +146,7 @@ class Questions:
                 **asdict(entry),
                 score=round(score, 3),
                 urgent=not self._calls.isdisjoint(entry.sources),
-                posts=tuple(posts[id] for id in entry.sources[:POSTS_AN_ANSWER]),
+                posts=tuple(posts[id] for id in entry.sources[:POSTS_AN_ANSWER] if id in posts),
             )
             for entry, score in scored
         ]

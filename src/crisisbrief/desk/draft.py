@@ -138,6 +138,8 @@ class Draft:
     def reviewed(self, answer: Answer) -> Answer | None:
         """An answer follows the review as a fact does, but for a lead's call, which a wrong figure cannot remove."""
         personal = self.is_personal(answer.sources)
+        if answer.key:  # a figure or a status of this draft
+            return replace(answer, urgent=answer.urgent or personal)
         is_lead = personal and answer.sources[0] in calls_in(self.report)
         if not (is_lead or self.marks.review.allows(answer.text, answer.sources, answer.time)):
             return None

@@ -30,7 +30,7 @@ from crisisbrief.desk.records import (
     Verdict,
     now,
 )
-from crisisbrief.desk.review.lines import to_json
+from crisisbrief.desk.review.lines import latest, to_json
 from crisisbrief.desk.review.verdicts import checked_verdict, conflict, described
 from crisisbrief.desk.snapshot import Snapshot
 from crisisbrief.desk.sources import poller, subscriptions
@@ -269,7 +269,7 @@ class Desk:
         draft, questions = self.draft(id), self._room(id).live.questions
         if questions is None:
             raise NotReadyError("The posts are still being indexed. Ask again in a moment.")
-        answers = filter(None, map(draft.reviewed, questions.answer(question)))
+        answers = filter(None, map(draft.reviewed, questions.answer(question, reviewed=latest(draft.report))))
         return [answer if contacts else hide_answer(answer) for answer in answers]
 
     # Review

@@ -84,7 +84,7 @@ class Marks:
         """What the review hides must not pass for silence."""
         again = {ruling.line.subject: posts for ruling, posts in self.review.challenged()}
         if listed := [f"{subject} ({count(posts, 'post')})" for subject, posts in again.items()]:
-            yield f"New posts again give a figure that a reviewer struck or corrected: {'; '.join(listed)}. Check it anew."
+            yield f"New posts again give what a reviewer struck or corrected, on: {'; '.join(listed)}. Check it anew."
         if struck := sum(each.action == "strike" for each in self.rulings):
             yield f"A reviewer has struck {count(struck, 'line')} as wrong."
 
