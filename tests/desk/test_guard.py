@@ -90,3 +90,12 @@ def test_uploads_stop_at_the_limit_with_or_without_a_length(open_desk, monkeypat
     for reply in (streamed, declared):
         assert (reply.status_code, "over the limit" in reply.json()["detail"]) == (413, True)
     assert client.ok("GET", "/files") == []
+
+
+def test_sign_in_returns_only_to_the_desks_own_pages_and_owns_up_to_a_lost_form(open_desk):
+    client = open_desk(Access(TOKEN))
+    lost = client.post("/incidents/1/layout", headers={"Referer": "http://localhost/incidents/1/layout"})
+    assert "was not saved" in lost.text and 'name="after" value="/incidents/1/layout"' in lost.text
+    for after in ("//evil.test", "https://evil.test/incidents/", "/\\evil.test"):
+        reply = client.post("/sign-in", data={"token": TOKEN, "after": after}, follow_redirects=False)
+        assert reply.headers["location"] == "/"

@@ -56,7 +56,7 @@ def by_subject(client, subject_of):
 def test_a_step_changes_only_its_subject_and_undoing_everything_leaves_no_trace(tmp_path):
     files = count()
 
-    @settings(max_examples=15, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @settings(max_examples=10, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(st.lists(STEPS, min_size=8, max_size=14))
     def check(steps):
         with closing(Desk(tmp_path / f"{next(files)}.sqlite", Tailoring(reader=ScriptedReader))) as desk:

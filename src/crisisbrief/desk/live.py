@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import NamedTuple
 
+import polars as pl
+
 from crisisbrief.api.ask import Questions
 from crisisbrief.api.stream import Stream
 from crisisbrief.claims.reader import Reader

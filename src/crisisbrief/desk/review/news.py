@@ -125,7 +125,8 @@ class News:
 
     def _withdrawn_words(self) -> Iterator[Change]:
         """A fact that has only dropped out of the ranking is not withdrawn."""
-        shown, listed = Told(line for line in self._now if line.kind in QUOTING), Told(())
+        shown = Told(line for line in self._now if line.kind in QUOTING)
+        listed = Told(line for line in self._before if line.value and self._is_struck(line))  # named by their values
         absent = [line for line in self._before if line.kind in QUOTING and not shown.find(line)]
         present = self._marks.posts({line.entry.sources[0] for line in absent})
         for line in absent:
@@ -175,11 +176,11 @@ class News:
         (withdrawn, values), (gone, opened, closed) = self._values(), self._leads()
         more = self.report.tally.read - self.previous.tally.read
         return [
+            *opened,
             *withdrawn,
             *gone,
             *self._withdrawn_words(),
             *self._corrected_words(),
-            *opened,
             *_some(values, "changed figures or statuses"),
             *_some(closed, "leads closed"),
             *self._new_words(),
