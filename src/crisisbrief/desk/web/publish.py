@@ -47,4 +47,4 @@ def publish(
 def published_page(desk: TheDesk, id: Id, number: Id) -> HTMLResponse:
     """The stored page, under links back to the desk."""
     links = fill("published.html", incident=desk.store.incident(id), number=number)
-    return HTMLResponse(desk.store.export(id, number, "html").replace(b"<body>", f"<body>{links}".encode(), 1))
+    return HTMLResponse(desk.store.export(id, number, "html").replace(b"<header", f"{links}<header".encode(), 1))
