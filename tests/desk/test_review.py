@@ -43,9 +43,22 @@ def test_a_struck_fact_takes_reposts_and_other_wordings_but_no_denial_or_other_p
         30, WATER.replace("| ", "| RT @ann: "), 31, "3 water fire same=taps | Pumps stopped at the Mill Road works"
     )
     assert "Mill Road" not in text(client) and "struck 1 line" in text(client)
+    assert "again give what a reviewer struck or corrected, on: Water (1 post)" in text(client)
     for hour, post in zip((50, 80), spared, strict=True):
         client.say(hour, post)
         assert client.desk.draft(1).marks.review.allows(post.partition("| ")[2], (f"h{hour}",), None)
+
+
+def test_deciding_on_a_fact_hides_no_later_closure_and_no_figure_that_it_still_gives(client):
+    road, toll = "3 transport fire same=shut | ", "3 toll fire same=toll me | "
+    client.say(
+        1, road + "{road.closed Route 4} is blocked", 2, toll + "{dead 9} dead", 3, toll + "{dead Nine} are dead"
+    )
+    client.decide(client.line("fact", "Route 4"), "strike")
+    client.decide(client.line("fact", "dead"), "correct", text="So far 9 are dead.")
+    assert client.now == {"Dead": "9"}
+    client.say(4, road + "A slide blocks {road.closed Route 4}")
+    assert client.now == {"Dead": "9", "Route 4": "closed"}
 
 
 def test_a_decision_on_one_sentence_of_a_long_post_spares_the_others(client):

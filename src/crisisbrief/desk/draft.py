@@ -68,6 +68,7 @@ class Draft:
         public = report.public_notices and (*warnings, *report.public_notices)
         self.report = replace(report, notices=(*warnings, *report.notices), public_notices=public)
         self.lines = [*report_lines(self.report), *map(section_line, ("", *SECTIONS))]
+        self._offers: dict[Line, Offer] = {}
         self._made: dict[Hashable, Any] = {}
         self._making = threading.Lock()
 
@@ -96,12 +97,15 @@ class Draft:
         return self._made[key]
 
     def offer(self, line: Line) -> Offer:
+        if known := self._offers.get(line):
+            return self._offered.setdefault(known.key, known)
         original = self.marks.originals.get(identity(line), line)
         told = self.marks.statements(line) if line.value or line.kind == "lead" else ()
         seen = self.marks.review.evidence.seen(told)
-        name = msgspec.json.encode([*identity(line), line.entry.mark, getattr(line.entry, "note", ""), sorted(seen)])
+        work = line.entry.pinned, getattr(line.entry, "team", ""), getattr(line.entry, "note", "")
+        name = msgspec.json.encode([*identity(line), line.entry.mark, *work, sorted(seen)])
         key = blake2b(name, digest_size=8).hexdigest()
-        self._offered[key] = offer = Offer(key, line, original, seen)
+        self._offered[key] = self._offers[line] = offer = Offer(key, line, original, seen)
         return offer
 
     def decided(self, original: Line) -> list[Decision]:

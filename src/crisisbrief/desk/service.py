@@ -294,6 +294,7 @@ class Desk:
             self.decisions_on(id, key, revision)
             draft, (_, shown, line, seen) = self.draft(id), self.line(id, key)
             reader, said = draft.snapshot.analysis.tagger.reader, draft.snapshot.said(line)
+            seen = draft.snapshot.alike(line, said) if said else seen
             checked = [checked_verdict(verdict, shown, draft.hidden(shown), reader) for verdict in verdicts]
             with self.store.transaction():
                 return [self.store.add_decision(id, to_json(line), each, sorted(seen), said) for each in checked]

@@ -11,6 +11,7 @@ from crisisbrief import corpus
 from crisisbrief.api.analysis import Analysis
 from crisisbrief.records import Post, Report
 from crisisbrief.situation.review.ledger import Review, in_force
+from crisisbrief.situation.review.reach import WordsReach
 from crisisbrief.situation.review.rulings import QUOTING, Line, Ruling
 from crisisbrief.text import words
 
@@ -54,3 +55,9 @@ class Snapshot:
         quoted = set(words(line.entry.text))
         pieces = corpus.split(self.posts.filter(id=line.entry.sources[0]))["text"]
         return min((each for each in pieces if quoted <= set(words(each))), key=len, default=line.entry.text)
+
+    def alike(self, line: Line, said: str) -> frozenset[str]:
+        """The fingerprints of the passages that so far say what a fact says."""
+        scene, evidence = self.analysis.scene, self.analysis.evidence
+        reach = WordsReach(Ruling(0, "", line, said=said), scene, evidence)
+        return frozenset(evidence.fingerprint(each) for each in scene.read if reach.is_paraphrase(each))

@@ -75,15 +75,14 @@ class Marks:
         if whole:
             order = tuple(layout.pop("").value.split()) if "" in layout else ()
             whole = replace(whole, order=order, notes={key: each.text for key, each in layout.items() if each.text})
-        entries = (entry for part in (*periods, *filter(None, [whole])) for entry in part.entries())
+        entries = [*(entry for period in periods for entry in period.entries()), *(whole.entries() if whole else ())]
         posts = dict(self.posts({id for entry in entries for id in entry.sources[:POSTS_AN_ENTRY]}))
         notices = (*self._notices(), *report.notices)
         return replace(report, periods=periods, overview=whole, posts=posts, notices=notices)
 
     def _notices(self) -> Iterator[str]:
         """What the review hides must not pass for silence."""
-        again = {ruling.line.subject: posts for ruling, posts in self.review.challenged()}
-        if listed := [f"{subject} ({count(posts, 'post')})" for subject, posts in again.items()]:
+        if listed := [f"{subject} ({count(len(ids), 'post')})" for subject, ids in self.review.challenged().items()]:
             yield f"New posts again give what a reviewer struck or corrected, on: {'; '.join(listed)}. Check it anew."
         if struck := sum(each.action == "strike" for each in self.rulings):
             yield f"A reviewer has struck {count(struck, 'line')} as wrong."

@@ -1,11 +1,13 @@
 """The ledger under the reviewers' strikes and corrections. Every section is then built from it as usual."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from crisisbrief.claims.labels import STATES
 from crisisbrief.claims.linking import Linker, Passage, Statement
 from crisisbrief.records import Candidate, Entry, Figure, Period, Span, Status, Summary
 from crisisbrief.situation.ledger import Ledger
@@ -34,7 +36,7 @@ class Review:
     def __init__(self, scene: Scene, linker: Linker, evidence: Evidence, rulings: Sequence[Ruling] = ()) -> None:
         self.scene, self.evidence, self._linker = scene, evidence, linker
         overruling = [each for each in in_force(rulings) if each.overrules]
-        self.words = [WordsReach(each, scene) for each in overruling if each.line.kind in QUOTING]
+        self.words = [WordsReach(each, scene, evidence) for each in overruling if each.line.kind in QUOTING]
         self._claims: list[Reach] = [
             (CountReach if each.line.kind == "figure" else StateReach)(each, evidence)
             for each in overruling
@@ -68,10 +70,16 @@ class Review:
         return self._is_false(passage) or any(reach.hits(each) for each in statements for reach in self._claims)
 
     def _stands(self, statement: Statement) -> bool:
-        passage = statement.passage
-        if passage in self.unquotable and (self._is_false(passage) or any(r.hits(statement) for r in self._removing)):
+        """A state that a new post gives stands, even in words like a struck fact's: a road can close again."""
+        passage, out = statement.passage, statement.passage in self.unquotable
+        if out and (passage.text in self._calls or any(reach.hits(statement) for reach in self._removing)):
             return False
-        return all(each.keeps(statement.claim) for each in self.words if each.is_copy(passage.text, passage.sources))
+        is_state = statement.claim.kind in STATES
+        return all(
+            each.keeps(statement.claim) or (is_state and each.is_new(passage))
+            for each in self.words
+            if each.is_copy(passage.text, passage.sources) or (out and each.is_paraphrase(passage))
+        )
 
     def _ledger(self) -> Ledger:
         """Only a strike of the lead itself removes a call for help."""
@@ -123,9 +131,14 @@ class Review:
         own = [each for each in known.entries.get(key, ()) if each.claim.speaker != REVIEWER]
         return next(iter(statuses(self.scene, Ledger({key: own, wide: on_all}, {}), span)), None) if own else None
 
-    def challenged(self) -> Iterator[tuple[Ruling, int]]:
-        """Each overruled figure that new posts give again, and how many do: today's rumour can be tomorrow's toll."""
+    def challenged(self) -> dict[str, set[str]]:
+        """By subject, the new posts that say again what is overruled: today's rumour can be tomorrow's toll."""
+        again: dict[str, set[str]] = defaultdict(set)
         for reach in self._claims:
-            again = (each for each in reach.statements if reach.is_new(each) and reach.hits(each))
-            if posts := {source for each in again for source in each.passage.sources}:
-                yield reach.ruling, len(posts)
+            for each in reach.statements:
+                if reach.is_new(each) and reach.hits(each):
+                    again[reach.line.subject].update(each.passage.sources)
+        for passage in self.unquotable:
+            if any(words.is_new(passage) and words.is_paraphrase(passage) for words in self.words):
+                again[passage.reading.topic.capitalize()].update(passage.sources)
+        return dict(sorted(again.items()))

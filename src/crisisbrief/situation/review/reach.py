@@ -10,6 +10,7 @@ from crisisbrief.situation.statuses import status_of
 from crisisbrief.situation.values import is_part
 from crisisbrief.tables import SAME_MEANING
 from crisisbrief.text import likeness, numbers, words
+from crisisbrief.text.amounts import amounts
 
 
 class Reach:
@@ -113,8 +114,8 @@ def _states(reading: Reading) -> set[str]:
 class WordsReach:
     """Of a ruling on a fact: its passage with every copy, and the passages that say the same in other words."""
 
-    def __init__(self, ruling: Ruling, scene: Scene) -> None:
-        self.ruling, self._scene = ruling, scene
+    def __init__(self, ruling: Ruling, scene: Scene, evidence: Evidence) -> None:
+        self.ruling, self._scene, self._evidence = ruling, scene, evidence
         self._reading, self._corrected = scene.tagger.reader([ruling.said, ruling.text or ruling.said])
         copies = (each for each in scene.read if ruling.line.cites(each.sources) and is_excerpt(ruling.said, each.text))
         self._sources = {*ruling.line.entry.sources, *(source for each in copies for source in each.sources)}
@@ -133,8 +134,15 @@ class WordsReach:
         same = _nested(*map(numbers, texts)) and _nested(_states(self._reading), _states(passage.reading))
         return ours == theirs and same and _nested(*places)
 
+    def is_new(self, passage: Passage) -> bool:
+        unseen = self._evidence.fingerprint(passage) not in self.ruling.seen
+        later = passage.order >= (self.ruling.line.entry.time or UNDATED)
+        return unseen and later and not self.is_copy(passage.text, passage.sources)
+
     def keeps(self, claim: Claim) -> bool:
-        """Whether the corrected sentence still makes a claim of the original."""
+        """Whether the corrected sentence still makes a claim of the original. A struck one makes none."""
+        if claim.quantity and claim.quantity.value:
+            return claim.quantity.value in {amount.value for amount in amounts(self.ruling.text)}
         again = (each for each in self._corrected.claims if each.span.lower() == claim.span.lower())
         agrees = all((each.kind, each.stance) == (claim.kind, claim.stance) for each in again)
         return agrees and f" {' '.join(words(claim.span))} " in f" {' '.join(words(self.ruling.text))} "
