@@ -10,13 +10,13 @@ alike as their words. An unmarked text is chatter. The reader sees every post of
 from zlib import crc32
 
 import numpy as np
-from training.reader.examples import Example, cleaned, parse
 
 from crisisbrief.claims import labels
 from crisisbrief.claims.labels import POST, TOKEN
 from crisisbrief.claims.reader import WIDTH, Reader, decode
 from crisisbrief.models.encoder import Encoded
 from crisisbrief.text import words
+from training.reader.examples import Example, cleaned, parse
 
 SURE = 12.0  # a logit
 SCRIPTS: dict[str, Example] = {}

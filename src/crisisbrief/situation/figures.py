@@ -116,11 +116,8 @@ class Count:
         rises = [after.size > before.size for before, after in pairwise(history[-2:]) if after.size != before.size]
         rivals = [value for value in higher if value.first >= held.first or (fell and value.credible)]
         more: dict[str, Any] = {}
-        if (
-            held.first == UNDATED
-            and self.measure.course == "changing"
-            or held.first == UNDATED
-            and self.name == "contained"
+        if (held.first == UNDATED and self.measure.course == "changing") or (
+            held.first == UNDATED and self.name == "contained"
         ):
             lowest = min((value for value in self.values if value.credible), key=lambda value: value.size)
             if lowest is not held:
