@@ -34,6 +34,7 @@ PASSAGES = pl.Schema(
         "first": TIME,  # first appearance in the whole stream
         "sources": pl.List(pl.String),  # post ids, the quoted one first
         "times": pl.List(TIME),  # of each source
+        "reposts": pl.List(pl.Boolean),  # whether each is marked as one
         "family": pl.UInt32(),  # the same for a wording in every period
         "source_type": pl.String(),
         "cut": pl.Boolean(),

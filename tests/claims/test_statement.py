@@ -43,7 +43,6 @@ def test_what_carries_meaning_stays(post):
     assert statement(post) == post
 
 
-@pytest.mark.xfail(reason="it is taken for an outlet's name or a credit")
 @pytest.mark.parametrize(
     "post", ["The all-clear for Orley sent from @county is a hoax", "Orley's order is lifted now - Not true"]
 )

@@ -56,7 +56,6 @@ def test_different_subjects_stay_apart(family, one, other):
     assert not are_one(family, other, one)
 
 
-@pytest.mark.xfail(reason="a road's letter and a script's vowel signs are dropped")
 @pytest.mark.parametrize(("family", "one", "other"), [("road", "M5", "A5"), ("evac", "रामपुर", "रीमापार")])
 def test_one_letter_tells_subjects_apart(family, one, other):
     assert not are_one(family, one, other)

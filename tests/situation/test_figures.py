@@ -109,7 +109,6 @@ def test_a_higher_count_that_is_not_believed_stands_beside_the_headline(periods)
     assert [(rival.value, rival.unconfirmed) for rival in day.figures[0].rivals] == [(17, True)]
 
 
-@pytest.mark.xfail(reason="the crowd's repeats overtake it")
 def test_an_authority_raises_a_toll_that_a_crowd_goes_on_repeating(periods):
     [day] = periods(*many(1, dead(14)), (5, toll("{by The coroner} counts " + dead(16))), *many(9, "now " + dead(14)))
     assert shown(day) == {"Dead": "16"}
@@ -149,7 +148,6 @@ def test_one_private_voice_withdraws_nothing(periods):
     assert shown(day) == {"Dead": "5"}
 
 
-@pytest.mark.xfail(reason="the earlier denial still withdraws it")
 def test_an_authority_can_reach_a_count_that_was_once_denied(periods):
     [day] = periods(
         (1, toll("{by Police} deny that {dead/denied 12} died in the Marlow Fire")),
@@ -257,7 +255,6 @@ def test_a_sentence_that_never_names_the_incident_counts(periods):
     assert shown(day) == {"Area burned": "2,100 acres"}
 
 
-@pytest.mark.xfail(reason="a value keeps the time at which it was first current")
 @pytest.mark.parametrize(("mark", "display"), [("{missing 4}", "4"), ("{missing/zero none}", "none reported")])
 def test_a_count_can_return_to_an_earlier_value(periods, mark, display):
     *_, last = periods(
@@ -268,14 +265,12 @@ def test_a_count_can_return_to_an_earlier_value(periods, mark, display):
     assert shown(last) == {"Missing": display}
 
 
-@pytest.mark.xfail(reason="the zero stands alone")
 @pytest.mark.parametrize("later", ["{by Police} say " + dead("dozens"), "{dead/more 3} more bodies found #MarlowFire"])
 def test_later_word_of_deaths_is_not_hidden_by_none_reported(periods, later):
     [day] = periods((1, toll("{dead/zero No} deaths in the Marlow Fire")), (9, toll(later)))
     assert shown(day) != {"Dead": "none reported"} or day.feared or day.figures[0].rivals
 
 
-@pytest.mark.xfail(reason="containment is taken only to grow")
 def test_an_authority_can_lower_the_containment(periods):
     *_, last = periods(
         *many(1, "the Marlow Fire is {contained 60}% contained")[:2],
@@ -284,7 +279,6 @@ def test_an_authority_can_lower_the_containment(periods):
     assert shown(last) == {"Containment": "30%"}
 
 
-@pytest.mark.xfail(reason="parts are never added")
 def test_disjoint_parts_are_added_where_there_is_no_total(periods):
     [day] = periods((1, toll(dead(9) + " in {at Penrose}")), (2, toll(dead(7) + " in {at Tolliver}")))
     assert [figure.value for figure in day.figures] == [16]

@@ -92,7 +92,6 @@ def test_word_that_may_leave_someone_out_closes_no_lead(periods, call, later):
     assert [lead.is_open for lead in day.leads] == [True]
 
 
-@pytest.mark.xfail(reason="only the latest news is compared with the call")
 def test_a_lead_closes_when_the_last_of_its_people_is_found(periods):
     found = "2 rescue - safe | {{name {}}} was found well"
     days = periods((1, TWO), (25, found.format("Anton Weller")), (49, found.format("Tomas Brandt")))
@@ -144,7 +143,6 @@ def test_a_long_post_is_one_lead_that_keeps_the_plea_and_the_address(periods, fi
     assert "77 Larch Road" in lead.text
 
 
-@pytest.mark.xfail(reason="names and addresses are compared as sets of words")
 @pytest.mark.parametrize(
     ("one", "other"),
     [
@@ -158,7 +156,6 @@ def test_people_who_share_some_words_stay_apart(periods, one, other):
     assert len(day.leads) == 2
 
 
-@pytest.mark.xfail(reason="the lead is closed")
 @pytest.mark.parametrize(
     ("call", "later", "timed"),
     [

@@ -48,7 +48,6 @@ def test_word_that_is_not_believed_stands_beside_the_status(periods):
     assert [(other.status, other.sources) for other in status.others] == [("lifted", ("p1",))]
 
 
-@pytest.mark.xfail(reason="reposts add up to good news")
 @pytest.mark.parametrize("earlier", [[], [(1, says("road.closed", "Mill Road"))]])
 def test_one_private_voice_opens_no_road_however_often_it_is_reposted(periods, earlier):
     reposts = [(5 + at, news(f"RT @user{at}: i think {{road.open Mill Road}} is fine", "me")) for at in range(8)]
@@ -168,27 +167,23 @@ def test_a_status_that_is_not_heard_of_for_days_stands_and_is_marked_old(periods
     ]
 
 
-@pytest.mark.xfail(reason="a subject's first state counts as worse news")
 @pytest.mark.parametrize(("mark", "subject"), [("road.open", "Mill Road"), ("evac.lifted", "Penrose")])
 def test_one_private_voice_gives_no_all_clear_where_nothing_was_known(periods, mark, subject):
     [day] = periods((1, says(mark, subject, "me")))
     assert statuses(day) == {}
 
 
-@pytest.mark.xfail(reason="it is taken for a repost of the first order")
 def test_an_order_that_is_issued_again_in_the_same_words_stands(periods):
     *_, last = periods(ORDER, (5, says("evac.lifted")), (50, ORDER[1]))
     [status] = last.statuses
     assert status.status == "order" or status.conflicting
 
 
-@pytest.mark.xfail(reason="the denial is ignored")
 def test_an_authoritys_denial_of_an_order_shows(periods):
     [day] = periods(ORDER, (5, news("{by Police}: {evac.order/denied Penrose} is under no order")))
     assert all(status.conflicting for status in day.statuses)
 
 
-@pytest.mark.xfail(reason="each of its words is generic")
 @pytest.mark.parametrize(
     ("mark", "subject"),
     [

@@ -117,21 +117,7 @@ class Stream:
         incident = identify(whole, title, hazard, self._hazards(read))
         needs = load_queries(incident.hazard, queries)
         whole = whole.with_columns(unrelated=incident.unrelated(whole["text"]))
-        passages = whole
-        if len(spans) > 1:
-            of_period = ("period", "text", "cut", "source_type", "time", "sources", "times")
-            copies = corpus.merge_copies(pieces.select("family", "id", "repost", "wording", *of_period[:5]))
-            passages = copies.select("family", *of_period).join(
-                whole.drop(of_period), on="family", maintain_order="left"
-            )
-        rows = whole.join(read, on="family", how="semi")
-        columns = rows.select("text", "sources", "times", "groups", "language", "cut", "unrelated").iter_rows()
-        heard = [
-            Passage(text, tuple(sources), tuple(when), reading, tuple(groups), *rest)
-            for (text, sources, when, groups, *rest), reading in zip(
-                columns, self.tagger.reader(rows["text"].to_list()), strict=True
-            )
-        ]
+        passages = whole if len(spans) == 1 else corpus.by_period(pieces, whole)
         left_out = {
             "outside the listed days": position.null_count(),
             "later than --as-of": len(self.posts) - len(known),
@@ -139,7 +125,7 @@ class Stream:
         return Analysis(
             passages=passages,
             posts=posts,
-            read=heard,
+            read=self._records(whole.join(read, on="family", how="semi")),
             as_of=moment or posts.select(pl.max("time")).item(),
             spans=spans,
             incident=incident,
@@ -159,6 +145,17 @@ class Stream:
         passages = corpus.merge_copies(pieces.with_columns(period=pl.lit(0, pl.Int32)))
         read = survivors(passages)
         return self.tagger.confirm(passages, read), read
+
+    def _records(self, read: pl.DataFrame) -> list[Passage]:
+        lists = read.select("sources", "times", "reposts", "groups").iter_rows()
+        rest = read.select("language", "cut", "unrelated").iter_rows()
+        texts = read["text"].to_list()
+        return [
+            Passage(text, tuple(sources), tuple(times), reading, tuple(groups), *more, reposted=any(reposts))
+            for text, reading, (sources, times, reposts, groups), more in zip(
+                texts, self.tagger.reader(texts), lists, rest, strict=True
+            )
+        ]
 
     def _hazards(self, read: pl.DataFrame) -> dict[str, float]:
         """Each hazard's share of the reports that name one."""

@@ -12,15 +12,16 @@ from typing import NamedTuple
 from crisisbrief.claims import labels
 from crisisbrief.claims.incident import Incident
 from crisisbrief.claims.reader import Claim, Reading
-from crisisbrief.claims.subjects import is_name
+from crisisbrief.claims.subjects import GENERIC, is_name, plain_words
 from crisisbrief.tagging.places import Atlas
 from crisisbrief.tagging.places.gazetteer import sites
-from crisisbrief.tagging.places.names import key
+from crisisbrief.tagging.places.names import dictionary, key
 
 UNDATED = datetime.min.replace(tzinfo=UTC)  # sorts before every time
 AUTHORITY, NEWS, PRIVATE = 1.5, 1.0, 0.5  # the weight of one post's word
-REPORTING = (0, 0.5, 1, 1)  # and what is left of it at each grade
+REPORTING = (0, 0.6, 1, 1)  # and what is left of it at each grade
 LEAST_CONFIDENCE = 0.3
+FEW = 3  # copies
 MAIN_PLACE = 0.25  # the share of placed counts from which a place stands for the whole incident
 
 
@@ -36,6 +37,7 @@ class Passage:
     language: str
     cut: bool
     unrelated: bool  # it is plainly about another incident
+    reposted: bool = False
 
     @cached_property
     def time(self) -> datetime | None:
@@ -49,6 +51,13 @@ class Passage:
     @property
     def private(self) -> bool:
         return self.reading.flags["me"] > 0.5
+
+    def said_again(self) -> Iterator["Passage"]:
+        """Its later copies, if they are few and no reposts: a log or an agency says the same thing in the same words."""
+        if len(self.sources) <= FEW and not self.reposted:
+            for source, time in zip(self.sources, self.times, strict=True):
+                if time and time > self.order:
+                    yield replace(self, sources=(source,), times=(time,))
 
     def until(self, end: datetime) -> "Passage":
         """With the copies that were posted before `end`."""
@@ -75,7 +84,7 @@ class Statement(NamedTuple):
         """The weight of its word, whatever it is about. Reposts add to it, but less than other wordings do."""
         source = AUTHORITY if self.official else PRIVATE if self.passage.private else NEWS
         certainty = min(1, self.claim.confidence + 0.1) ** 2 * float(self.passage.reading.grades @ REPORTING)
-        return source * certainty * (1 + log2(len(self.passage.sources)) / 4)
+        return source * certainty * (1 if source == PRIVATE else 1 + log2(len(self.passage.sources)) / 4)
 
     @property
     def weight(self) -> float:
@@ -93,6 +102,8 @@ class Linker:
         placed = Counter(key(claim.place) or claim.place for claims in ours for claim in claims if claim.place)
         often = max(3, MAIN_PLACE * placed.total())
         self._main = {place for place, uses in placed.most_common(1) if uses >= often}
+        events = Counter(key(name) for passage in passages for name in passage.reading.named("event"))
+        self._events = {name for name, uses in events.items() if uses > 1 and name} | atlas.area.storms
         self._strange = [at for at, name in enumerate(labels.HAZARDS) if at and name not in incident.hazards]
 
     def tie(self, passage: Passage) -> float:
@@ -108,16 +119,23 @@ class Linker:
         tie = self.tie(passage) if passage.reading.claims else 0
         for claim in passage.reading.claims:
             is_count = claim.kind in labels.COUNTS
-            if claim.confidence >= LEAST_CONFIDENCE and (is_count or claim.scope == "all" or self._is_subject(claim)):
+            if claim.confidence >= LEAST_CONFIDENCE and (
+                is_count or claim.scope == "all" or self._is_subject(claim, passage.text)
+            ):
                 place = claim.place if is_count else claim.span if claim.kind.startswith("evac") else ""
                 other = claim.stance == "other" or self._is_other(claim.event) or self._is_abroad(place)
                 yield Statement(claim, passage, 0 if other else tie, self._within(place) if is_count else "")
 
-    def _is_subject(self, claim: Claim) -> bool:
-        """A country or a state is no evacuation area, shelter or road, and neither is the storm or fire itself."""
-        name = key(claim.span)
-        is_event = bool(name) and name in (key(claim.event), *self._atlas.area.storms)
-        return is_name(claim.span) and not is_event and not any(site.well_known for site in sites(name))
+    def _is_subject(self, claim: Claim, text: str) -> bool:
+        """Neither a country or state, nor a storm or fire, nor ordinary words in a post that has capitals for names."""
+        words = plain_words(claim.span)
+        name = "".join(word for word in words if word not in GENERIC)
+        is_wide = any(site.well_known for spelt in (name, name.removesuffix("s")) for site in sites(spelt))
+        is_event = name in self._events or text[claim.start + len(claim.span) :].lower().startswith(" fire")
+        is_ordinary = claim.span.islower() and not text[1:].islower() and all(map(dictionary().get, words))
+        if claim.kind.startswith("evac") and (is_wide or is_event):
+            return False
+        return is_name(claim.span) and not is_ordinary
 
     def _is_other(self, event: str) -> bool:
         """Whether a storm or fire of this name is not the one that the title names."""

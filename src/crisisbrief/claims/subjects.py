@@ -14,7 +14,9 @@ SHORT = {
     "saint": "street", "tr": "trail", "intl": "international", "fn": "nation",
 }  # fmt: skip
 UNSAID = word_set("the of and community area areas parts part town city village all")
-OF_AN_AREA = word_set("island estates street first nation settlement neighborhood neighbourhood")  # often left off
+OF_AN_AREA = word_set(
+    "island estates street first nation reserve settlement neighborhood neighbourhood"
+)  # often left off
 OF_A_ROAD = word_set("road street avenue boulevard drive lane parkway highway freeway trail")
 # One town's high school and its church are two shelters, but its park and its recreation centre are one.
 SORTS = {sort: sort for sort in "high middle elementary church casino fairgrounds library college university".split()}
@@ -33,11 +35,12 @@ class Name(NamedTuple):
 def plain_words(name: str) -> list[str]:
     """In lower case and in full, without accents."""
     spelt = re.sub("['’\u0300-\u036f]", "", unicodedata.normalize("NFD", name.lower()))
-    return [SHORT.get(word, word) for word in re.findall(r"[^\W\d_]+|\d+", spelt)]
+    return [SHORT.get(word, word) for word in re.findall(r"(?:[^\W\d_]|[\u0900-\u0dff])+|\d+", spelt)]
 
 
 def name_of(family: str, subject: str) -> Name:
     """`family` is evac, shelter, road or service."""
+    subject = subject.partition(", ")[0]  # what follows is its town or province
     words = [word for word in plain_words(subject) if word not in UNSAID] or plain_words(subject)
     if family in ("shelter", "service"):
         sort = min((SORTS[word] for word in words if word in SORTS), key=lambda sort: sort == "center", default="")
@@ -45,14 +48,16 @@ def name_of(family: str, subject: str) -> Name:
     if family == "evac":
         return Name(("".join(word for word in words if word not in OF_AN_AREA).removesuffix("s"),))
     if number := re.fullmatch(r"(?!(?i:old))\D{0,20}?(\d+[ABab]?) ?(?:[NSEW]B?|(?i:freeway|fwy|highway))?", subject):
-        return Name((number[1].lower(),))
+        series = re.match(r"[A-HJ-Z](?=[ -]?\d)", subject)  # the M5 is not the A5
+        return Name((number[1].lower(),), series[0].lower() if series else "")
     sort = words.pop() if len(words) > 1 and words[-1] in OF_A_ROAD else ""
     return Name(("".join(words),), sort)
 
 
 def is_name(subject: str) -> bool:
     """Whether it has a word that tells it from others of its kind, unlike "the County" or "Northern"."""
-    return len(subject) > 1 and any(word not in GENERIC for word in plain_words(subject))
+    words = plain_words(subject)
+    return len(subject) > 1 and (not set(words) <= GENERIC or (len(words) > 1 and subject.istitle()))
 
 
 def same_subject(name: Name, other: Name) -> bool:

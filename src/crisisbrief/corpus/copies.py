@@ -28,7 +28,14 @@ def merge_copies(pieces: pl.DataFrame) -> pl.DataFrame:
     merged = (
         ranked.filter(pl.struct("family", "id").is_first_distinct())
         .group_by("period", "family", maintain_order=True)
-        .agg(pl.first("row"), pl.min("time"), sources="id", times="time")
+        .agg(pl.first("row"), pl.min("time"), sources="id", times="time", reposts="repost")
     )
     quoted = pieces.drop("id", "time", "repost", "wording")[merged["row"]]
-    return quoted.hstack(merged.select("time", "sources", "times", first=pl.min("time").over("family")))
+    return quoted.hstack(merged.select("time", "sources", "times", "reposts", first=pl.min("time").over("family")))
+
+
+def by_period(pieces: pl.DataFrame, whole: pl.DataFrame) -> pl.DataFrame:
+    """The passages of each period, with all that is known of each `family` in the `whole` stream."""
+    own = ("period", "text", "cut", "source_type", "time")
+    merged = merge_copies(pieces.select("family", "id", "repost", "wording", *own)).drop("first")
+    return merged.join(whole.drop(*own, "sources", "times", "reposts"), on="family", maintain_order="left")

@@ -8,7 +8,7 @@ import numpy as np
 
 from crisisbrief.claims.linking import Passage, Statement
 from crisisbrief.claims.reader import Claim
-from crisisbrief.claims.subjects import plain_words
+from crisisbrief.claims.subjects import OF_A_ROAD, plain_words
 from crisisbrief.text import numbers
 
 POSSIBLE = 0.25  # the reader's chance from which a call is listed at all
@@ -16,32 +16,50 @@ ENDED = 0.6  # and from which a post tells how one ended
 SAME_CALL, SAME_STORY = 0.93, 0.72  # cosines; news of one missing person is worded in many ways
 
 
+def _digits(words: tuple[str, ...]) -> list[str]:
+    return [word for word in words if word.isdigit()]
+
+
+def _nested(words: frozenset[str], others: frozenset[str]) -> bool:
+    return words <= others or others <= words
+
+
 class Identity(NamedTuple):
     """The words that tell one call's people from another's."""
 
-    address: frozenset[str]
+    address: tuple[str, ...]
     names: tuple[frozenset[str], ...]
     numbers: frozenset[str]
 
     @classmethod
     def of(cls, passage: Passage) -> "Identity":
-        address = frozenset(plain_words(" ".join(passage.reading.named("addr"))))
+        address = tuple(plain_words(" ".join(passage.reading.named("addr"))))
         names = tuple(frozenset(plain_words(name)) for name in passage.reading.named("name"))
         return cls(address, tuple(filter(None, names)), frozenset(numbers(re.sub(r"[@#]\w+", "", passage.text))))
 
     def same_address(self, other: "Identity") -> bool:
-        """Only a house is one address: many people share a street or a town."""
+        """Only a house is one address: many people share a road or a town."""
         few, many = sorted((self.address, other.address), key=len)
-        return few <= many and len(few) > 1 and any(word.isdigit() for word in few)
+        is_house = len(few) > 1 and bool(_digits(few)) and not (few[0] in OF_A_ROAD and len(few) == 2)
+        return is_house and set(few) <= set(many) and _digits(few) == _digits(many)[: len(_digits(few))]
 
     def same_name(self, other: "Identity") -> bool:
-        return any(len(name & theirs) > 1 for name in self.names for theirs in other.names)
+        return any(_nested(name, theirs) and len(name & theirs) > 1 for name in self.names for theirs in other.names)
 
     def differs(self, other: "Identity", *, story: bool) -> bool:
-        if self.names and other.names and not any(name & theirs for name in self.names for theirs in other.names):
+        if (
+            self.names
+            and other.names
+            and not any(_nested(name, theirs) for name in self.names for theirs in other.names)
+        ):
             return True
-        pairs = [(self.address, other.address), *[(self.numbers, other.numbers)] * (not story)]
-        return not all(ours <= theirs or theirs <= ours for ours, theirs in pairs)
+        houses = _digits(self.address), _digits(other.address)
+        if not _nested(frozenset(self.address), frozenset(other.address)) or (all(houses) and houses[0] != houses[1]):
+            return True
+        return not (story or _nested(self.numbers, other.numbers))
+
+    def accounts_for(self, name: frozenset[str]) -> bool:
+        return any(_nested(name, ours) for ours in self.names)
 
 
 def _statement(passage: Passage) -> Statement | None:
@@ -64,7 +82,7 @@ def cases(passages: Mapping[Passage, float]) -> dict[str, list[Statement]]:
     entries: dict[str, list[Statement]] = {}
     for at, (statement, identity) in enumerate(zip(found, identities, strict=True)):
         passage, is_call = statement.passage, statement.claim.kind == "call"
-        words = {passage.sources[0], *filter(str.isdigit, identity.address), *frozenset().union(*identity.names)}
+        words = {passage.sources[0], *_digits(identity.address), *frozenset().union(*identity.names)}
         likeness = vectors[:at] @ vectors[at]
         near = np.flatnonzero(likeness >= SAME_STORY)
         candidates = {other for word in words for other in by_word.get(word, ())}

@@ -6,14 +6,16 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from crisisbrief.claims.hazards import WEATHER
-from crisisbrief.claims.linking import UNDATED, Statement
+from crisisbrief.claims.linking import UNDATED, Passage, Statement
 from crisisbrief.records import Claim, Figure, Span
 from crisisbrief.situation.ledger import Ledger, cited
 from crisisbrief.situation.scene import Scene, is_carried
-from crisisbrief.situation.values import CURRENT, Value, is_part, latest_count, running_total, values
+from crisisbrief.situation.values import CREDIBLE, CURRENT, Value, is_part, latest_level, running_total, values
 from crisisbrief.text import quote
 
 MOST_PARTS, MOST_RIVALS = 6, 3
+BUSY = 500  # passages read for each voice that a death toll needs
+OUTDATED = 0.8  # of the death toll; a post that gives less is out of date
 NOUN = re.compile(r"\s*((?:[A-Z]\w+ )?[^\W\d]{3,})")
 
 
@@ -54,6 +56,12 @@ def _scope(statement: Statement) -> str:
     return claim.place if statement.within else noun[1] if noun and noun[1].endswith(("s", "ren", "men")) else ""
 
 
+def _rank(statement: Statement) -> tuple[bool, bool, float]:
+    """Any word of harm comes before a zero, and a number before "dozens"."""
+    quantity = statement.claim.quantity
+    return quantity is None or quantity.value > 0, quantity is not None, statement.weight
+
+
 class Count:
     """One count in one period."""
 
@@ -62,11 +70,26 @@ class Count:
         self.measure, self.values = MEASURES[name], values(statements)
         if name == "area" and scene.incident.hazard not in ("wildfire", "general"):
             self.measure = self.measure._replace(label="Area affected")
-        self.held = self._held(self.values)
+        held = self._held(self.values)
+        self.held = held if held and self._can_head(held) else None
+
+    def _can_head(self, held: Value) -> bool:
+        """In a busy stream, a true death toll is given more than once. A zero stands until any later word of more."""
+        if held.size or self.name == "contained":
+            near = sum(value.weight for value in self.values if held.size / 2 <= value.size <= held.size)
+            return self.name != "dead" or held.best.official or near >= min(len(self.scene.read) / BUSY, 1.6)
+        last, now = held.last, self.scene.now(self.span)
+        asserted = (each for each in self.statements if each.claim.stance == "asserted" and each.weight >= CREDIBLE)
+        if any(each.passage.order > last for each in asserted):
+            return False
+        return any(value.size and value.first < last for value in self.values) or not now or now - last < CURRENT
 
     def _held(self, found: Sequence[Value]) -> Value | None:
         if self.measure.course == "changing":
-            return latest_count(found)
+            return latest_level(found)
+        if self.name == "contained":  # it falls only on an authority's new word
+            lowered = [value for value in found if value.credible and value.best.official]
+            found = [each for each in found if not any(v.size < each.size and v.first > each.last for v in lowered)]
         revisable, wide = self.measure.course == "revisable", self.scene.incident.hazard in WEATHER
         return running_total(found, revisable=revisable, wide=wide)
 
@@ -74,6 +97,7 @@ class Count:
         claim, time = best.claim, statements[0].passage.time
         value = claim.quantity.value if claim.quantity else 0
         display = claim.span.lower() if claim.quantity is None else claim.quantity.display if value else "none reported"
+        display += " more" * (claim.scope == "more")
         return {
             "key": f"count:{self.name}={value:.0f}",
             "text": quote(best.passage.text, around=claim.start),
@@ -116,9 +140,7 @@ class Count:
         rises = [after.size > before.size for before, after in pairwise(history[-2:]) if after.size != before.size]
         rivals = [value for value in higher if value.first >= held.first or (fell and value.credible)]
         more: dict[str, Any] = {}
-        if (held.first == UNDATED and self.measure.course == "changing") or (
-            held.first == UNDATED and self.name == "contained"
-        ):
+        if held.first == UNDATED and (self.measure.course == "changing" or self.name == "contained"):
             lowest = min((value for value in self.values if value.credible), key=lambda value: value.size)
             if lowest is not held:
                 more["display"] = f"{lowest.quantity.display} to {held.quantity.display}"
@@ -155,12 +177,12 @@ class Count:
             size = claim.quantity.size if claim.quantity else None
             if self.held:
                 recent = each.passage.order - self.held.first > -CURRENT / 3
-                fits = claim.stance == "feared" and recent and (size or 0) > self.held.size
+                fits = claim.stance == "feared" and claim.scope != "more" and recent and (size or 0) > self.held.size
             else:
-                fits = claim.stance in ("asserted", "feared", "rumour") and size != 0
-            if fits and size not in withdrawn and claim.scope != "more" and each.weight >= 0.3:
+                fits = claim.stance in ("asserted", "feared", "rumour")
+            if fits and size not in withdrawn and each.weight >= 0.3:
                 found.append(each)
-        if best := max(found, key=lambda each: (each.claim.quantity is not None, each.weight), default=None):
+        if best := max(found, key=_rank, default=None):
             yield self._figure([best], best, unconfirmed=best.claim.stance != "feared")
 
 
@@ -178,13 +200,30 @@ def _fire(statement: Statement) -> str:
     return statement.claim.event.lower().replace(" ", "").removesuffix("fire").removesuffix("wild")
 
 
+def _outdated(dead: Count) -> set[Passage]:
+    """The passages that give a toll well under one already known. Their other levels are as old."""
+    steps = [
+        value for value in dead.values if value.credible and value.whole and dead.held and value.size <= dead.held.size
+    ]
+    return {
+        each.passage
+        for value in dead.values
+        for each in value.statements
+        if not is_part(each)
+        and any(step.first < each.passage.order and OUTDATED * step.size > value.size for step in steps)
+    }
+
+
 def figures(scene: Scene, ledger: Ledger, span: Span) -> Figures:
-    counts: dict[str, Count] = {}
-    for name in MEASURES:
+    counts = {"dead": Count(scene, "dead", _statements(ledger, "dead", ""), span)}
+    outdated = _outdated(counts["dead"])
+    for name, measure in list(MEASURES.items())[1:]:
         area = counts["area"].held if "area" in counts and not scene.incident.named else None
-        counts[name] = Count(scene, name, _statements(ledger, name, _fire(area.best) if area else ""), span)
-    if (evacuated := counts["evacuated"].held) and (sheltered := counts["sheltered"].held):
-        if evacuated.best.claim == sheltered.best.claim:
-            del counts["sheltered"]
+        said = _statements(ledger, name, _fire(area.best) if area else "")
+        current = [each for each in said if measure.course != "changing" or each.passage not in outdated]
+        counts[name] = Count(scene, name, current or said, span)
+    evacuated, sheltered = counts["evacuated"].held, counts["sheltered"].held
+    if evacuated and sheltered and evacuated.best.claim == sheltered.best.claim:
+        del counts["sheltered"]
     views = (Count.headline, Count.parts, Count.feared)
     return Figures(*(tuple(figure for count in counts.values() for figure in view(count)) for view in views))

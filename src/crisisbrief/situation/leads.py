@@ -1,4 +1,4 @@
-"""Life-safety leads: the ledger's calls for help, the most dangerous first, open until their people are accounted for."""
+"""Life-safety leads: the ledger's calls for help, by danger to life, open until their people are accounted for."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -15,29 +15,33 @@ WORDED = {"medical": "medical care", "supplies": "food or water", "help": "in da
 OUTCOMES = {"safe": "reported safe", "died": "reported dead"}
 FIRM = 0.5  # the reader's chance under which a lead is doubtful
 OLD = timedelta(days=3)
-LONGEST = 600  # characters of a call that are quoted
+LONGEST = 800  # characters of a call that are quoted
 MOST_CARRIED = 50  # open leads of earlier periods that a period lists beside its own; the latest lists them all
 
 
-def _outcome(calls: Sequence[Statement], news: Statement) -> str:
-    """News closes a case only if it names everyone whom the calls named, or else gives their address."""
-    told, called = Identity.of(news.passage), [Identity.of(call.passage) for call in calls]
-    everyone = all(any(name & said for said in told.names) for identity in called for name in identity.names)
-    at_address = news.claim.kind == "safe" and not told.names and any(map(told.same_address, called))
-    return OUTCOMES[news.claim.kind] if (told.names and everyone) or at_address else "possibly resolved"
+def _outcome(calls: Sequence[Statement], news: Sequence[Statement]) -> str:
+    """Later news closes a case only if it names everyone whom the calls named, or else gives their house and no name."""
+    told, called = ([Identity.of(each.passage) for each in statements] for statements in (news, calls))
+    names = [name for identity in called for name in identity.names]
+    everyone = bool(names) and all(any(each.accounts_for(name) for each in told) for name in names)
+    at_house = news[-1].claim.kind == "safe" and not told[-1].names and any(map(told[-1].same_address, called))
+    if not (everyone or at_house) or news[0].passage.order <= calls[-1].passage.order:
+        return "possibly resolved"
+    return OUTCOMES["died" if any(each.claim.kind == "died" for each in news) else "safe"]
 
 
 def _longest(passages: Sequence[Passage], role: str) -> str:
     return max((span for passage in passages for span in passage.reading.named(role)), key=len, default="")
 
 
-def _quotation(scene: Scene, passage: Passage) -> str:
-    """The whole post where it fits, since the address may stand in another sentence than the plea."""
-    whole = scene.whole_post(passage)
-    text = whole if len(whole) <= LONGEST else passage.text
-    return quote(
-        text, LONGEST, around=max(0, text.find(_longest([passage], "addr")[-12:])) if len(text) > LONGEST else 0
-    )
+def _quotation(scene: Scene, quoted: Passage, passages: Sequence[Passage]) -> str:
+    """The whole post where it fits, since the address may stand in another sentence than the plea; else its calls."""
+    whole = scene.whole_post(quoted)
+    if len(whole) <= LONGEST:
+        return whole
+    own = sorted((each.text for each in passages if each.sources[0] == quoted.sources[0]), key=whole.find)
+    text = " … ".join(own)
+    return quote(text, LONGEST, around=max(0, text.find(_longest([quoted], "addr")[-12:])) * (len(text) > LONGEST))
 
 
 def _lead(scene: Scene, key: str, statements: Sequence[Statement], span: Span) -> Lead:
@@ -51,7 +55,7 @@ def _lead(scene: Scene, key: str, statements: Sequence[Statement], span: Span) -
     need = min((call.passage.reading.need for call in calls if call.claim.confidence >= 0.9 * chance), key=NEEDS.index)
     address, heard = _longest([best.passage], "addr") or _longest(passages, "addr"), passages[-1].time
     groups = tuple(name for name in scene.tagger.names if any(name in passage.groups for passage in passages))
-    text = _quotation(scene, best.passage)
+    text = _quotation(scene, best.passage, passages)
     return Lead(
         key=key,
         text=text,
@@ -61,7 +65,8 @@ def _lead(scene: Scene, key: str, statements: Sequence[Statement], span: Span) -
         old=bool(heard and (now := scene.now(span)) and now - heard > OLD),
         places=scene.atlas.places(text),
         carried=is_carried(statements[-1].passage.time, span),
-        need=WORDED.get(need, need) + (f", {_outcome(calls, news)}" if news else ""),
+        need=WORDED.get(need, need)
+        + (f", {_outcome(calls, statements[statements.index(calls[-1]) + 1 :])}" if news else ""),
         urgency=round((0.85 - 0.12 * NEEDS.index(need) + 0.1 * bool(address) + 0.05 * bool(groups)) * chance**0.5, 3),
         groups=groups,
         doubtful=chance < FIRM,

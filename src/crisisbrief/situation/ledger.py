@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
-from crisisbrief.claims.labels import COUNTS
+from crisisbrief.claims.labels import COUNTS, STATES
 from crisisbrief.claims.linking import Linker, Passage, Statement
 from crisisbrief.claims.subjects import Subjects
 from crisisbrief.situation.cases import cases
+
+# The states that hold anew when they are said again. Old lists of shelters and old all-clears go on being posted.
+RESTATED = frozenset(STATES) - {"shelter.open", "evac.lifted"}
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,14 @@ class Ledger:
     def of(cls, passages: Iterable[Passage], linker: Linker) -> "Ledger":
         ordered = sorted(passages, key=lambda passage: (passage.order, passage.sources[0], passage.text))
         entries, subjects = defaultdict(list), Subjects()
-        for statement in (statement for passage in ordered for statement in linker.statements(passage)):
+        statements = [statement for passage in ordered for statement in linker.statements(passage)]
+        statements += [
+            each._replace(passage=again)
+            for each in statements
+            if each.claim.kind in RESTATED
+            for again in each.passage.said_again()
+        ]
+        for statement in sorted(statements, key=lambda each: each.passage.order):
             claim = statement.claim
             family = claim.kind.partition(".")[0]
             if claim.kind in COUNTS:

@@ -1,12 +1,12 @@
 """What stands now for each evacuation area, shelter, road and service in the ledger."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
 from typing import Literal
 
 from msgspec.structs import replace
 
-from crisisbrief.claims.linking import UNDATED, Statement
+from crisisbrief.claims.linking import UNDATED, Passage, Statement
 from crisisbrief.claims.reader import Claim
 from crisisbrief.claims.subjects import plain_words
 from crisisbrief.records import Span, Status
@@ -36,13 +36,14 @@ STATUSES = {
 }
 RANK = {state: rank for rank, state in enumerate(STATUSES)}
 ALL_CLEARS = ("evac.lifted", "shelter.open", "road.open", "service.up")
+CLEAR = 0.7  # the reader's confidence that one statement of a state must have
 LISTED = 0.4  # the weight from which a subject is listed, or worse news of it believed
 GOOD_NEWS = 0.7  # the weight that better news needs; one private voice has less
 OLD = timedelta(days=4)
 
 
 def _is_sure(run: Sequence[Statement]) -> bool:
-    return sum(each.weight for each in run) >= GOOD_NEWS and any(each.claim.confidence >= 0.6 for each in run)
+    return sum(each.weight for each in run) >= GOOD_NEWS and any(each.claim.confidence >= CLEAR for each in run)
 
 
 def status_of(claim: Claim) -> str:
@@ -53,36 +54,55 @@ def _rank(claim: Claim) -> float:
     return RANK[claim.kind] - 0.5 * status_of(claim).startswith("partly")
 
 
+def _is_believed(run: Sequence[Statement], held: Sequence[Statement]) -> bool:
+    """Whether statements of one state replace those of the state that has held, if any has."""
+    claim = run[0].claim
+    if held and _rank(claim) > _rank(held[0].claim):
+        return _is_sure(run) and run[-1].passage.order > held[-1].passage.order
+    if claim.kind in ALL_CLEARS and claim.kind != "shelter.open":
+        return _is_sure(run)
+    return sum(each.weight for each in run) >= LISTED and any(each.claim.confidence >= CLEAR for each in run)
+
+
+def _withdraws(denial: Statement, held: Sequence[Statement]) -> bool:
+    """Anyone's denial withdraws good news. Bad news stands unless it was weak, or only an authority has spoken on it."""
+    overruled = denial.official and denial.claim.confidence >= 0.9 and not any(each.official for each in held)
+    return denial.claim.kind == held[0].claim.kind and (
+        denial.claim.kind in ALL_CLEARS or overruled or not _is_sure(held)
+    )
+
+
 def _runs(statements: Sequence[Statement]) -> tuple[list[list[Statement]], list[Statement]]:
     """Each state that has held, with the statements that gave it; and later word that is not yet believed."""
     held: list[list[Statement]] = []
     pending: list[Statement] = []
     for each in statements:
-        claim, state = each.claim, held[-1][0].claim if held else None
+        claim = each.claim
         if claim.stance == "denied":
-            if state and claim.kind == state.kind and (state.kind in ALL_CLEARS or not _is_sure(held[-1])):
+            if held and _withdraws(each, held[-1]):
                 held.pop()
             pending = [other for other in pending if other.claim.kind != claim.kind]
-        elif claim.stance == "asserted" and state and _rank(claim) == _rank(state):
+        elif claim.stance == "asserted" and held and _rank(claim) == _rank(held[-1][0].claim):
             held[-1].append(each)
             pending = []
         elif claim.stance == "asserted":
             pending = [*(other for other in pending if _rank(other.claim) == _rank(claim)), each]
-            worse = state is None or _rank(claim) < _rank(state)
-            later = state is not None and each.passage.order > held[-1][-1].passage.order
-            if (worse and sum(other.weight for other in pending) >= LISTED) or (later and _is_sure(pending)):
+            if _is_believed(pending, held[-1] if held else ()):
                 held.append(pending)
                 pending = []
     return held, pending
 
 
-def _reaching(everything: Sequence[Statement], statements: Sequence[Statement]) -> Iterator[Statement]:
-    """The statements on all subjects at once that reach this one: those that end something, and name no exception."""
-    name = set(plain_words(statements[0].claim.span))
+def _names(passage: Passage, statements: Sequence[Statement]) -> bool:
+    return set(plain_words(statements[0].claim.span)) <= set(plain_words(passage.text))
+
+
+def _general(everything: Sequence[Statement], entries: Collection[Sequence[Statement]]) -> Iterator[Statement]:
+    """Those that end something for all subjects. One that names a place, but not as an exception, may mean only it."""
     for each in everything:
-        later = each.passage.order > statements[0].passage.order
-        ends = each.claim.kind in ("evac.lifted", "shelter.closed", "road.open")
-        if later and ends and not name <= set(plain_words(each.passage.text)):
+        excepted = any(RANK.get(claim.kind, len(RANK)) < RANK[each.claim.kind] for claim in each.passage.reading.claims)
+        placed = each.claim.place or any(_names(each.passage, said) for said in entries)
+        if each.claim.kind in ("evac.lifted", "shelter.closed", "road.open") and (excepted or not placed):
             yield each
 
 
@@ -106,9 +126,9 @@ def _status(scene: Scene, key: str, run: Sequence[Statement], subject: str, span
 def _subject(
     scene: Scene, key: str, statements: Sequence[Statement], everything: Sequence[Statement], span: Span
 ) -> Status | None:
-    ordered = sorted(
-        [*statements, *_reaching(everything, statements)], key=lambda each: (each.passage.order, -RANK[each.claim.kind])
-    )
+    later = (each for each in everything if each.passage.order > statements[0].passage.order)
+    reaching = (each for each in later if not _names(each.passage, statements))
+    ordered = sorted([*statements, *reaching], key=lambda each: (each.passage.order, -RANK[each.claim.kind]))
     held, pending = _runs(ordered)
     if not held:
         return None
@@ -132,11 +152,11 @@ def statuses(scene: Scene, ledger: Ledger, span: Span) -> tuple[Status, ...]:
     listed = []
     for family in KINDS:
         entries = ledger.under(family)
-        everything = entries.pop(f"{family}:*", ())
+        everything = list(_general(entries.pop(f"{family}:*", ()), entries.values()))
         found = (_subject(scene, key, said, everything if local else (), span) for key, said in entries.items())
-        order = [word for state, word in STATUSES.items() if state.startswith(family)][
-            :: -1 if family == "shelter" else 1
-        ]
+        order = [word for state, word in STATUSES.items() if state.startswith(family)]
+        if family == "shelter":  # where people can go comes first
+            order.reverse()
         newest = sorted(filter(None, found), key=lambda status: status.time or UNDATED, reverse=True)
         listed += sorted(newest, key=lambda status: (status.old, order.index(status.status.removeprefix("partly "))))
     return tuple(listed)

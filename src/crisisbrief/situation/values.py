@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
+from itertools import accumulate
 
-from crisisbrief.claims.linking import Statement
+from crisisbrief.claims.linking import UNDATED, Statement
 from crisisbrief.claims.quantities import Quantity
 
 CREDIBLE = 0.6  # weight; one plain news report has it, and one private voice has not
@@ -45,9 +46,8 @@ class Value:
         return self.statements[0].passage.order
 
     @property
-    def middle(self) -> datetime:
-        """When it was current: neither an early guess nor a late repeat moves this."""
-        return self.statements[(len(self.statements) - 1) // 2].passage.order
+    def last(self) -> datetime:
+        return self.statements[-1].passage.order
 
     @property
     def whole(self) -> bool:
@@ -71,7 +71,7 @@ def _value(statements: Sequence[Statement]) -> Value | None:
     doubts = (each for each in statements if not each.tie or each.claim.stance in ("joke", "past"))
     denials = [each for each in statements if each.tie and each.weight >= CREDIBLE and _takes_back(each)]
     since = [each for each in asserted if denials and each.passage.order > denials[-1].passage.order]
-    restored = sum(each.weight for each in since if each.official) > sum(each.weight for each in denials)
+    restored = sum(each.weight for each in since if each.official) > 0.8 * sum(each.weight for each in denials)
     outweighed = sum(each.weight for each in asserted) > 8 * sum(each.weight * (1 + each.official) for each in denials)
     return Value(
         asserted, 0.7 * sum(each.voice for each in doubts if not _is_outgrown(each)), not (restored or outweighed)
@@ -110,9 +110,9 @@ def is_leap(value: Value, others: Sequence[Value]) -> bool:
     """Whether one voice alone puts a count far above what many were saying, or went on to say."""
     if len(value.statements) > 1 and value.weight > 1.5:
         return False
-    around = [other for other in others if other.statements[-1].passage.order - value.first > -CURRENT]
+    around = [other for other in others if other.last - value.first > -CURRENT]
     attested = max((other.size for other in around if other.weight >= ATTESTED and other.size), default=value.size)
-    return value.size > attested * LEAP * (3 if value.best.official else 1)
+    return value.size > attested * LEAP * (10 if value.best.official else 1)
 
 
 def is_overtaken(value: Value, others: Sequence[Value], *, wide: bool) -> bool:
@@ -120,22 +120,19 @@ def is_overtaken(value: Value, others: Sequence[Value], *, wide: bool) -> bool:
 
     In a `wide` disaster a total far below is more likely one region's.
     """
-    weak = value.weight < ATTESTED
+    weak, repeated = value.weight < ATTESTED, 0 if value.best.official else 0.25
     least = value.size / 2 if wide and not weak else 0
     lower = (other for other in others if least <= other.size < 0.93 * value.size and other.whole and other.credible)
     votes = [
-        (each.passage.order, each.weight * (1 if other.first > value.first else 0.25))
+        (each.passage.order, each.weight * (1 if other.first > value.first else repeated))
         for other in lower
         for each in other.statements
         if not is_part(each) and each.passage.order > value.first
     ]
     higher = (other for other in others if 0.93 * value.size <= other.size <= 1.2 * value.size)
     votes += [(each.passage.order, -2 * each.weight) for other in higher for each in other.statements]
-    needed, balance = max(1.3, value.weight**0.5 * 0.7) * (2 if wide else 1), 0.0
-    for _, vote in sorted(votes, reverse=True):
-        if (balance := balance + vote) >= needed:
-            return True
-    return False
+    needed = max(1.3, value.weight**0.5 * 0.7) * (2 if wide else 1)
+    return any(balance >= needed for balance in accumulate(vote for _, vote in sorted(votes, reverse=True)))
 
 
 def running_total(found: Sequence[Value], *, revisable: bool, wide: bool) -> Value | None:
@@ -148,19 +145,28 @@ def running_total(found: Sequence[Value], *, revisable: bool, wide: bool) -> Val
     return None
 
 
-def latest_count(found: Sequence[Value]) -> Value | None:
-    """Of a count that can fall: the newest credible value, unless it is far below a current one that has more weight."""
+def _replaces(value: Value, held: Value, age: timedelta) -> bool:
+    """Whether a level replaces one that was last given `age` before. A steep fall needs weight, and one place's is none."""
+    stale = age > CURRENT
+    if value.size >= held.size:
+        return True
+    if not (value.whole or value.best.within == held.best.within != ""):
+        return not held.whole and age > 2 * CURRENT and value.size >= held.size / 10
+    gentle = value.size >= held.size / (10 if stale else 2)
+    return gentle or value.weight >= min(held.weight, ATTESTED) / (2 if value.best.official or stale else 1)
+
+
+def latest_level(found: Sequence[Value]) -> Value | None:
+    """Of a count that can fall, the newest credible value. Only an authority brings back one that was replaced."""
     credible = [value for value in found if value.credible]
-    credible = [value for value in credible if not is_leap(value, credible)]
-    held = None
-    for value in sorted(credible, key=lambda value: (value.middle, value.size)):
-        if held is None or value.size >= held.size:
-            held = value
-        elif value.whole or value.best.within == held.best.within != "":
-            stale = value.middle - held.middle > CURRENT
-            gentle = value.size >= held.size / (10 if stale else 2)
-            if gentle or value.weight >= min(held.weight, ATTESTED) / (2 if value.best.official or stale else 1):
-                held = value
-        elif not held.whole and value.middle - held.middle > 2 * CURRENT and value.size >= held.size / 10:
-            held = value
+    said = [(each, value) for value in credible if not is_leap(value, credible) for each in value.statements]
+    held, since, replaced = None, UNDATED, set()
+    for each, value in sorted(said, key=lambda pair: (pair[0].passage.order, pair[1].size)):
+        if value is held:
+            since = each.passage.order
+        elif (each.official or value not in replaced) and (
+            held is None or _replaces(value, held, each.passage.order - since)
+        ):
+            replaced.add(held)
+            held, since = value, each.passage.order
     return held

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 GROUPED = re.compile(
@@ -19,15 +19,14 @@ def _plain(written: str) -> str:
 
 
 @cache
-def _vocabulary() -> tuple[dict[str, float], dict[str, float], re.Pattern[str]]:
-    """The words that add, the words that multiply, and a pattern for any one part of a number."""
+def _vocabulary() -> tuple[dict[str, float], dict[str, float], set[str]]:
+    """The words that add, the words that multiply, and all words of numbers."""
     tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     small, scales = (
         {word: float(value) for value, words in tables[table].items() for word in _plain(words).split()}
         for table in ("small", "scales")
     )
-    longest_first = sorted({*small, *scales, *_plain(tables["joining"]).split()}, key=len, reverse=True)
-    return small, scales, re.compile(r"\d(?:[\d., ]*\d)?|" + "|".join(longest_first))
+    return small, scales, {*small, *scales, *_plain(tables["joining"]).split()}
 
 
 def _numeral(digits: str) -> float | None:
@@ -37,15 +36,26 @@ def _numeral(digits: str) -> float | None:
     return None
 
 
+@lru_cache(4096)
+def _compound(word: str) -> list[str]:
+    """The number words that a word is made of, the fewest; none if it is not wholly made of them."""
+    known = _vocabulary()[2]
+    if word in known:
+        return [word]
+    heads = (word[:at] for at in range(min(len(word), 16) - 1, 0, -1) if word[:at] in known)
+    return min(([head, *rest] for head in heads if (rest := _compound(word[len(head) :]))), key=len, default=[])
+
+
 def _parts(written: str) -> list[str]:
-    """Its numerals and number words, compounds taken apart. Any other word ends the number."""
-    part, found = _vocabulary()[2], []
-    for word in re.findall(r"\d(?:[\d., ]*\d)?|[^\d\s.,+~%$€£()]+", _plain(written)):
-        parts = part.findall(word)
-        if "".join(parts) == word:
-            found += parts
-        else:  # Chinese and Japanese join the number to its noun
-            return found + (parts[:1] if parts and word.startswith(parts[0]) and word[0] >= "一" else [])
+    """Its numerals and number words. After digits, another word ends the number; among words, it spoils it."""
+    lower_end = re.sub(r"(?<=\d) ?[-–~] ?\d[\d.,]*", " ", written)
+    found: list[str] = []
+    for word in re.findall(
+        r"\d(?:[\d., ]*\d)?|[\u4e00-\u9fff]|[^\d\s.,+~%$€£()\u4e00-\u9fff]{1,80}", _plain(lower_end)
+    ):
+        if not (parts := [word] if word[0].isdigit() else _compound(word)):
+            return found if word >= "一" or any(part[0].isdigit() for part in found) else []
+        found += parts
     return found
 
 
@@ -63,7 +73,9 @@ def value_of(written: str) -> float | None:
             terms.append(numeral)
         elif part in scales:
             scaled = 0.0
-            while terms and (terms[-1] < scales[part] or not scaled):
+            while terms and (
+                terms[-1] < scales[part] or (not scaled and (parts[at - 1] in small or parts[at - 1][0].isdigit()))
+            ):
                 scaled += terms.pop()
             terms.append((scaled or 1) * scales[part])
         elif part in small and not (part in ("a", "an") and at):

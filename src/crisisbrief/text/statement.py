@@ -9,10 +9,10 @@ LONGEST = 240  # characters
 SHORTEST = 5  # words that say something
 LABEL = r"(?i:breaking(?: news)?|just in|icymi|update[ds]?|watch|look|video|photos?|news|new post|latest|urgent|alert)"
 LEAD_IN = re.compile(
-    rf"^(?:[\W_]*(?:[#@]\w+\s*[:|\-–—]|[#@]\w+(?= [#@A-Z]\S* [#@A-Z])|\[[^\]]{{1,20}}\]|{LABEL}\s*[:|\-–—!]+))+\s*"
+    rf"^(?:[\W_]*(?:[#@]\w+\s*[:|\-–—]|[#@]\w+(?= [#@A-Z]\S* [#@A-Z])|\[{LABEL}\]|{LABEL}\s*[:|\-–—!]+))+\s*"
 )
 TAIL = re.compile(
-    r"(?:\s*[|•] [^|]{0,40}|\s[-–—] [A-Z@][\w.]*(?: [\w.()]+){0,3}|\s(?i:via|by|from) @\w+.{0,20}"
+    r"(?:\s[-–—|•](?: [A-Z@][\w.]*){0,3} (?:\w+\.\w{2,3}|@\w+|News|Times|Post|Gazette|Herald|Journal|Reuters)|\s(?i:via) @\w+"
     r"|(?<=[.!?:)…])(?:\s*[#@]\w+)+"
     r"|(?<= )(?i:(?:read|learn|see) more|full story)(?: here| at)?|(?<=[.!] )(?i:more|details)[\w ]{0,9})[\s.:>]*$"
 )
