@@ -60,4 +60,4 @@ class Snapshot:
         """The fingerprints of the passages that so far say what a fact says."""
         scene, evidence = self.analysis.scene, self.analysis.evidence
         reach = WordsReach(Ruling(0, "", line, said=said), scene, evidence)
-        return frozenset(evidence.fingerprint(each) for each in scene.read if reach.is_paraphrase(each))
+        return frozenset(evidence.fingerprint(each) for each in reach.near if reach.is_paraphrase(each))

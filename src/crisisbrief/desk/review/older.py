@@ -31,4 +31,4 @@ def keyed(line: Line) -> Line:
 
 def surely_seen(line: Line, evidence: Evidence) -> frozenset[str]:
     """Only the posts that the line cited. So no older decision can hide word that came after it."""
-    return frozenset(evidence.fingerprint(each) for each in evidence.ledger.passages if line.cites(each.sources))
+    return frozenset(evidence.fingerprint(each) for each in evidence.of_posts(line.entry.sources))

@@ -1,17 +1,22 @@
 """The statements behind a line. A passage is known by its wording, so a repost is never new word."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cached_property
 from hashlib import blake2b
+from itertools import compress
 
+import numpy as np
 import polars as pl
 
 from crisisbrief import text
 from crisisbrief.claims.linking import Passage, Statement
+from crisisbrief.claims.reader import WIDTH
 from crisisbrief.claims.subjects import name_of, same_subject
 from crisisbrief.situation.ledger import Ledger
 from crisisbrief.situation.review.rulings import Line
+from crisisbrief.tables import SAME_MEANING, Array
 
 
 class Evidence:
@@ -29,6 +34,25 @@ class Evidence:
 
     def fingerprint(self, passage: Passage) -> str:
         return self._prints.get(passage.text, "")
+
+    @cached_property
+    def _vectors(self) -> Array:
+        return np.array([each.reading.vector for each in self.ledger.passages]).reshape(-1, WIDTH)
+
+    @cached_property
+    def _by_source(self) -> dict[str, list[Passage]]:
+        found = defaultdict(list)
+        for passage in self.ledger.passages:
+            for source in passage.sources:
+                found[source].append(passage)
+        return found
+
+    def like(self, vector: Array) -> list[Passage]:
+        """The passages that may mean the same."""
+        return list(compress(self.ledger.passages, (self._vectors @ vector >= SAME_MEANING).tolist()))
+
+    def of_posts(self, ids: Iterable[str]) -> set[Passage]:
+        return {passage for id in ids for passage in self._by_source.get(id, ())}
 
     @cached_property
     def _spellings(self) -> dict[tuple[str, str], str]:

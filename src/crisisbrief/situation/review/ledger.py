@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import chain
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -54,7 +55,9 @@ class Review:
             if struck and evidence.seen([each for each in statements if each.claim.kind == "call"]) <= struck
         }
         self._calls = {each.passage.text for statements in self._cases.values() for each in statements}
-        self.unquotable = {each for each in evidence.ledger.passages if overruling and self._is_out(each)}
+        named = chain(*self._cases.values(), *(filter(each.hits, each.statements) for each in self._claims))
+        self._near = {each.passage for each in named}.union(*(each.near for each in self.words))
+        self.unquotable = set(filter(self._is_out, self._near))
         self.ledger = self._ledger() if overruling else evidence.ledger
 
     def _is_false(self, passage: Passage) -> bool:
@@ -72,6 +75,8 @@ class Review:
     def _stands(self, statement: Statement) -> bool:
         """A state that a new post gives stands, even in words like a struck fact's: a road can close again."""
         passage, out = statement.passage, statement.passage in self.unquotable
+        if passage not in self._near:
+            return True
         if out and (passage.text in self._calls or any(reach.hits(statement) for reach in self._removing)):
             return False
         is_state = statement.claim.kind in STATES

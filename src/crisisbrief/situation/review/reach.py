@@ -117,8 +117,9 @@ class WordsReach:
     def __init__(self, ruling: Ruling, scene: Scene, evidence: Evidence) -> None:
         self.ruling, self._scene, self._evidence = ruling, scene, evidence
         self._reading, self._corrected = scene.tagger.reader([ruling.said, ruling.text or ruling.said])
-        copies = (each for each in scene.read if ruling.line.cites(each.sources) and is_excerpt(ruling.said, each.text))
+        copies = (each for each in evidence.of_posts(ruling.line.entry.sources) if is_excerpt(ruling.said, each.text))
         self._sources = {*ruling.line.entry.sources, *(source for each in copies for source in each.sources)}
+        self.near = {*evidence.of_posts(self._sources), *evidence.like(self._reading.vector)}  # it reaches no other
 
     def is_copy(self, text: str, sources: tuple[str, ...]) -> bool:
         said = self.ruling.said
