@@ -12,7 +12,7 @@ from typing import NamedTuple
 import polars as pl
 
 from crisisbrief import text as texts
-from crisisbrief.claims.labels import COUNTS, STATES
+from crisisbrief.claims.labels import COUNTS, GROUPS, STATES
 
 LABELS = Path(__file__).parents[1] / "labels"
 MARK = re.compile(r"\{(\S+) ([^{}]+)\}")
@@ -125,6 +125,22 @@ def without_tests(examples: list[Example], data: Path) -> list[Example]:
 
     banned = wordings([example.text for example in examples]).is_in(wordings([p["text"] for p in tests]).implode())
     return [example for example, is_test in zip(examples, banned, strict=True) if not is_test]
+
+
+def joined(first: Example, second: Example, joint: str) -> Example:
+    """Two examples as one post, so that the model learns which words belong to which subject."""
+    opening = first.text.rstrip(". ") + joint
+    moved = (mark._replace(start=mark.start + len(opening), end=mark.end + len(opening)) for mark in second.marks)
+    main, other = sorted((first, second), key=lambda example: example.header[0], reverse=True)
+    header = (*main.header, *(word for word in other.header if word in GROUPS))
+    return Example(opening + second.text, header, (*first.marks, *moved), first.origin)
+
+
+def is_clause(example: Example) -> bool:
+    """Short, and with nothing that would also bear on a statement joined to it, as "this is a drill" would."""
+    stances = {modifier for mark in example.marks for modifier in mark.modifiers} - {"part", "more", "feared"}
+    plain = example.text.isascii() and not (stances or example.is_call or {"me", "safe", "died"} & set(example.header))
+    return plain and example.header[0] >= "2" and len(example.text) <= 70 and example.text[-1] not in "?!"
 
 
 class Variants:

@@ -15,7 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from crisisbrief.claims.labels import COUNTS, GROUPS, STATES
 from crisisbrief.models.bert import CORES
 from crisisbrief.models.encoder import WINDOW, Encoder, Tokens
-from training.reader.examples import Example, Variants
+from training.reader.examples import Example, Variants, is_clause, joined
 from training.reader.network import IGNORED, Network, loss, post_targets, token_targets
 
 BATCH = 640  # tokens
@@ -23,6 +23,8 @@ HEAD_RATE = 8  # times the layers' learning rate
 WARM_UP = 0.04  # of the steps
 # One batch in this many also keeps its vectors near the base checkpoint's, with this weight.
 TAUGHT_EVERY, VECTOR_WEIGHT = 6, 12.0
+JOINED = 0.1  # posts made of two short examples, for each example shown
+JOINTS = (". ", ". ", "; ", ", ", ", and ", " and ", ", but ", " while ", " - ")
 
 Batch = list[tuple[Example, Tokens]]
 
@@ -45,6 +47,11 @@ def batches(examples: list[Example], encoder: Encoder, epochs: float, rng: rando
         for turn in range(times):
             varied = vary(example) if turn and rng.random() < 0.7 else example
             drawn.append(((turn + rng.random()) / times, varied))
+    clauses = [example for example in examples if is_clause(example)]
+    states = [example for example in clauses if example.has(STATES)]
+    for _ in range(int(JOINED * len(drawn)) if states else 0):
+        pair = [vary(rng.choice(states)), vary(rng.choice(rng.choice((states, clauses))))]
+        drawn.append((rng.random(), joined(*rng.sample(pair, 2), rng.choice(JOINTS))))
     ordered = [example for _, example in sorted(drawn, key=lambda pair: pair[0])]
     for start in range(0, len(ordered), 1500):
         block = ordered[start : start + 1500]
