@@ -92,7 +92,10 @@ def _runs(text: str, encoded: Encoded, kinds: Array) -> Iterator[list[int]]:
     for word in _words(text, encoded.offsets):
         chances = (families[word[0]] + families[word].mean(axis=0)) / 2
         marked = float(chances.sum())
-        if run and (marked < BESIDE_SPAN or chances[family] < marked / 3 or begins[word[0]] > 0):
+        last, (start, end) = encoded.offsets[run[-1] if run else 0][1], encoded.offsets[word[0]]
+        is_multiplier = family == FAMILY[0] and text[last - 1].isdigit() and text[start:end].strip().isalpha()
+        begins_anew = begins[word[0]] > 0 and not is_multiplier
+        if run and (marked < BESIDE_SPAN or chances[family] < marked / 3 or begins_anew):
             yield from [run] * (peak >= IN_SPAN)
             run, peak = [], 0.0
         if marked >= BESIDE_SPAN:
