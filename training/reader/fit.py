@@ -32,7 +32,7 @@ Batch = list[tuple[Example, Tokens]]
 def share(example: Example) -> float:
     """How often an epoch shows an example: most real posts are chatter, and one is much like the next."""
     is_real = example.origin.endswith(".jsonl")
-    if example.has(STATES) or example.is_call:
+    if example.has(STATES) or example.is_call or set(example.header) & set(GROUPS) - {"children"}:
         return 2.0 if is_real else 1.4
     if example.has(COUNTS) or not is_real or set(example.header) & {*GROUPS, "safe", "died"}:
         return 1.0

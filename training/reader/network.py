@@ -15,7 +15,8 @@ IGNORED = -100
 STEPS = 15  # either side of the base's weight: five bits, which the int8 graph's own rounding hides
 SPAN_WEIGHT = 1.6
 POST_WEIGHTS = {"grade": 0.5, "topic": 0.3, "hazard": 0.2, "need": 0.3}
-FLAG_WEIGHTS = torch.tensor([{"call": 2.0, "me": 0.3}.get(flag, 1.0) for flag in labels.FLAGS])
+FLAG_WEIGHTS = torch.tensor([{"call": 2.0, "me": 0.3}.get(flag, 1.5) for flag in labels.FLAGS])
+MISSED = torch.tensor([3.0 if flag in labels.GROUPS else 1.0 for flag in labels.FLAGS])  # costly to miss
 
 
 def _position(options: tuple[str, ...], words: tuple[str, ...], default: int) -> int:
@@ -130,5 +131,6 @@ def loss(tokens: torch.Tensor, post: torch.Tensor, of_tokens: torch.Tensor, of_p
     whole = sum(
         share * _choice(post[:, POST[name]], of_post[:, at]) for at, (name, share) in enumerate(POST_WEIGHTS.items())
     )
-    flags = _yes_or_no(post[:, POST["flags"]], of_post[:, len(POST_WEIGHTS) :]) * FLAG_WEIGHTS
+    held = of_post[:, len(POST_WEIGHTS) :]
+    flags = _yes_or_no(post[:, POST["flags"]], held) * FLAG_WEIGHTS * torch.where(held == 1, MISSED, 1.0)
     return SPAN_WEIGHT * spans.sum(1) + whole + flags.sum(1)
