@@ -26,4 +26,5 @@ def test_an_answer_is_what_holds_now(written, question, expected):
         (8, "2 transport fire me | i got through on {road.open Mill Road} #MarlowFire"),
     )
     analysis = Stream(timezone="UTC", reader=ScriptedReader()).add(posts).analyse(title="Marlow Fire")
-    assert [each.text.partition(". ")[0] for each in answers(analysis.scene, analysis.report().periods[-1], question)] == expected
+    found = answers(analysis.scene, analysis.report().periods[-1], question)
+    assert [each.text.partition(". ")[0] for each in found] == expected

@@ -65,7 +65,7 @@ def batches(examples: list[Example], encoder: Encoder, epochs: float, rng: rando
 
 
 def fit(network: Network, teacher: Network, encoder: Encoder, plan: list[Batch], rate: float) -> None:
-    """Each core works on a batch of its own and never waits for the other, so other jobs slow it only by their share."""
+    """Each core works on a batch of its own and waits for no other, so other jobs slow it only by their share."""
     torch.set_num_threads(1)
     heads = [weight for name, weight in network.weights.items() if name.startswith(("token", "post"))]
     layers = [weight for name, weight in network.weights.items() if not name.startswith(("token", "post"))]

@@ -52,7 +52,7 @@ def tag(
     day_first: bool | None = None,
     reader: Reader | None = None,
 ) -> pl.DataFrame:
-    """A row for each post read: `id`, `time`, `text`, `groups`, `urgent`, `claims` and `topic`. `out` gets them as JSON Lines."""
+    """Each post's `id`, `time`, `text`, `groups`, `urgent`, `claims` and `topic`. `out` gets them as JSON Lines."""
     check_apart(out, inputs, groups)
     stream = Stream(timezone=timezone, groups=groups, reader=reader).add(inputs, columns=columns, day_first=day_first)
     passages, read = stream.cascade(stream.pieces.with_columns(family=corpus.families(stream.pieces)))

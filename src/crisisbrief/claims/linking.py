@@ -53,7 +53,7 @@ class Passage:
         return self.reading.flags["me"] > 0.5
 
     def said_again(self) -> Iterator["Passage"]:
-        """Its later copies, if they are few and no reposts: a log or an agency says the same thing in the same words."""
+        """Its later copies, if they are few and no reposts: a log says the same thing in the same words."""
         if len(self.sources) <= FEW and not self.reposted:
             for source, time in zip(self.sources, self.times, strict=True):
                 if time and time > self.order:

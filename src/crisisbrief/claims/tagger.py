@@ -82,7 +82,7 @@ class Tagger:
         return []
 
     def _holds(self, passages: pl.DataFrame, name: str) -> pl.Series:
-        """A phrase of the user's counts outside its exceptions: a word in any post on a disaster, a hint in a report."""
+        """A phrase of the user's counts outside its exceptions: a word in any post, a hint only in a report."""
         holds = (passages[name] >= TAGGED).to_numpy().copy() if name in GROUPS else np.zeros(len(passages), dtype=bool)
         if name in self._added:
             hits = Lexicon({name: self._added[name]}).search(

@@ -22,7 +22,7 @@ def families(pieces: pl.DataFrame) -> pl.Series:
 
 
 def merge_copies(pieces: pl.DataFrame) -> pl.DataFrame:
-    """One row for each `family` in a `period`, quoting a whole copy before a cut one and an original before a repost."""
+    """A row for each `family` in a `period`. It quotes a whole copy before a cut one, an original before a repost."""
     keys = pieces.select("period", "cut", "repost", "time", "id", "family").with_row_index("row")
     ranked = keys.sort("period", "family", "cut", "repost", "time", "id", "row", nulls_last=True)
     merged = (

@@ -135,7 +135,7 @@ class Encoder:
         windows = [text.ids] if len(text.ids) <= WINDOW else np.array_split(text.ids, -(-len(text.ids) // WINDOW))
         outputs = [self._upper.run(None, {"states": self.lower(ids)}) for ids in windows]
         vectors, tokens, posts = zip(*outputs, strict=True)
-        vector = sum(vectors)[0]
+        vector = np.sum(vectors, axis=0)[0]
         inner = np.concatenate([window[0, 1:-1] for window in tokens])
         return Encoded(text.offsets, vector / np.linalg.norm(vector), inner, np.max(posts, axis=0)[0])
 

@@ -72,7 +72,7 @@ def _gist(text: str, reading: Reading) -> frozenset[str]:
 
 
 def place_facts(scene: Scene, periods: Iterable[Period], passages: Mapping[str, str]) -> list[Period]:
-    """The periods with each fact's section, lifeline, groups and places. `passages` has what each fact's text quotes."""
+    """With each fact's section, lifeline, groups and places. `passages` has what each fact's text quotes."""
     readings = dict(zip(passages, scene.tagger.reader(list(passages.values())), strict=True))
     groups = dict(zip(passages, scene.tagger.tag(list(passages.values())), strict=True))
     vectors: list[np.ndarray] = []

@@ -20,7 +20,7 @@ MOST_CARRIED = 50  # open leads of earlier periods that a period lists beside it
 
 
 def _outcome(calls: Sequence[Statement], news: Sequence[Statement]) -> str:
-    """Later news closes a case only if it names everyone whom the calls named, or else gives their house and no name."""
+    """Later news closes a case only if it names everyone whom the calls named, or gives their house and no name."""
     told, called = ([Identity.of(each.passage) for each in statements] for statements in (news, calls))
     names = [name for identity in called for name in identity.names]
     everyone = bool(names) and all(any(each.accounts_for(name) for each in told) for name in names)

@@ -65,7 +65,7 @@ def _is_believed(run: Sequence[Statement], held: Sequence[Statement]) -> bool:
 
 
 def _withdraws(denial: Statement, held: Sequence[Statement]) -> bool:
-    """Anyone's denial withdraws good news. Bad news stands unless it was weak, or only an authority has spoken on it."""
+    """Anyone's denial withdraws good news. Bad news yields only if it was weak, or to the first authority."""
     overruled = denial.official and denial.claim.confidence >= 0.9 and not any(each.official for each in held)
     return denial.claim.kind == held[0].claim.kind and (
         denial.claim.kind in ALL_CLEARS or overruled or not _is_sure(held)

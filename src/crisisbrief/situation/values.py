@@ -146,7 +146,7 @@ def running_total(found: Sequence[Value], *, revisable: bool, wide: bool) -> Val
 
 
 def _replaces(value: Value, held: Value, age: timedelta) -> bool:
-    """Whether a level replaces one that was last given `age` before. A steep fall needs weight, and one place's is none."""
+    """Whether a level replaces one last given `age` before. A steep fall needs weight, and one place's is no fall."""
     stale = age > CURRENT
     if value.size >= held.size:
         return True
@@ -160,7 +160,8 @@ def latest_level(found: Sequence[Value]) -> Value | None:
     """Of a count that can fall, the newest credible value. Only an authority brings back one that was replaced."""
     credible = [value for value in found if value.credible]
     said = [(each, value) for value in credible if not is_leap(value, credible) for each in value.statements]
-    held, since, replaced = None, UNDATED, set()
+    held: Value | None = None
+    since, replaced = UNDATED, set[Value | None]()
     for each, value in sorted(said, key=lambda pair: (pair[0].passage.order, pair[1].size)):
         if value is held:
             since = each.passage.order

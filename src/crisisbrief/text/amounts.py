@@ -26,7 +26,8 @@ UPPER_END = re.compile(
     r"(?:[-–]| ?[-–] | to | or | and | & | [aà] )(\d[\d,.]*(?<=\d)(?: ?(?:k|thousand|million)\b)?)", re.I
 )
 QUALIFIER = re.compile(
-    r"\b(?:(?P<at_least>at ?least|al menos|por lo menos|au moins|almeno|pelo menos|mindestens|en az)|(?P<more_than>more th[ae]n|over|upwards of|above|m[aá]s de|mais de|plus de|oltre|mehr als)"
+    r"\b(?:(?P<at_least>at ?least|al menos|por lo menos|au moins|almeno|pelo menos|mindestens|en az)"
+    r"|(?P<more_than>more th[ae]n|over|upwards of|above|m[aá]s de|mais de|plus de|oltre|mehr als)"
     r"|(?P<nearly>nearly|nears|nearing|almost|close to|casi|cerca de)|(?P<up_to>up ?to|as many as|hasta)"
     r"|(?P<about>about|around|some|approx\w*\.?|roughly|(?:an )?estimated|unos|unas)|(?P<under>(?:less|fewer) than))"
     r" $|~$",

@@ -12,8 +12,8 @@ LEAD_IN = re.compile(
     rf"^(?:[\W_]*(?:[#@]\w+\s*[:|\-–—]|[#@]\w+(?= [#@A-Z]\S* [#@A-Z])|\[{LABEL}\]|{LABEL}\s*[:|\-–—!]+))+\s*"
 )
 TAIL = re.compile(
-    r"(?:\s[-–—|•](?: [A-Z@][\w.]*){0,3} (?:\w+\.\w{2,3}|@\w+|News|Times|Post|Gazette|Herald|Journal|Reuters)|\s(?i:via) @\w+"
-    r"|(?<=[.!?:)…])(?:\s*[#@]\w+)+"
+    r"(?:\s[-–—|•](?: [A-Z@][\w.]*){0,3} (?:\w+\.\w{2,3}|@\w+|News|Times|Post|Gazette|Herald|Journal|Reuters)"
+    r"|\s(?i:via) @\w+|(?<=[.!?:)…])(?:\s*[#@]\w+)+"
     r"|(?<= )(?i:(?:read|learn|see) more|full story)(?: here| at)?|(?<=[.!] )(?i:more|details)[\w ]{0,9})[\s.:>]*$"
 )
 TAGS = re.compile(r"(?: [#@]\w+)+[\s.]*$")
