@@ -147,14 +147,20 @@ class Stream:
         return self.tagger.confirm(passages, read), read
 
     def _records(self, read: pl.DataFrame) -> list[Passage]:
-        lists = read.select("sources", "times", "reposts", "groups").iter_rows()
-        rest = read.select("language", "cut", "unrelated").iter_rows()
-        texts = read["text"].to_list()
+        readings = self.tagger.reader(read["text"].to_list())
         return [
-            Passage(text, tuple(sources), tuple(times), reading, tuple(groups), *more, reposted=any(reposts))
-            for text, reading, (sources, times, reposts, groups), more in zip(
-                texts, self.tagger.reader(texts), lists, rest, strict=True
+            Passage(
+                text=row["text"],
+                sources=tuple(row["sources"]),
+                times=tuple(row["times"]),
+                reading=reading,
+                groups=tuple(row["groups"]),
+                language=row["language"],
+                cut=row["cut"],
+                unrelated=row["unrelated"],
+                reposted=any(row["reposts"]),
             )
+            for row, reading in zip(read.iter_rows(named=True), readings, strict=True)
         ]
 
     def _hazards(self, read: pl.DataFrame) -> dict[str, float]:

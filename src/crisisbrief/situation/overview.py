@@ -45,7 +45,8 @@ def _places(
 ) -> tuple[list[tuple[str, list[str]]], list[tuple[str, list[str]]]]:
     """The countries or states, and the smaller places, that reports of harm name most, each with its sources."""
     harm = sorted((each for each in reports if each.reading.topic in HARM), key=lambda each: -each.reading.grades[3])
-    names, sources = {}, defaultdict(list)
+    names: dict[str, str] = {}
+    sources = defaultdict(list)
     for passage in harm[:PLACED]:
         counted = {claim.place for claim in passage.reading.claims if claim.stance == "asserted"}
         for place in scene.atlas.places(passage.text):
