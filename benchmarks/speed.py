@@ -13,8 +13,8 @@ from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import mkdtemp
 
-from timing.doors import DOORS
 from timing.inputs import Inputs
+from timing.interfaces import INTERFACES
 from timing.processes import HAZARD, measure
 from timing.results import JOBS, METHODS, SIZES, Results, Timing
 from timing.table import shown, table
@@ -25,7 +25,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path, nargs="?", help="default: a new temporary one")
     parser.add_argument("--sizes", nargs="*", type=int, default=SIZES, help="posts; with none, only print the table")
-    parser.add_argument("--doors", nargs="+", choices=DOORS, default=list(DOORS))
+    parser.add_argument("--interfaces", nargs="+", choices=INTERFACES, default=list(INTERFACES))
     parser.add_argument(
         "--jobs",
         nargs="+",
@@ -42,30 +42,30 @@ def parse() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def is_wanted(job: str, door: str, patterns: list[str] | None) -> bool:
+def is_wanted(job: str, interface: str, patterns: list[str] | None) -> bool:
     if patterns:
         return any(fnmatch(job, pattern) for pattern in patterns)
-    return job not in METHODS or job == "brief" or (job, door) == ("qilp", "command")
+    return job not in METHODS or job == "brief" or (job, interface) == ("qilp", "command")
 
 
 def time_size(inputs: Inputs, results: Results, options: argparse.Namespace) -> None:
-    def is_due(door: str, job: str) -> bool:
-        earlier = results.get(door, inputs.size, job)
-        return is_wanted(job, door, options.jobs) and (options.again or not (earlier and earlier.seconds))
+    def is_due(interface: str, job: str) -> bool:
+        earlier = results.get(interface, inputs.size, job)
+        return is_wanted(job, interface, options.jobs) and (options.again or not (earlier and earlier.seconds))
 
-    def keep(door: str, timing: Timing) -> None:
-        results.add(door, inputs.size, timing)
-        print(f"{inputs.size:,} posts, {door}, {timing.job}: {shown(timing)}", file=sys.stderr)
+    def keep(interface: str, timing: Timing) -> None:
+        results.add(interface, inputs.size, timing)
+        print(f"{inputs.size:,} posts, {interface}, {timing.job}: {shown(timing)}", file=sys.stderr)
 
     if options.recipe_python and is_due("command", "recipe"):
         recipe = [options.recipe_python, inputs.shared / "yardstick/recipe.py", "report", inputs.stream]
         keep("command", measure("recipe", [*recipe, "--hazard", HAZARD, "--out", os.devnull]))
-    for door in options.doors:
-        jobs = [job for job in JOBS if job in DOORS[door].offers and is_due(door, job)]
+    for interface in options.interfaces:
+        jobs = [job for job in JOBS if job in INTERFACES[interface].offers and is_due(interface, job)]
         try:
-            for timing in DOORS[door].time(inputs, jobs):
-                keep(door, timing)
-        except Exception:  # the cells that are left stay empty, and the other doors still get their turn
+            for timing in INTERFACES[interface].time(inputs, jobs):
+                keep(interface, timing)
+        except Exception:  # the cells that are left stay empty, and the other interfaces still get their turn
             traceback.print_exc()
 
 

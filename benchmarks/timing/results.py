@@ -26,7 +26,7 @@ class Timing(msgspec.Struct, frozen=True):
 
 
 class _Line(msgspec.Struct):
-    door: str
+    interface: str
     size: int
     timing: Timing
 
@@ -38,11 +38,11 @@ class Results:
         self.path = path
         self.lines = msgspec.json.Decoder(_Line).decode_lines(path.read_bytes()) if path.exists() else []
 
-    def add(self, door: str, size: int, timing: Timing) -> None:
-        self.lines.append(_Line(door, size, timing))
+    def add(self, interface: str, size: int, timing: Timing) -> None:
+        self.lines.append(_Line(interface, size, timing))
         with self.path.open("ab") as file:
             file.write(msgspec.json.encode(self.lines[-1]) + b"\n")
 
-    def get(self, door: str, size: int, job: str, *, charged: bool = False) -> Timing | None:
-        cell = (line.timing for line in reversed(self.lines) if (line.door, line.size) == (door, size))
+    def get(self, interface: str, size: int, job: str, *, charged: bool = False) -> Timing | None:
+        cell = (line.timing for line in reversed(self.lines) if (line.interface, line.size) == (interface, size))
         return next((timing for timing in cell if (timing.job, timing.charged) == (job, charged)), None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from timing.doors import DOORS
+from timing.interfaces import INTERFACES
 from timing.results import JOBS, METHODS, SIZES, Results, Timing
 
 NOTES = """\
@@ -30,10 +30,10 @@ def shown(timing: Timing) -> str:
     return f"{seconds:,.{digits}f}" + "†" * timing.charged + "‡" * timing.one_period
 
 
-def _cell(results: Results, door: str, size: int, job: str) -> str:
-    if job not in DOORS[door].offers and (door, job) != ("command", "recipe"):
+def _cell(results: Results, interface: str, size: int, job: str) -> str:
+    if job not in INTERFACES[interface].offers and (interface, job) != ("command", "recipe"):
         return "–"
-    if not (timing := results.get(door, size, job) or results.get(door, size, job, charged=True)):
+    if not (timing := results.get(interface, size, job) or results.get(interface, size, job, charged=True)):
         return ""
     recipe = results.get("command", size, "recipe") if job in METHODS and not timing.charged else None
     if recipe and recipe.seconds and timing.seconds:
@@ -44,7 +44,9 @@ def _cell(results: Results, door: str, size: int, job: str) -> str:
 def _row(results: Results, title: str, job: str, sizes: tuple[int, ...]) -> str:
     """Fewer sizes than columns fill the last ones."""
     blank = [""] * (len(SIZES) - len(sizes))
-    cells = [cell for door in DOORS for cell in (*blank, *(_cell(results, door, size, job) for size in sizes))]
+    cells = [
+        cell for interface in INTERFACES for cell in (*blank, *(_cell(results, interface, size, job) for size in sizes))
+    ]
     largest = results.get("command", sizes[-1], job)
     peak = f"{largest.megabytes:,.0f}" if largest and largest.megabytes else ""
     return f"| {' | '.join([title, *cells, peak])} |"
@@ -64,7 +66,7 @@ def _confirmations(results: Results) -> Iterator[str]:
 
 
 def table(results: Results) -> str:
-    columns = [f"{door.capitalize()}, {size:,}" for door in DOORS for size in SIZES]
+    columns = [f"{interface.capitalize()}, {size:,}" for interface in INTERFACES for size in SIZES]
     desk = results.get("desk", SIZES[-1], "brief")
     others = sorted({(line.size, JOBS.index(line.timing.job)) for line in results.lines if line.size not in SIZES})
     return "\n".join(

@@ -88,9 +88,9 @@ class Questions:
         vectors = self._embed(texts)
         fit = self._fit(texts, meaning, rarity, usual) + 0.1 * np.array([passage["worth"] for passage in found])
         score = fit + 0.15 * np.array([passage["recency"] for passage in found])
-        floor = max(ANSWERS, fit.max(initial=0) - BEHIND)
+        least = max(ANSWERS, fit.max(initial=0) - BEHIND)
         copies: dict[int, list[int]] = {}
-        for at in (int(at) for at in np.argsort(-score, kind="stable") if fit[at] >= floor):
+        for at in (int(at) for at in np.argsort(-score, kind="stable") if fit[at] >= least):
             close = (other for other in copies if vectors[other] @ vectors[at] >= SAME_MEANING)
             original = next((other for other in close if Claim.of(texts[other]).supports(Claim.of(texts[at]))), at)
             copies.setdefault(original, []).append(at)

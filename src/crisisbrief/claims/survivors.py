@@ -15,7 +15,7 @@ LIMITS = {
     "count": (0.15, 500, 2.0),
     **dict.fromkeys(GROUPS, (0.02, 30, 2.0)),
 }
-VOICES = 3  # wordings of one count or state that are read before any other's further ones
+WORDINGS = 3  # wordings of one count or state that are read before any other's further ones
 FOR_A_TOPIC = 20  # likely main developments
 
 
@@ -27,7 +27,7 @@ def _by_news(passages: pl.DataFrame, signal: str, gist: str) -> pl.DataFrame:
     said = passages.with_columns(gist=pl.col("text").str.extract_all(gist).list.join(" "))
     earliest, latest = (pl.col("first").rank("ordinal", descending=late).over("gist") for late in (False, True))
     likeliest = pl.col(signal).rank("ordinal", descending=True).over("gist")
-    turn = pl.min_horizontal((likeliest - 1) // VOICES, earliest - 1, latest - 1)
+    turn = pl.min_horizontal((likeliest - 1) // WORDINGS, earliest - 1, latest - 1)
     newness = (pl.min("first").over("gist").rank() / pl.len()).fill_null(0)
     promise = pl.col(signal) * (1 + 3 * newness**4) * pl.len().over("gist").clip(1, 9).sqrt()
     return said.with_columns(turn=turn, promise=promise).sort(

@@ -1,4 +1,4 @@
-"""Everything that a user can do. The pages and the JSON API are two doors to it."""
+"""Everything that a user can do. The pages and the JSON API are two interfaces to it."""
 
 import gc
 import threading

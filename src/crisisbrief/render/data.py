@@ -120,7 +120,7 @@ def write_geojson(report: Report, contacts: bool) -> bytes:
                 "geometry": {"type": "Point", "coordinates": position},
                 "properties": row | point,
             }
-            features.setdefault((row["section"], row["label"], row["text"], position), feature)  # the latest telling
+            features.setdefault((row["section"], row["label"], row["text"], position), feature)  # the latest line
     notices = [*whole.notices, *(notice for chapter in whole.chapters for notice in chapter.notices), *whole.footnotes]
     return encode(
         {"type": "FeatureCollection", "name": whole.title, "notices": notices, "features": [*features.values()]}

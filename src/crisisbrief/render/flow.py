@@ -17,7 +17,7 @@ SOURCES: Item = ("chapter", "Sources")  # each format lists under it what it has
 
 
 def identity(line: Line) -> Hashable:
-    """What a line shares with another telling of it."""
+    """What a line shares with another line that says the same."""
     subject = line.label if isinstance(line.entry, Figure | Status) else isinstance(line.entry, Lead)
     return line.entry.sources[:1] if line.entry else (), subject, line.text
 

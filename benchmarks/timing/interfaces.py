@@ -53,13 +53,13 @@ def library(inputs: Inputs, jobs: Sequence[str]) -> Iterator[Timing]:
                 yield from time_process(as_program, inputs, job)
 
 
-class Door(NamedTuple):
+class Interface(NamedTuple):
     offers: Sequence[str]
     time: Callable[[Inputs, Sequence[str]], Iterator[Timing]]
 
 
-DOORS = {
-    "command": Door((*VERBS, *READERS, *(job for job in EXPORTS if job != "write notebook")), command),
-    "library": Door((*VERBS, "ask", *READERS, *FRAMES, *EXPORTS), library),
-    "desk": Door(desk.OFFERS, desk.time_jobs),
+INTERFACES = {
+    "command": Interface((*VERBS, *READERS, *(job for job in EXPORTS if job != "write notebook")), command),
+    "library": Interface((*VERBS, "ask", *READERS, *FRAMES, *EXPORTS), library),
+    "desk": Interface(desk.OFFERS, desk.time_jobs),
 }
