@@ -12,6 +12,23 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _encode_each_text_once():
+    """The real encoder, whose output depends on nothing but the text, remembered from test to test."""
+    from crisisbrief.claims import reader
+
+    known, load = {}, reader.encoder
+
+    def encode(texts):
+        new = [text for text in texts if text not in known]
+        known.update(zip(new, load()(new), strict=True))
+        return [known[text] for text in texts]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(reader, "encoder", lambda: encode)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _forget_the_commands_log_handler():
     """It writes to a standard error that pytest closes after each test."""

@@ -135,7 +135,8 @@ class Linker:
         is_ordinary = claim.span.islower() and not text[1:].islower() and all(map(dictionary().get, words))
         if claim.kind.startswith("evac") and (is_wide or is_event):
             return False
-        return is_name(claim.span) and not is_ordinary
+        is_scrap = len(words) == 1 and bool(dictionary().get(words[0])) and claim.confidence < 0.95
+        return is_name(claim.span) and not (is_ordinary or is_scrap)
 
     def _is_other(self, event: str) -> bool:
         """Whether a storm or fire of this name is not the one that the title names."""

@@ -10,6 +10,7 @@ GROUPED = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[., ])\d{3}(?:(?P=mark)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}|\d+)"
     r"(?:[.,](?!00)(?P<decimals>\d{1,2}))?"
 )
+ALONE = frozenset("a an k m b mn bn rb at of".split())  # never part of a longer word: "man" is no million
 PLAIN = str.maketrans({"ı": "i", "٬": ",", "٫": ".", "'": None, "’": None, "ʼ": None, "-": None})
 
 
@@ -42,8 +43,12 @@ def _compound(word: str) -> list[str]:
     known = _vocabulary()[2]
     if word in known:
         return [word]
-    heads = (word[:at] for at in range(min(len(word), 16) - 1, 0, -1) if word[:at] in known)
-    return min(([head, *rest] for head in heads if (rest := _compound(word[len(head) :]))), key=len, default=[])
+    heads = (word[:at] for at in range(min(len(word), 16) - 1, 0, -1) if word[:at] in known and word[:at] not in ALONE)
+    return min(
+        ([head, *rest] for head in heads if (rest := _compound(word[len(head) :])) and rest[-1] not in ALONE),
+        key=len,
+        default=[],
+    )
 
 
 def _parts(written: str) -> list[str]:
@@ -57,6 +62,12 @@ def _parts(written: str) -> list[str]:
             return found if word >= "一" or any(part[0].isdigit() for part in found) else []
         found += parts
     return found
+
+
+def _is_article(parts: list[str], at: int) -> bool:
+    """As both are in "a quarter of a million"."""
+    before_fraction = at + 1 < len(parts) and _vocabulary()[0].get(parts[at + 1], 1) < 1
+    return (parts[at] in ("a", "an") and at > 0) or (parts[at] in ("a", "un", "um", "ein", "eine") and before_fraction)
 
 
 def value_of(written: str) -> float | None:
@@ -78,7 +89,7 @@ def value_of(written: str) -> float | None:
             ):
                 scaled += terms.pop()
             terms.append((scaled or 1) * scales[part])
-        elif part in small and not (part in ("a", "an") and at):
+        elif part in small and not _is_article(parts, at):
             terms.append(small[part])
     is_plural = len(parts) == 1 and parts[0] in scales and parts[0].endswith(("s", "es", "آلاف"))
     return round(sum(terms), 2) if terms and not is_plural else None
