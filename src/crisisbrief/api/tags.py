@@ -10,13 +10,16 @@ import polars as pl
 from crisisbrief import corpus
 from crisisbrief.api.reporting import log_tally
 from crisisbrief.api.stream import Stream
-from crisisbrief.claims.reader import Claim, Reader
+from crisisbrief.claims.labels import COUNTS
+from crisisbrief.claims.reader import Claim
+from crisisbrief.claims.subjects import is_name, Reader
 from crisisbrief.files import write_whole
 from crisisbrief.read import check_apart
 from crisisbrief.situation.developments import HEADINGS
 
 log = logging.getLogger(__name__)
 
+SURE = 0.55  # the reader's confidence under which a claim is uncertain
 CLAIM = pl.Struct(
     dict.fromkeys(("kind", "span", "stance"), pl.String)
     | {"value": pl.Float64, "place": pl.String, "speaker": pl.String, "confidence": pl.Float64}
@@ -25,11 +28,13 @@ CLAIM = pl.Struct(
 
 def _claim(claim: Claim) -> dict[str, Any]:
     """People in shelters are among the evacuated. An increment, a zero or word on all subjects is not `asserted`."""
-    plain = claim.stance != "asserted" or claim.scope in ("whole", "part")
+    stance = claim.stance if claim.stance != "asserted" or claim.scope in ("whole", "part") else claim.scope
+    if stance == "asserted" and not (claim.confidence >= SURE and (claim.kind in COUNTS or is_name(claim.span))):
+        stance = "uncertain"
     return {
         "kind": "evacuated" if claim.kind == "sheltered" else claim.kind,
         "span": claim.span,
-        "stance": claim.stance if plain else claim.scope,
+        "stance": stance,
         "value": claim.quantity and claim.quantity.value,
         "place": claim.place or None,
         "speaker": claim.speaker or None,
