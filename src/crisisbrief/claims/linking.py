@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from difflib import get_close_matches
 from functools import cached_property
 from math import log2
 from typing import NamedTuple
@@ -102,6 +103,7 @@ class Linker:
         placed = Counter(key(claim.place) or claim.place for claims in ours for claim in claims if claim.place)
         often = max(3, MAIN_PLACE * placed.total())
         self._main = {place for place, uses in placed.most_common(1) if uses >= often}
+        self._speakers = {key(name) for passage in passages for name in passage.reading.named("by")} - {""}
         events = Counter(key(name) for passage in passages for name in passage.reading.named("event"))
         self._events = {name for name, uses in events.items() if uses > 1 and name} | atlas.area.storms
         self._strange = [at for at, name in enumerate(labels.HAZARDS) if at and name not in incident.hazards]
@@ -117,7 +119,7 @@ class Linker:
 
     def statements(self, passage: Passage) -> Iterator[Statement]:
         tie = self.tie(passage) if passage.reading.claims else 0
-        for claim in passage.reading.claims:
+        for claim in map(self._without_tag, passage.reading.claims):
             is_count = claim.kind in labels.COUNTS
             if claim.confidence >= LEAST_CONFIDENCE and (
                 is_count or claim.scope == "all" or self._is_subject(claim, passage.text)
@@ -125,6 +127,11 @@ class Linker:
                 place = claim.place if is_count else claim.span if claim.kind.startswith("evac") else ""
                 other = claim.stance == "other" or self._is_other(claim.event) or self._is_abroad(place)
                 yield Statement(claim, passage, 0 if other else tie, self._within(place) if is_count else "")
+
+    def _without_tag(self, claim: Claim) -> Claim:
+        """The incident's hashtag is no part of the name that it follows."""
+        name, _, tag = claim.span.partition(" #")
+        return claim._replace(span=name) if self._own.search(tag.lower()) else claim
 
     def _is_subject(self, claim: Claim, text: str) -> bool:
         """Neither a country or state, nor a storm or fire, nor ordinary words in a post that has capitals for names."""
@@ -152,7 +159,12 @@ class Linker:
 
     def _within(self, place: str) -> str:
         name = key(place) or place
-        if not is_name(place) or name in self._main or self._own.search(place.lower()):
+        if (
+            not is_name(place)
+            or name in self._speakers
+            or get_close_matches(name, self._main, 1, 0.85)
+            or self._own.search(place.lower())
+        ):
             return ""
         is_country = any(site.kind == "country" for site in sites(name))
         return "" if is_country and self._incident.hazard != "hurricane" else name

@@ -24,6 +24,7 @@ FAMILY = np.unique(
 )[1]
 IN_FAMILY = np.eye(FAMILY.max() + 1, dtype=np.float32)[FAMILY]
 WORD = re.compile(r"\d+(?:[.,]\d+)+[a-zA-Z]*|[^\W\u2e80-\U0010ffff]+")  # a span holds all of one, or none
+LOOSE = re.compile(r" (?:of|in|the|and|de)$")  # a name does not end so
 EDGES = " #@,.:;!?-–—/|()\"'“”‘’、。，"
 
 
@@ -109,7 +110,7 @@ def _runs(text: str, encoded: Encoded, kinds: Array) -> Iterator[list[int]]:
 
 def _bounds(text: str, start: int, end: int) -> tuple[int, int]:
     """Without punctuation at the edges."""
-    inner = text[start:end].strip(EDGES)
+    inner = LOOSE.sub("", text[start:end].strip(EDGES))
     start = text.index(inner, start)
     return start, start + len(inner)
 

@@ -45,6 +45,7 @@ HEADINGS = {
 AGAIN = {"cause": 0.75, "damage": 0.8, "aid": 0.7}  # what is left of a topic's worth after each of its lines; else 0.6
 RELATED = 0.5  # the cosine from which a line takes from another's worth
 ECHO = 0.7  # the cosine from which two passages tell the same news
+MAIN = 0.3  # the reader's chance of a main development under which a passage is none
 LEAST = 0.06  # worth
 FORECAST = timedelta(days=2)  # for how long a warning is news
 
@@ -55,7 +56,9 @@ def _merit(passage: Passage, line: str, scene: Scene, latest: Period) -> float:
     verdicts = [agreement(claim, latest) for claim in reading.claims]
     if False in verdicts or any(claim.stance in ("rumour", "joke", "other") for claim in reading.claims):
         return 0
-    merit = (reading.grades[3] + 0.2 * reading.grades[2]) * (1 - reading.flags["call"])
+    if reading.grades[3] < MAIN:
+        return 0
+    merit = reading.grades[3] * (1 - reading.flags["call"]) * (1 - 0.6 * reading.flags["me"])
     in_table = reading.topic == "toll" and bool(numbers(line))
     expired = reading.topic == "warning" and scene.as_of and scene.as_of - passage.order > FORECAST
     brevity = (16 / max(len(line.split()), 11)) ** 0.6
