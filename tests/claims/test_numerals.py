@@ -1,6 +1,7 @@
 """Numbers as people write them, and a count's span as a quantity."""
 
 import random
+import re
 
 import pytest
 from hypothesis import given
@@ -15,14 +16,14 @@ ROUND = [digit * 10**power for power in range(2, 7) for digit in range(1, 10)]
 NUMBERS = [*range(101), *ROUND, *random.Random(0).sample(range(101, 1_000_000), 200)]
 
 
-# num2words drops a letter of 418 in Italian and the one of 301,000 in Turkish, and its Arabic 2,000 is spelt as 1,000.
-MISSPELT = {"it": "dicotto", "tr": "bin", "ar": "ألفا"}
+# num2words drops a letter of 418 in Italian and the one of 301,000 in Turkish, and its Arabic duals read as singulars.
+MISSPELT = {"it": "dicotto", "tr": "bin", "ar": "ألفا|مليونا"}
 
 
 @pytest.mark.parametrize("language", "en en_IN de id es fr pt pt_BR it tr ar ja uk".split())
 def test_number_words_against_num2words(language):
     spelt = {num2words(number, lang=language).replace(",", ""): number for number in NUMBERS}
-    spelt = {words: n for words, n in spelt.items() if MISSPELT.get(language, "?") not in words}
+    spelt = {words: n for words, n in spelt.items() if not re.search(MISSPELT.get(language, "^$"), words)}
     assert {words: value_of(words) for words in spelt} == spelt
 
 

@@ -126,6 +126,7 @@ def assert_nothing_lost(path, said):
 def test_fifty_kills_lose_nothing_that_was_acknowledged(path):
     chance = random.Random(6)
     said = [word for round in range(50) for word in run_writer(path, round, kill_after=chance.uniform(0, 0.12))]
+    said += run_writer(path, 50, kill_after=3)  # on a busy machine, the short rounds may store nothing
     assert_nothing_lost(path, said)
 
 

@@ -279,6 +279,6 @@ def test_an_authority_can_lower_the_containment(periods):
     assert shown(last) == {"Containment": "30%"}
 
 
-def test_disjoint_parts_are_added_where_there_is_no_total(periods):
+def test_without_a_total_the_largest_part_heads_under_its_name(periods):
     [day] = periods((1, toll(dead(9) + " in {at Penrose}")), (2, toll(dead(7) + " in {at Tolliver}")))
-    assert [figure.value for figure in day.figures] == [16]
+    assert [(each.value, each.scope) for each in (*day.figures, *day.parts)] == [(9, "Penrose"), (7, "Tolliver")]

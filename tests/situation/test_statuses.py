@@ -115,7 +115,8 @@ ALL_LIFTED = "{evac.lifted/all All} evacuation orders have been lifted"
     ("later", "penrose", "tolliver"),
     [
         (news(ALL_LIFTED), "lifted", "lifted"),
-        (news(f"{ALL_LIFTED} except for Tolliver"), "lifted", "order"),
+        (news(f"{ALL_LIFTED} except for {{evac.order Tolliver}}"), "lifted", "order"),
+        (news(f"{ALL_LIFTED} in Tolliver"), "order", "order"),
         (news(ALL_LIFTED, "me"), "order", "order"),
         (news("{evac.lifted/all/feared All} orders may be lifted soon"), "order", "order"),
     ],

@@ -96,7 +96,7 @@ def _runs(text: str, encoded: Encoded, kinds: Array) -> Iterator[list[int]]:
         chances = (families[word[0]] + families[word].mean(axis=0)) / 2
         marked = float(chances.sum())
         last, (start, end) = encoded.offsets[run[-1] if run else 0][1], encoded.offsets[word[0]]
-        is_multiplier = family == FAMILY[0] and text[last - 1].isdigit() and text[start:end].strip().isalpha()
+        is_multiplier = family == FAMILY[0] and text[last - 1].isdigit() and text[last:end].strip().isalpha()
         begins_anew = begins[word[0]] > (0 if "#" in text[last:end] else BEGINS) and not is_multiplier
         least = BESIDE_NAME if family != FAMILY[0] and text[start:end].strip()[:1].isupper() else BESIDE_SPAN
         if run and (marked < least or chances[family] < marked / 3 or begins_anew):

@@ -44,9 +44,14 @@ def brief(task: Task, cascade: Cascade) -> Summary:
     relevance = vectors @ reader.embed([query.text for query in task.queries]).T
     grades = np.array([reading.grades for reading in readings])
     ours = passages.select(OURS).to_series().to_numpy() * _central(vectors, grades[:, 2:].sum(axis=1))
+    if not any(query.label for query in task.queries):  # the user's own questions say what matters
+        ours = ours * _asked(relevance)
     value = task.ranker.value(passages, readings, reader.embed([task.title])[0])
     picks = _ranking(task, cascade, passages, vectors, ours * (grades @ [0, 0.05, 0.8, 1]), value, relevance)
-    return _summary(task, passages, vectors, picks, ours * (grades @ [0, 0, 0.5, 1]), relevance)
+    # A minor report that names no hazard is mostly everyday traffic or weather.
+    merit = grades[:, 3] + grades[:, 2] * np.array([0.5 - 0.35 * reading.hazards[0] for reading in readings])
+    merit *= np.where(passages["cut"], 0.6, 1)
+    return _summary(task, passages, vectors, picks, ours * merit, relevance)
 
 
 def _coverage(task: Task, texts: list[str], weights: Array) -> Coverage:
@@ -77,6 +82,11 @@ def _central(vectors: Array, useful: Array) -> Array:
     """Near 1, but for a stray passage that is far from the centre of the useful ones."""
     centre = useful @ vectors
     return sigmoid((vectors @ centre / np.linalg.norm(centre) - 0.25) / 0.05)
+
+
+def _asked(relevance: Array) -> Array:
+    """Near 1 for a passage that comes about as close to some question as the closest one does."""
+    return 0.02 + sigmoid(((relevance - relevance.max(axis=0)).max(axis=1) + 0.2) / 0.04)
 
 
 def _ranking(
