@@ -13,9 +13,9 @@ from crisisbrief.claims.reader import Reader
 from crisisbrief.claims.subjects import name_of
 from crisisbrief.claims.tagger import TAGGED
 from crisisbrief.situation.cases import ENDED
-from crisisbrief.situation.statuses import ALL_CLEARS, STATUSES
+from crisisbrief.situation.statuses import ALL_CLEARS, CERTAIN, STATUSES
 
-LEAST_RIGHT = {"meaning": 0.5, "counts": 0.5, "states": 0.5, "people": 0.5, "groups": 0.5, "topics": 0.5}
+LEAST_RIGHT = {"meaning": 0.95, "counts": 0.85, "states": 0.8, "people": 0.8, "groups": 0.85, "topics": 0.8}
 CASES, READINGS = (
     tomllib.loads(Path(__file__).with_name(name).read_text("utf-8")) for name in ("meaning.toml", "readings.toml")
 )
@@ -69,8 +69,10 @@ def read(sort, reading):
     """In the form of `readings.toml`."""
     claims = [each for each in reading.claims if each.stance == "asserted" and each.confidence >= LEAST_CONFIDENCE]
     counts = (each for each in claims if each.kind in COUNTS and each.quantity and each.scope != "more")
-    states = (each for each in claims if each.kind in STATES)
-    least = {"call": TAGGED, "safe": ENDED, "died": ENDED}
+    believed = (each for each in claims if each.kind not in ALL_CLEARS or each.confidence >= CERTAIN)
+    states = (each for each in believed if each.kind in STATES)
+    can_close = reading.named("name") or reading.named("addr")
+    least = {"call": TAGGED} | ({"safe": ENDED, "died": ENDED} if can_close else {})
     return {
         "counts": [f"{each.kind} {each.quantity.value:.0f}" for each in counts],
         "states": [f"{each.kind}{'/part' * (each.scope == 'part')} {each.span}" for each in states],

@@ -92,6 +92,12 @@ class Statement(NamedTuple):
         return self.voice * self.tie
 
 
+def _is_aside(claim: Claim, claims: Sequence[Claim]) -> bool:
+    """Whether it is said of another event. A doubtful count shares that with the one beside it: "6 dead, 19 hurt"."""
+    others = (each for each in claims if each.stance == "other")
+    return claim.stance == "other" or (claim.confidence < 0.9 and any(abs(o.start - claim.start) < 40 for o in others))
+
+
 class Linker:
     def __init__(self, incident: Incident, atlas: Atlas, passages: Sequence[Passage]) -> None:
         self._incident, self._atlas = incident, atlas
@@ -125,7 +131,9 @@ class Linker:
                 is_count or claim.scope == "all" or self._is_subject(claim, passage.text)
             ):
                 place = claim.place if is_count else claim.span if claim.kind.startswith("evac") else ""
-                other = claim.stance == "other" or self._is_other(claim.event) or self._is_abroad(place)
+                other = (
+                    _is_aside(claim, passage.reading.claims) or self._is_other(claim.event) or self._is_abroad(place)
+                )
                 yield Statement(claim, passage, 0 if other else tie, self._within(place) if is_count else "")
 
     def _without_tag(self, claim: Claim) -> Claim:

@@ -9,14 +9,14 @@ USUAL = 4000  # passages; in a stream of up to this many it sees every one that 
 # For each signal: the chance from which a passage is worth reading, how many of those are read at most, and the
 # chance from which one is read however many there are.
 LIMITS = {
-    "call": (0.01, 300, 0.06),
+    "call": (0.01, 300, 0.08),
     "outcome": (0.03, 30, 0.3),
-    "state": (0.04, 500, 0.6),
-    "count": (0.15, 500, 2.0),
-    **dict.fromkeys(GROUPS, (0.02, 30, 2.0)),
+    "state": (0.04, 400, 0.5),
+    "count": (0.1, 350, 2.0),
+    **dict.fromkeys(GROUPS, (0.02, 20, 2.0)),
 }
 WORDINGS = 3  # wordings of one count or state that are read before any other's further ones
-FOR_A_TOPIC = 20  # likely main developments
+FOR_A_TOPIC = 15  # likely main developments
 
 
 def _by_news(passages: pl.DataFrame, signal: str, gist: str) -> pl.DataFrame:

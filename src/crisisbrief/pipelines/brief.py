@@ -14,13 +14,13 @@ from crisisbrief.select.diverse import Pick, pick
 from crisisbrief.select.phrases import Coverage, most_covering
 from crisisbrief.select.reading import reading_order
 from crisisbrief.tables import ON_TOPIC, Array
-from crisisbrief.text import quote, stemmed_pairs
+from crisisbrief.text import quote, stemmed_pairs, words
 
 SEARCHED = 6000  # passages in which each query looks for its best match
 COVERED = 1500  # passages that compete for the shortlist on coverage
 FOR_A_GROUP = 3
 FEW = 6  # passages for each fact, under which a period is small
-SHOWN = 0.3  # the merit from which people are shown a fact
+SHOWN = 0.4  # the merit from which people are shown a fact
 SPARE = 10  # facts offered beyond the number asked for, since other sections will tell some
 ANSWERS = 0.45  # the cosine from which a passage counts as answering a query
 
@@ -48,8 +48,13 @@ def brief(task: Task, cascade: Cascade) -> Summary:
         ours = ours * _asked(relevance)
     value = task.ranker.value(passages, readings, reader.embed([task.title])[0])
     picks = _ranking(task, cascade, passages, vectors, ours * (grades @ [0, 0.05, 0.8, 1]), value, relevance)
-    # A minor report that names no hazard is mostly everyday traffic or weather.
-    merit = grades[:, 3] + grades[:, 2] * np.array([0.5 - 0.35 * reading.hazards[0] for reading in readings])
+    # A minor report that has no word of the title is often everyday traffic or weather.
+    named = (
+        passages["text"]
+        .str.contains_any([w for w in words(task.title) if len(w) > 3], ascii_case_insensitive=True)
+        .to_numpy()
+    )
+    merit = (grades @ [0, 0, 0.5, 1]) * np.where(named, 1, 0.55 + 0.4 * grades[:, 3] ** 2)
     merit *= np.where(passages["cut"], 0.6, 1)
     return _summary(task, passages, vectors, picks, ours * merit, relevance)
 

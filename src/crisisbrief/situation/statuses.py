@@ -37,7 +37,7 @@ STATUSES = {
 }
 RANK = {state: rank for rank, state in enumerate(STATUSES)}
 ALL_CLEARS = ("evac.lifted", "shelter.open", "road.open", "service.up")
-CLEAR = 0.7  # the reader's confidence that one statement of a state must have
+CLEAR, CERTAIN = 0.7, 0.88  # the reader's confidence that one statement of a state must have; and of better news
 LISTED = 0.4  # the weight from which a subject is listed, or worse news of it believed
 GOOD_NEWS = 0.7  # the weight that better news needs; one private voice has less
 AGAINST_MANY = 1.2  # and where many gave the worse news: an authority, or two voices
@@ -45,7 +45,7 @@ OLD = timedelta(days=4)
 
 
 def _is_sure(run: Sequence[Statement], needed: float = GOOD_NEWS) -> bool:
-    return sum(each.weight for each in run) >= needed and any(each.claim.confidence >= CLEAR for each in run)
+    return sum(each.weight for each in run) >= needed and any(each.claim.confidence >= CERTAIN for each in run)
 
 
 def status_of(claim: Claim) -> str:
@@ -69,9 +69,9 @@ def _is_believed(run: Sequence[Statement], held: Sequence[Statement]) -> bool:
 
 def _withdraws(denial: Statement, held: Sequence[Statement]) -> bool:
     """Anyone's denial withdraws good news. Bad news yields only if it was weak, or to the first authority."""
-    overruled = denial.official and denial.claim.confidence >= 0.9 and not any(each.official for each in held)
+    overruled = denial.official and denial.claim.confidence >= CERTAIN and not any(each.official for each in held)
     return denial.claim.kind == held[0].claim.kind and (
-        denial.claim.kind in ALL_CLEARS or overruled or not _is_sure(held)
+        denial.claim.kind in ALL_CLEARS or overruled or sum(each.weight for each in held) < GOOD_NEWS
     )
 
 
