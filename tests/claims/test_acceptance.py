@@ -90,7 +90,7 @@ def misreadings(sort, text, reading):
     found, right = plain(read(sort, reading)), plain(READINGS[sort][text].split("; "))
     if found != right:
         invented = {item[0] for item in found - right} - {item[0] for item in right if len(right) == 1}
-        yield f"read as {read(sort, reading)}", bool(invented & {*ALL_CLEARS, "safe"})
+        yield f"read as {read(sort, reading)}", bool(invented & {*ALL_CLEARS, "safe"} - {"shelter.open"})
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,6 @@ from crisisbrief.tables import Array
 WIDTH = 384
 IN_SPAN, BESIDE_SPAN = 0.5, 0.35  # the chance of being marked from which a word makes a span, and joins one
 BESIDE_NAME = 0.15  # from which a word with a capital joins one
-BEGINS = 2.0  # the log-odds from which a word after a mere space begins another
 # Kinds that mark the same words, so that doubt between them does not split a span.
 FAMILY = np.unique(
     ["count" if kind in labels.COUNTS else kind.partition(".")[0] for kind in labels.KINDS[1:]], return_inverse=True
@@ -97,7 +96,7 @@ def _runs(text: str, encoded: Encoded, kinds: Array) -> Iterator[list[int]]:
         marked = float(chances.sum())
         last, (start, end) = encoded.offsets[run[-1] if run else 0][1], encoded.offsets[word[0]]
         is_multiplier = family == FAMILY[0] and text[last - 1].isdigit() and text[last:end].strip().isalpha()
-        begins_anew = begins[word[0]] > (0 if "#" in text[last:end] else BEGINS) and not is_multiplier
+        begins_anew = begins[word[0]] > 0 and not is_multiplier
         least = BESIDE_NAME if family != FAMILY[0] and text[start:end].strip()[:1].isupper() else BESIDE_SPAN
         if run and (marked < least or chances[family] < marked / 3 or begins_anew):
             yield from [run] * (peak >= IN_SPAN)

@@ -13,7 +13,9 @@ from crisisbrief.text import quote
 
 WORDED = {"medical": "medical care", "supplies": "food or water", "help": "in danger"}
 OUTCOMES = {"safe": "reported safe", "died": "reported dead"}
-FIRM = 0.5  # the reader's chance under which a lead is doubtful
+# The reader's chance under which a lead is doubtful; and the same where calls are rare, so that more of them are false.
+FIRM, FIRM_IF_RARE = 0.5, 0.85
+RARE = 0.03  # of the passages that were read
 OLD = timedelta(days=3)
 LONGEST = 800  # characters of a call that are quoted
 MOST_CARRIED = 50  # open leads of earlier periods that a period lists beside its own; the latest lists them all
@@ -44,7 +46,7 @@ def _quotation(scene: Scene, quoted: Passage, passages: Sequence[Passage]) -> st
     return quote(text, LONGEST, around=max(0, text.find(_longest([quoted], "addr")[-12:])) * (len(text) > LONGEST))
 
 
-def _lead(scene: Scene, key: str, statements: Sequence[Statement], span: Span) -> Lead:
+def _lead(scene: Scene, key: str, statements: Sequence[Statement], span: Span, firm: float) -> Lead:
     calls = [each for each in statements if each.claim.kind == "call"]
     news = statements[-1] if statements[-1].claim.kind != "call" else None
     best = max(
@@ -69,7 +71,7 @@ def _lead(scene: Scene, key: str, statements: Sequence[Statement], span: Span) -
         + (f", {_outcome(calls, statements[statements.index(calls[-1]) + 1 :])}" if news else ""),
         urgency=round((0.85 - 0.12 * NEEDS.index(need) + 0.1 * bool(address) + 0.05 * bool(groups)) * chance**0.5, 3),
         groups=groups,
-        doubtful=chance < FIRM,
+        doubtful=chance < firm,
         update=Entry(text=quote(news.passage.text), sources=news.passage.sources, time=news.passage.time)
         if news
         else None,
@@ -85,6 +87,7 @@ def leads(scene: Scene, ledger: Ledger, span: Span, *, latest: bool) -> tuple[tu
     earlier = [key for key, statements in entries.items() if is_carried(statements[-1].passage.time, span)]
     still_open = [key for key in earlier if entries[key][-1].claim.kind == "call"]
     left_out = set() if latest else set(earlier) - set(still_open[-MOST_CARRIED:])
-    listed = [_lead(scene, key, statements, span) for key, statements in entries.items() if key not in left_out]
+    firm = FIRM_IF_RARE if len(entries) < RARE * len(ledger.passages) else FIRM
+    listed = [_lead(scene, key, statements, span, firm) for key, statements in entries.items() if key not in left_out]
     listed.sort(key=lambda lead: (not lead.is_open, lead.doubtful, lead.old, -lead.urgency))
     return tuple(listed), len(left_out.intersection(still_open))
