@@ -10,9 +10,9 @@ from itertools import accumulate
 from crisisbrief.claims.linking import UNDATED, Statement
 from crisisbrief.claims.quantities import Quantity
 
-CREDIBLE = 0.6  # weight; one plain news report has it, and one private voice has not
+CREDIBLE = 0.75  # weight; one plain news report has it, and one private voice has not
 ATTESTED = 2.5  # weight from which many agree
-LEAP = 3  # times an attested value, that one voice alone cannot claim
+LEAP = 2  # times an attested value, that one voice alone cannot claim
 CURRENT = timedelta(hours=18)  # how long a count that can fall stands beside a newer one
 
 
@@ -112,7 +112,7 @@ def is_leap(value: Value, others: Sequence[Value]) -> bool:
         return False
     around = [other for other in others if other.last - value.first > -CURRENT]
     attested = max((other.size for other in around if other.weight >= ATTESTED and other.size), default=value.size)
-    return value.size > attested * LEAP * (10 if value.best.official else 1)
+    return value.size > attested * LEAP * (15 if value.best.official else 1)
 
 
 def is_overtaken(value: Value, others: Sequence[Value], *, wide: bool) -> bool:
