@@ -11,8 +11,8 @@ from crisisbrief import corpus
 from crisisbrief.api.reporting import log_tally
 from crisisbrief.api.stream import Stream
 from crisisbrief.claims.labels import COUNTS
-from crisisbrief.claims.reader import Claim
-from crisisbrief.claims.subjects import Reader, is_name
+from crisisbrief.claims.reader import Claim, Reader
+from crisisbrief.claims.subjects import is_name
 from crisisbrief.files import write_whole
 from crisisbrief.read import check_apart
 from crisisbrief.situation.developments import HEADINGS
