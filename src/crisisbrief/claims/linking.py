@@ -15,7 +15,7 @@ from crisisbrief.claims.incident import Incident
 from crisisbrief.claims.reader import Claim, Reading
 from crisisbrief.claims.subjects import GENERIC, is_name, plain_words
 from crisisbrief.tagging.places import Atlas
-from crisisbrief.tagging.places.gazetteer import sites
+from crisisbrief.tagging.places.gazetteer import is_well_known, sites
 from crisisbrief.tagging.places.names import dictionary, key
 
 UNDATED = datetime.min.replace(tzinfo=UTC)  # sorts before every time
@@ -148,7 +148,7 @@ class Linker:
         is_wide = any(site.well_known for spelt in (name, name.removesuffix("s")) for site in sites(spelt))
         is_event = name in self._events or text[claim.start + len(claim.span) :].lower().startswith(" fire")
         is_ordinary = claim.span.islower() and not text[1:].islower() and all(map(dictionary().get, words))
-        if claim.kind.startswith("evac") and (is_wide or is_event):
+        if (claim.kind.startswith("evac") and (is_wide or is_event)) or is_well_known(key(claim.span)):
             return False
         is_scrap = len(words) == 1 and bool(dictionary().get(words[0])) and claim.confidence < 0.95
         return is_name(claim.span) and not (is_ordinary or is_scrap)
