@@ -14,9 +14,10 @@ from training.reader.examples import Example
 from training.reader.network import IGNORED
 
 WIDTH, HIDDEN = 64, 128
-BATCH, EPOCHS = 128, 10
+BATCH, EPOCHS = 128, 12
 DROPPED = 0.15  # of the pieces, so that no one word carries a post
-WRITTEN = 0.5  # the weight of a written example beside a real one: calls are far commoner among them
+WRITTEN = 0.7  # the weight of a written example beside a real one: calls are far commoner among them
+CALL = 3.0  # and of a call, which costs most to miss
 
 
 def targets(example: Example) -> list[int]:
@@ -42,6 +43,7 @@ def train(examples: list[Example], encoder: Encoder) -> dict[str, np.ndarray]:
     lengths = torch.tensor(words.list.len().to_list()).float().log1p()[:, None]
     wanted = torch.tensor([targets(example) for example in examples])
     weights = torch.tensor([1.0 if example.origin.endswith(".jsonl") else WRITTEN for example in examples])
+    weights *= torch.where(wanted[:, SIGNALS.index("call")] == 1, CALL, 1.0)
     layers = nn.ModuleDict(
         {
             "pieces": nn.Linear(encoder.words.shape[1], WIDTH),
@@ -67,7 +69,7 @@ def train(examples: list[Example], encoder: Encoder) -> dict[str, np.ndarray]:
         signals = functional.binary_cross_entropy_with_logits(
             logits[:, : len(SIGNALS)], wanted[rows, :-1].float(), reduction="none"
         )
-        emphasis = torch.tensor([{"call": 4.0, "state": 2.0}.get(name, 1 + 2 * (name in GROUPS)) for name in SIGNALS])
+        emphasis = torch.tensor([{"call": 10.0, "state": 2.0}.get(name, 1 + 2 * (name in GROUPS)) for name in SIGNALS])
         topics = functional.cross_entropy(logits[:, len(SIGNALS) :], wanted[rows, -1], reduction="none")
         optimiser.zero_grad()
         ((signals @ emphasis + 0.3 * topics) * weights[rows]).mean().backward()

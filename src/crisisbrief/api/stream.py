@@ -158,6 +158,7 @@ class Stream:
                 language=row["language"],
                 cut=row["cut"],
                 unrelated=row["unrelated"],
+                urgency=row["urgency"],
                 reposted=any(row["reposts"]),
             )
             for row, reading in zip(read.iter_rows(named=True), readings, strict=True)

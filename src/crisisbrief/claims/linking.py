@@ -39,6 +39,7 @@ class Passage:
     cut: bool
     unrelated: bool  # it is plainly about another incident
     reposted: bool = False
+    urgency: float = 0.0  # the chance that it is a call for help, as the tagger gives it
 
     @cached_property
     def time(self) -> datetime | None:

@@ -1,5 +1,6 @@
 """The groups that passages speak of: the reader's eight, EQUAL's keywords, or the user's own."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
@@ -8,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from crisisbrief.claims.labels import GROUPS
-from crisisbrief.claims.reader import Reader
+from crisisbrief.claims.reader import Reader, Reading
 from crisisbrief.tables import ON_TOPIC
 from crisisbrief.tagging import table10
 from crisisbrief.tagging.lexicon import Hit, Lexicon, plain
@@ -16,7 +17,10 @@ from crisisbrief.tagging.mention import Mention
 from crisisbrief.tagging.vocabulary import Group, lexicon_of, read_groups
 from crisisbrief.text import wording
 
-TAGGED = 0.4  # the reader's chance from which a passage has a group, or is a call for help
+TAGGED = 0.4  # the reader's chance from which a passage has a group
+CALL = 0.25  # and from which it is a call for help, if only a doubtful one
+FAINT = 0.03  # and from which its opening is read alone
+OPENING = re.compile(r".{25,}(?=[,.!;] )")  # all but the last clause
 UNREAD = 0.5  # what is left of the sieve's chance for a passage that the reader did not see
 
 
@@ -45,7 +49,8 @@ class Tagger:
     def confirm(self, passages: pl.DataFrame, read: pl.DataFrame) -> pl.DataFrame:
         """Screened passages with `groups`, `urgent` and `urgency`, and the reader's word on each `family` in `read`."""
         readings = self.reader(read["text"].to_list())
-        verdicts = {name: [reading.flags[name] for reading in readings] for name in ("call", *GROUPS)}
+        verdicts = {name: [reading.flags[name] for reading in readings] for name in GROUPS}
+        verdicts["call"] = self._calls(read["text"].to_list(), readings)
         verdicts |= {"useful": [each.useful for each in readings], "topical": [1 - each.grades[0] for each in readings]}
         table = pl.DataFrame(verdicts, schema=dict.fromkeys(verdicts, pl.Float32)).with_columns(read["family"])
         joined = passages.join(table, on="family", how="left", suffix="_read", maintain_order="left")
@@ -58,8 +63,18 @@ class Tagger:
             pl.concat_list(pl.when(pl.nth(at)).then(pl.lit(name)) for at, name in enumerate(self.names))
         )
         return chances.with_columns(
-            groups=named.to_series().list.drop_nulls(), urgent=pl.col("call") >= TAGGED, urgency="call"
+            groups=named.to_series().list.drop_nulls(), urgent=pl.col("call") >= CALL, urgency="call"
         )
+
+    def _calls(self, texts: Sequence[str], readings: Sequence[Reading]) -> list[float]:
+        """Handles or an appeal after a plea can hide it. A faint call whose opening is a sure one is a doubtful one."""
+        chances = [reading.flags["call"] for reading in readings]
+        faint = [at for at, chance in enumerate(chances) if FAINT <= chance < CALL]
+        openings = {at: found[0] for at in faint if (found := OPENING.match(texts[at]))}
+        for at, reading in zip(openings, self.reader(list(openings.values())), strict=True):
+            if reading.flags["call"] >= 0.9:
+                chances[at] = CALL
+        return chances
 
     def tag(self, texts: Sequence[str]) -> list[tuple[str, ...]]:
         """The groups of each text, all of them read."""

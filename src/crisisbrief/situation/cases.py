@@ -9,10 +9,10 @@ import numpy as np
 from crisisbrief.claims.linking import Passage, Statement
 from crisisbrief.claims.reader import Claim
 from crisisbrief.claims.subjects import OF_A_ROAD, plain_words
+from crisisbrief.claims.tagger import CALL
 from crisisbrief.text import numbers
 
-POSSIBLE = 0.25  # the reader's chance from which a call is listed at all
-ENDED = 0.6  # and from which a post tells how one ended
+ENDED = 0.6  # the reader's chance from which a post tells how a call ended
 SAME_CALL, SAME_STORY = 0.93, 0.72  # cosines; news of one missing person is worded in many ways
 
 
@@ -64,10 +64,10 @@ class Identity(NamedTuple):
 
 def _statement(passage: Passage) -> Statement | None:
     """A call for help, or else news that people are "safe" or "died"."""
-    flags = passage.reading.flags
+    flags = passage.reading.flags | {"call": max(passage.urgency, passage.reading.flags["call"])}
     outcome = max("safe", "died", key=flags.__getitem__)
     kind = outcome if flags[outcome] >= max(ENDED, 2 * flags["call"]) else "call"
-    if flags[kind] < POSSIBLE or passage.unrelated:
+    if flags[kind] < CALL or passage.unrelated:
         return None
     return Statement(Claim(kind, passage.text, 0, "asserted", "whole", flags[kind]), passage, 1)
 
