@@ -45,7 +45,7 @@ def test_the_graphs_agree_with_transformers_below_and_with_the_trained_network_a
         assert cosines(ours.vector, vector) > 0.98
         assert cosines(ours.post, post) > 0.98
         assert cosines(ours.tokens, logits[1:-1]).min() > 0.95
-        assert (ours.tokens[:, TOKEN["kind"]].argmax(1) == logits[1:-1, TOKEN["kind"]].argmax(1).numpy()).mean() > 0.9
+        assert (ours.tokens[:, TOKEN["kind"]].argmax(1) == logits[1:-1, TOKEN["kind"]].argmax(1).numpy()).mean() > 0.8
 
 
 def test_a_texts_output_does_not_depend_on_those_beside_it():

@@ -48,6 +48,7 @@ def test_an_older_desk_opens_whole_and_goes_on(tmp_path, open_desk, format):
     assert [(lead.address, lead.mark) for lead in period.leads] == [("12 Birch Lane", "handled")]
     assert [status.subject for status in period.statuses if status.is_pinned] == ["Alder Flat"]
     marks = {each.text[:12]: each.mark for each in whole.developments if each.mark}
+    marks |= {each.text[:12]: each.mark for group in whole.groups for each in group.reports if each.mark}
     assert marks == {"The governor": "pinned", "Cell service": "corrected", "Elderly resi": "pinned"}
     assert whole.groups[0].reports[0].is_pinned
     draft = client.get("/api/incidents/1/report?format=md").text

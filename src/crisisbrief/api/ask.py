@@ -28,7 +28,7 @@ MATCHED = 200  # passages found by the question's words
 ENCODED = 12  # of those, for the encoder to read
 BY_MEANING = 300  # the most useful passages, which are found even if they share no word with the question
 SAME_QUESTION = 0.75  # the cosine from which a question is one of the report's own
-ANSWERS = 0.57  # the fit from which a passage is shown
+ANSWERS = 0.65  # the fit from which a passage is shown
 BEHIND = 0.25  # how far its fit may trail the best
 POSTS_AN_ANSWER = 5
 ASKING = frozenset(terms("people person anyone someone get go know tell find need happen place status latest current"))
@@ -86,7 +86,7 @@ class Questions:
         found = self._passages[self._candidates(f"{question} {usual}", meaning)].rows(named=True)
         texts = [passage["text"] for passage in found]
         vectors = self._embed(texts)
-        fit = self._fit(texts, meaning, rarity, usual) + 0.1 * np.array([passage["worth"] for passage in found])
+        fit = self._fit(texts, meaning, rarity, usual) + 0.2 * np.array([passage["worth"] for passage in found])
         score = fit + 0.15 * np.array([passage["recency"] for passage in found])
         least = max(ANSWERS, fit.max(initial=0) - BEHIND)
         copies: dict[int, list[int]] = {}

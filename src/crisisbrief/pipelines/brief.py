@@ -21,6 +21,7 @@ COVERED = 1500  # passages that compete for the shortlist on coverage
 FOR_A_GROUP = 3
 FEW = 6  # passages for each fact, under which a period is small
 SHOWN = 0.4  # the merit from which people are shown a fact
+EVERYDAY = ("transport", "warning", "cause")  # topics
 SPARE = 10  # facts offered beyond the number asked for, since other sections will tell some
 ANSWERS = 0.45  # the cosine from which a passage counts as answering a query
 
@@ -48,13 +49,15 @@ def brief(task: Task, cascade: Cascade) -> Summary:
         ours = ours * _asked(relevance)
     value = task.ranker.value(passages, readings, reader.embed([task.title])[0])
     picks = _ranking(task, cascade, passages, vectors, ours * (grades @ [0, 0.05, 0.8, 1]), value, relevance)
-    # A minor report that has no word of the title is often everyday traffic or weather.
+    # A minor report on traffic or weather that has no word of the title is often an everyday one.
     named = (
         passages["text"]
         .str.contains_any([w for w in words(task.title) if len(w) > 3], ascii_case_insensitive=True)
         .to_numpy()
     )
-    merit = (grades @ [0, 0, 0.5, 1]) * np.where(named, 1, 0.55 + 0.4 * grades[:, 3] ** 2)
+    merit = (grades @ [0, 0, 0.5, 1]) * np.where(
+        named | [each.topic not in EVERYDAY for each in readings], 1, 0.55 + 0.4 * grades[:, 3] ** 2
+    )
     merit *= np.where(passages["cut"], 0.6, 1)
     return _summary(task, passages, vectors, picks, ours * merit, relevance)
 
