@@ -32,7 +32,7 @@ EVIDENCE = (pl.col("topical") >= ON_TOPIC) & ~pl.col("unrelated")
 
 @dataclass(frozen=True)
 class Cascade:
-    shortlist: int = 5  # passages that the reader sees for each fact, besides those for queries and groups
+    shortlist: int = 6  # passages that the reader sees for each fact, besides those for queries and groups
     cover_groups: bool = True
 
 
@@ -89,7 +89,7 @@ def _shortlist(task: Task, size: int) -> pl.DataFrame:
 def _central(vectors: Array, useful: Array) -> Array:
     """Near 1, but for a stray passage that is far from the centre of the useful ones."""
     centre = useful @ vectors
-    return sigmoid((vectors @ centre / np.linalg.norm(centre) - 0.25) / 0.05)
+    return sigmoid((vectors @ centre / np.linalg.norm(centre) - 0.38) / 0.05)
 
 
 def _asked(relevance: Array) -> Array:
@@ -108,7 +108,7 @@ def _ranking(
         quotations,
         vectors,
         _coverage(task, quotations, worth * value**0.5 * passages["sources"].list.len().to_numpy() ** 0.3),
-        quality=worth * value ** (0.15 + 0.7 * few) * np.array(list(map(len, quotations))) ** (0.25 * (1 - few)),
+        quality=worth * value ** (0.15 + 0.7 * few) * np.array(list(map(len, quotations))) ** (0.6 * (1 - few)),
         groups=passages.select(pl.when(covering).then("groups").otherwise([])).to_series().to_list(),
         topics=relevance.argmax(axis=1),
         count=task.count,
