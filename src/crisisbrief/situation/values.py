@@ -108,11 +108,12 @@ def values(statements: Iterable[Statement]) -> list[Value]:
 
 def is_leap(value: Value, others: Sequence[Value]) -> bool:
     """Whether one voice alone puts a count far above what many were saying, or went on to say."""
-    if len(value.statements) > 1 and value.weight > 1.5:
+    if (len(value.statements) > 1 and value.weight > 1.5) or value.quantity.unit == "%":
         return False
     around = [other for other in others if other.last - value.first > -CURRENT]
     attested = max((other.size for other in around if other.weight >= ATTESTED and other.size), default=value.size)
-    return value.size > attested * LEAP * (15 if value.best.official else 1)
+    steps = (other.size for other in others if other.first < value.first and other.size < value.size)
+    return value.size > max([attested, *steps]) * LEAP * (15 if value.best.official else 1)
 
 
 def is_overtaken(value: Value, others: Sequence[Value], *, wide: bool) -> bool:
