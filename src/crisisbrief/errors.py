@@ -9,6 +9,14 @@ class CrisisbriefError(Exception):
     """The message gives the value, the probable cause and the remedy."""
 
 
+class UnreadableError(CrisisbriefError):
+    """A file holds no posts that we can make out. In a folder or archive, that costs only the one file."""
+
+
+class NotPostsError(UnreadableError):
+    """Its kind of file never holds posts, so none is missed."""
+
+
 def check_choice(what: str, value: str, choices: Collection[str]) -> str:
     if value not in choices:
         raise CrisisbriefError(f"{value!r} is not a known {what}. Choose from: {', '.join(choices)}.")

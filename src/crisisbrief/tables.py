@@ -1,28 +1,16 @@
-"""The two tables that carry bulk work. Objects are made only for the few rows that survive."""
+"""The table of passages, which carries the bulk work. Objects are made only for the few rows that survive."""
 
 from typing import Any
 
 import polars as pl
 from numpy.typing import NDArray
 
+from crisisbrief.records.posts import TIME
+
 Array = NDArray[Any]
 ON_TOPIC = 0.5  # the `topical` signal from which a passage counts as about the disaster
 SAME_MEANING = 0.85  # the cosine from which two of the reader's vectors say the same
-TIME = pl.Datetime("us", "UTC")
 
-# One row for each input post. Only `id` (unique) and `text` (as written) are never null.
-POSTS = pl.Schema(
-    {
-        "id": pl.String(),
-        "text": pl.String(),
-        "time": TIME,
-        "source_type": pl.String(),
-        "author": pl.String(),
-        "url": pl.String(),
-        "lat": pl.Float64(),
-        "lon": pl.Float64(),
-    }
-)
 
 # One row for each distinct wording in a period: a short post or one sentence of a long one, with its copies merged.
 # Rows are ordered by period and wording, whatever the order of the input.

@@ -12,8 +12,8 @@ import pytest
 from fastapi.testclient import TestClient
 from scripted_reader import marked
 
+from crisisbrief.api.following import Tailoring
 from crisisbrief.claims.reader import Reader
-from crisisbrief.desk.live import Tailoring
 from crisisbrief.desk.service import Desk
 from crisisbrief.desk.sources import fetch, poller
 from crisisbrief.desk.web.guard import Access

@@ -18,7 +18,7 @@ from scripted_reader import ScriptedReader, marked
 from crisisbrief.desk.errors import StorageError
 from crisisbrief.desk.migrations import MIGRATIONS, migrate
 from crisisbrief.desk.store import Store
-from crisisbrief.tables import POSTS
+from crisisbrief.records.posts import POSTS
 
 INCIDENT = "INSERT INTO incidents (title, timezone, period, created) VALUES ('Fire', 'UTC', 'day', datetime())"
 

@@ -3,8 +3,8 @@
 import pytest
 from scripted_reader import ScriptedReader
 
-from crisisbrief.desk.review.marks import WITHHELD
 from crisisbrief.render import render
+from crisisbrief.review.marks import WITHHELD
 
 WATER = "3 water fire same=taps | The water plant on Mill Road has shut down and taps are dry."
 CALL = "2 need fire call=trapped elderly | {who My gran} is trapped at {addr 12 Birch Lane}, ring me on 530-555-0177"

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from scripted_reader import ScriptedReader
 
-from crisisbrief.desk.live import Tailoring
+from crisisbrief.api.following import Tailoring
 from crisisbrief.desk.service import Desk
 
 # Each subject's posts. Names overlap on purpose, and no post is on two subjects.

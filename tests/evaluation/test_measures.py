@@ -24,7 +24,7 @@ from crisisbrief.metrics.rouge import Rouge
 from crisisbrief.metrics.statistics import paired_interval, spearman
 from crisisbrief.models.llm import Reply
 from crisisbrief.records import Fact, GroupSection
-from crisisbrief.tables import TIME
+from crisisbrief.records.posts import TIME
 
 WORDS = "road roads closed closing the a 76 4,100 Shelter dying généraux o'clock".split()
 TEXTS = st.lists(st.sampled_from(WORDS), max_size=40).map(" ".join)

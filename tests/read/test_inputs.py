@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from crisisbrief.cli import inputs
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.read import EXAMPLE, EXAMPLE_ZONE, Upload, limits, preview, read, unseen
-from crisisbrief.tables import POSTS
+from crisisbrief.records.posts import POSTS
 
 ZONE = ZoneInfo("UTC")
 NOON = datetime(2031, 5, 4, 12, tzinfo=UTC)

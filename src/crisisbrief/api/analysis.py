@@ -21,6 +21,8 @@ from crisisbrief.models.reranker import Reranker
 from crisisbrief.pipelines.table import Method, resolve
 from crisisbrief.pipelines.task import Task
 from crisisbrief.records import Candidate, Fact, Overview, Period, Post, Query, Span, Summary, Tally
+from crisisbrief.records.lines import Ruling
+from crisisbrief.records.report import POSTS_AN_ENTRY
 from crisisbrief.situation.assemble import add_sections
 from crisisbrief.situation.counties import UnknownAreaError, quiet_counties
 from crisisbrief.situation.languages import unread_notice
@@ -28,12 +30,9 @@ from crisisbrief.situation.ledger import Ledger
 from crisisbrief.situation.overview import overview
 from crisisbrief.situation.review.evidence import Evidence
 from crisisbrief.situation.review.ledger import Review
-from crisisbrief.situation.review.rulings import Ruling
 from crisisbrief.situation.scene import Scene, standing
 from crisisbrief.tagging.places import Atlas
 from crisisbrief.text import quote
-
-POSTS_AN_ENTRY = 10  # a report names every source, and carries the text of this many
 
 
 def _answered(relevance: Mapping[str, float]) -> tuple[str, ...]:

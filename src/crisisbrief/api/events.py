@@ -16,8 +16,8 @@ from crisisbrief.api import datasets
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.metrics.answers import Answers, Event, Reference, chosen, hazard_of
 from crisisbrief.metrics.loading import File, parse, stem, text_of
-from crisisbrief.read import Reading
 from crisisbrief.records import Tally
+from crisisbrief.records.posts import Reading
 from crisisbrief.records.track import EVENT_ID, Day, event_of
 
 Read = Callable[[Any], Reading]

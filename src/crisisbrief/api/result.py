@@ -1,5 +1,6 @@
 """The report as the library returns it."""
 
+import re
 from os import PathLike
 
 from crisisbrief import render
@@ -25,3 +26,9 @@ class SituationReport(Report, frozen=True, kw_only=True):
 
     def __repr__(self) -> str:
         return f"<SituationReport {self.title!r}: {len(self.periods)} periods from {self.tally.read:,} posts>"
+
+
+def download_as(name: str, format: str) -> tuple[str, str]:
+    """A file name that any system takes, and the format's media type."""
+    suffix, media_type, _ = render.FORMATS[format]
+    return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-") + suffix, media_type

@@ -22,11 +22,11 @@ from crisisbrief.corpus.days import divide_by_days
 from crisisbrief.errors import CrisisbriefError, check_choice
 from crisisbrief.models.embedder import Embedder, Vectors
 from crisisbrief.models.reranker import Reranker
-from crisisbrief.read import Reading, expired, read, unseen
+from crisisbrief.read import expired, read, unseen
 from crisisbrief.records import HAZARDS, Tally
+from crisisbrief.records.posts import POSTS, Reading
 from crisisbrief.records.track import Day
 from crisisbrief.retrieve.queries import Queries, load_queries
-from crisisbrief.tables import POSTS
 from crisisbrief.tagging import language
 
 BATCH = 100_000  # posts; bounds the memory that the first stage needs

@@ -4,9 +4,8 @@ web          the pages, the JSON API and the guard in front of both
 service      everything that a user can do, as methods of `Desk`
 sources      folders, feeds and searches, and the fetcher that keeps them off private addresses
 live         each incident's stream, refreshed in the background
-draft        the report as it would be published now, from a `snapshot`; `unseen` is what its publisher has not read
-review       reviewers' decisions applied to a report, and what is new since the last published one
-intake       from a reading to durable posts, with merging, edits, holdings and controls
+draft        the report as it would be published now; `unseen` is what its publisher has not read
+intake       from a reading to durable posts, with holdings and controls
 store        the SQLite file
 """
 
@@ -31,7 +30,7 @@ def serve(
     `data` is its SQLite file. Where other machines can reach it, by `host` or under further `names`, visitors need
     `token`; one is made if none is given. `queries` and `groups` are as for `report`, and hold for every incident.
     """
-    from crisisbrief.desk.live import Tailoring
+    from crisisbrief.api.following import Tailoring
     from crisisbrief.desk.web.server import run
 
     run(host=host, port=port, data=data, token=token, names=names, tailoring=Tailoring(queries, groups))

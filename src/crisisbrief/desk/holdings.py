@@ -7,8 +7,7 @@ import msgspec
 import polars as pl
 
 from crisisbrief.desk.store import Store, posts_in
-from crisisbrief.read.ids import GIVEN
-from crisisbrief.tables import POSTS
+from crisisbrief.records.posts import GIVEN, POSTS
 
 BRINGER = {"file": pl.Int64(), "source": pl.Int64(), "origin": pl.String()}
 NOTHING = pl.DataFrame(schema={**POSTS, **BRINGER, "given": pl.String()})

@@ -8,18 +8,15 @@ from zoneinfo import ZoneInfo
 
 import polars as pl
 
-from crisisbrief.corpus import time_zone
+from crisisbrief.api.merging import Arrival, lacking, merge, withdrawn
+from crisisbrief.api.uploads import preview_upload, read_upload
 from crisisbrief.desk.controls import on_screen
 from crisisbrief.desk.errors import ConflictError, MissingError
 from crisisbrief.desk.holdings import NOTHING, Bringer, Holdings
-from crisisbrief.desk.merging import Arrival, lacking, merge
-from crisisbrief.desk.records import Columns, File, Source, now
+from crisisbrief.desk.records import File, Source, now
 from crisisbrief.desk.store import Store
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read import Preview, Reading, Upload, preview, read
-from crisisbrief.read.alerts import unqualified
-from crisisbrief.read.ids import GIVEN
-from crisisbrief.read.layouts import key, names_for
+from crisisbrief.records.posts import GIVEN, Columns, Preview, Reading, Upload
 
 
 class Kept(NamedTuple):
@@ -36,37 +33,27 @@ class Intake:
 
     @property
     def zone(self) -> ZoneInfo:
-        return time_zone(self.store.incident(self.incident).timezone)
+        return self.store.incident(self.incident).zone
 
-    def read(self, upload: Upload, how: Columns, *, allow_empty: bool = False) -> Reading:
+    def read(self, upload: Upload, how: Columns, *, followed: bool = False) -> Reading:
         try:
-            reading = read(
-                upload, zone=self.zone, columns=how.columns, day_first=how.day_first, allow_empty=allow_empty
-            )
+            reading = read_upload(upload, how, self.zone, followed=followed)
         except CrisisbriefError as error:
             error.args = (on_screen(str(error)),)
             raise
         return reading._replace(notices=tuple(map(on_screen, reading.notices)))
 
-    def preview(self, upload: Upload, how: Columns) -> list[Preview]:
-        found = preview(upload, zone=self.zone, columns=how.columns, day_first=how.day_first)
+    def preview(self, upload: Upload, how: Columns, *, followed: bool = False) -> list[Preview]:
         return [
             each._replace(problem=each.problem and on_screen(each.problem), notices=(*map(on_screen, each.notices),))
-            for each in found or [Preview(upload.name, problem=f"{upload.name} is empty.")]
+            for each in preview_upload(upload, how, self.zone, followed=followed)
         ]
-
-    def fitted(self, upload: Upload, how: Columns) -> tuple[Columns, list[str]]:
-        """A source's files may differ. Its choices that fit this one, and the columns that its tables lack."""
-        named = {field: names_for(how.columns, field) for field in how.columns.keys() - {"header"}}
-        present = {key(column) for table in self.preview(upload, how) for column in table.columns} if named else set()
-        lacked = {name for names in named.values() for name in names if name and present and key(name) not in present}
-        left = {field: [name for name in names_for(how.columns, field) if name not in lacked] for field in how.columns}
-        columns: dict[str, str | list[str]] = {field: names for field, names in left.items() if names}
-        return Columns(columns=columns, day_first=how.day_first), sorted(lacked)
 
     def add(self, upload: Upload) -> int:
         """Add posts whose columns need no checking, and count the new ones."""
-        return self._keep(self.read(upload, Columns()), Arrival(Bringer()), sha256(upload.data).hexdigest()).added
+        return self._keep(
+            self.read(upload, Columns()), Bringer(), Arrival("request"), sha256(upload.data).hexdigest()
+        ).added
 
     def add_file(self, file: File) -> int:
         """Add a waiting file's posts. They replace what another copy of it gave, if that was read otherwise."""
@@ -92,13 +79,15 @@ class Intake:
         by, others = Bringer(file.id), [each for each in self.store.files(self.incident) if each.added is not None]
         if copies := [each.id for each in others if each.digest == file.digest]:
             own = self._holdings.posts().filter(pl.col("file").is_in(copies))
-            return self._keep(reading, Arrival(by, own, lacking(own, reading.posts)), file.digest or "", anew=True)
+            return self._keep(
+                reading, by, Arrival("upload", own, lacking(own, reading.posts)), file.digest or "", anew=True
+            )
         versions = [NOTHING]
         for other in others:  # an earlier version has the same name, or most of its posts are here again
             held = self._holdings.held(Bringer(other.id))
             if other.name == file.name or 2 * len(held.join(reading.posts, on="text", how="semi")) >= len(held):
                 versions.append(held)
-        return self._keep(reading, Arrival(by, pl.concat(versions).unique("id")), file.digest or "")
+        return self._keep(reading, by, Arrival("upload", pl.concat(versions).unique("id")), file.digest or "")
 
     def remove_file(self, id: int) -> None:
         with self.store.erasing():
@@ -140,26 +129,25 @@ class Intake:
                 if misread:
                     others = lacking(held, pl.concat(each.posts for each in misread))
                     outdated = lacking(held.join(others, on="id", how="anti"), reading.posts)
-                added, replaced = self._keep(reading, Arrival(by, held, outdated), origin, anew=bool(by.origin))
+                arrival = Arrival("folder" if by.origin else "feed", held, outdated)
+                added, replaced = self._keep(reading, by, arrival, origin, anew=bool(by.origin))
                 if added or replaced:
                     self.store.update("sources", source.id, posts=max(0, before + added - replaced), news=now())
             if bookmark is not None:
                 self.store.update("sources", source.id, bookmark=bookmark)
 
-    def _keep(self, reading: Reading, arrival: Arrival, origin: str, *, anew: bool = False) -> Kept:
+    def _keep(self, reading: Reading, by: Bringer, arrival: Arrival, origin: str, *, anew: bool = False) -> Kept:
         """What was skipped is noted by `origin`, with new posts or if it is read `anew`, so that it counts once."""
-        store, incident, holdings, by = self.store, self.incident, self._holdings, arrival.by
+        store, incident, holdings = self.store, self.incident, self._holdings
         with store.transaction():
             zone, known, replaced = self.zone, holdings.posts(), store.replaced(incident)
             gone = store.withdrawn(incident) - replaced.keys()
             posts = reading.posts.filter(~GIVEN.is_in(list(gone)))
             new, repeats, successors = merge(known, replaced, posts, arrival, zone, holdings.last_batch)
             holdings.add(new, by)
-            holdings.repeat(repeats, by)
+            holdings.repeat(repeats.filter(~repeats.is_in(known.filter(by.brought())["id"].implode())), by)
             holdings.replace(successors)
-            if reading.withdrawn:
-                renamed = known.filter(GIVEN.is_in(reading.withdrawn) | unqualified(reading.withdrawn))["id"]
-                holdings.withdraw({*reading.withdrawn, *renamed}, by)
+            holdings.withdraw(withdrawn(known, reading), by)
             noted = (len(new) or anew or reading.posts.is_empty()) and self._note(reading, origin, by)
             if len(new) or len(successors) or set(reading.withdrawn) - gone or noted:
                 store.changed(incident, posts=len(new) - len(successors))

@@ -3,39 +3,30 @@
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
-from os import PathLike
 from typing import NamedTuple
 
 import polars as pl
 
 from crisisbrief.api.ask import Questions
-from crisisbrief.api.stream import Stream
-from crisisbrief.claims.reader import Reader
-from crisisbrief.corpus import time_zone
+from crisisbrief.api.following import Follower, Tailoring
+from crisisbrief.api.snapshot import Snapshot
 from crisisbrief.desk.records import Incident
-from crisisbrief.desk.review import older
-from crisisbrief.desk.review.lines import ruling_of, to_json
-from crisisbrief.desk.snapshot import Snapshot
 from crisisbrief.desk.store import Store
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read import Reading
 from crisisbrief.records import Report, Tally
+from crisisbrief.records.posts import Reading
 
 log = logging.getLogger(__name__)
 
-KEPT = 3  # snapshots, so that a reviewer publishes the one that they read
+KEPT = 3  # versions, so that a reviewer publishes the one that they read
 STEP = 50_000  # posts between two words on progress
 RETRY = 30  # seconds, after a refresh has failed
 
 
-class Tailoring(NamedTuple):
-    """The user's own questions, groups and reader."""
-
-    queries: str | PathLike[str] | None = None
-    groups: str | PathLike[str] | None = None
-    reader: Callable[[], Reader] = Reader  # each incident has its own, which goes with it
+class Version(NamedTuple):
+    snapshot: Snapshot
+    batch: int  # the last of its stored batches of posts
 
 
 @dataclass(frozen=True)
@@ -47,14 +38,14 @@ class Progress:
 
 class Live:
     def __init__(self, store: Store, incident: int, tailoring: Tailoring) -> None:
-        self.store, self.incident, self.tailoring = store, incident, tailoring
-        self.snapshots: deque[Snapshot] = deque(maxlen=KEPT)
+        self.store, self.incident = store, incident
+        self.versions: deque[Version] = deque(maxlen=KEPT)
         self.read: dict[tuple[int, int], Report] = {}  # recent drafts, by version and revision
         self.questions: Questions | None = None
         self.progress = Progress("Opening the posts", 0.0)
         self.version = -1  # the last that was worked through
-        self._stream = Stream(timezone="UTC", groups=tailoring.groups, reader=tailoring.reader())
-        self._last_batch, self._writing = 0, threading.Lock()
+        self._stream = Follower(tailoring)
+        self._last_batch = 0
         self._woken, self._stopped = threading.Event(), False
         self._thread = threading.Thread(target=self._work, name=f"incident {incident}", daemon=True)
         self._thread.start()
@@ -103,36 +94,16 @@ class Live:
 
     def _refresh(self, incident: Incident) -> None:
         self._catch_up()
-        stream = self._stream
-        if stream.pieces.is_empty():  # the only alert may have been withdrawn
-            self.snapshots.clear()
+        if self._stream.pieces.is_empty():  # the only alert may have been withdrawn
+            self.versions.clear()
             self.questions = None
             return
         self._begin("Merging copies, and finding groups and urgent posts", 0.3)
-        stream.zone = time_zone(incident.timezone)
-        analysis = stream.analyse(
-            title=incident.title, hazard=incident.hazard, queries=self.tailoring.queries, period=incident.period
-        )
+        snapshot = self._stream.snapshot(incident.version, incident, *self.store.remarks(self.incident))
         self._begin("Writing the report", 0.5)
-        skipped, notices = self.store.remarks(self.incident)
-        snapshot = Snapshot(
-            version=incident.version,
-            batch=self._last_batch,
-            analysis=analysis,
-            posts=stream.posts,
-            skipped=dict(sorted(skipped.items())),
-            notices=notices,
-            writing=self._writing,
-        )
-        self._complete_older_decisions(snapshot)
-        snapshot.reviewed([ruling_of(each) for each in self.store.decisions(self.incident) if not each.undone])
-        self.snapshots.append(snapshot)
+        for older in (snapshot.completed(each) for each in self.store.decisions(self.incident) if each.seen is None):
+            self.store.update("decisions", older.id, line=older.line, seen=older.seen, said=older.said)
+        snapshot.reviewed([each.ruling for each in self.store.decisions(self.incident) if not each.undone])
+        self.versions.append(Version(snapshot, self._last_batch))
         self._begin("Indexing for questions", 0.9)
-        self.questions = Questions(analysis)
-
-    def _complete_older_decisions(self, snapshot: Snapshot) -> None:
-        for decision in self.store.decisions(self.incident):
-            if decision.seen is None:
-                line = older.keyed(ruling_of(decision).line)
-                seen = sorted(older.surely_seen(line, snapshot.analysis.evidence))
-                self.store.update("decisions", decision.id, line=to_json(line), seen=seen, said=snapshot.said(line))
+        self.questions = Questions(snapshot.analysis)

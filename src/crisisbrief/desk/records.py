@@ -4,22 +4,16 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
+from crisisbrief.api.settings import Settings
+from crisisbrief.records.posts import Columns
+
 Kind = Literal["folder", "feed", "mastodon", "bluesky"]
-Action = Literal["pin", "strike", "correct", "handle", "assign", "note", "order"]
 
 PATIENCE = timedelta(minutes=2)  # beyond two missed polls, before a source counts as stalled
 
 
 def now() -> datetime:
     return datetime.now(UTC)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    title: str
-    hazard: str | None = None  # inferred if not given
-    timezone: str | None = None  # the machine's if not given
-    period: str = "day"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,14 +24,6 @@ class Incident(Settings):
     revision: int  # rises with each review decision
     published: int  # the number of its latest published report
     posts: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class Columns:
-    """How to read a table, where the reader's own understanding is wrong."""
-
-    columns: dict[str, str | list[str]] = field(default_factory=dict)  # by field; an empty name leaves it out
-    day_first: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,33 +78,3 @@ class Source(Subscription):
     def stalled(self) -> bool:
         overdue = now() - (self.worked or self.created) > timedelta(seconds=2 * self.every) + PATIENCE
         return overdue or self.problem is not None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Verdict:
-    """What a reviewer wants done with a line."""
-
-    action: Action
-    text: str = ""  # a correction's wording, or a note
-    value: str = ""  # a correction's figure or status, a lead's team, or the sections in order
-    reviewer: str = ""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Decision(Verdict):
-    id: int
-    line: str  # as it then stood, in JSON
-    time: datetime
-    revision: int  # the incident's, once this was made or undone
-    undone: bool = False
-    seen: list[str] | None = None  # fingerprints of what had been said on its subject; None until an upgrade ends
-    said: str = ""  # the whole passage, if the line quotes one
-
-
-@dataclass(frozen=True, kw_only=True)
-class Publication:
-    number: int
-    time: datetime
-    reviewer: str
-    posts: int
-    version: int  # the incident's, that it was made from

@@ -8,40 +8,25 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import polars as pl
 
-from crisisbrief import corpus, render
-from crisisbrief.api.ask import Answer, hide_answer
-from crisisbrief.claims.tagger import load_tagger
-from crisisbrief.desk.draft import Draft, Offer
+from crisisbrief.api.ask import Answer
+from crisisbrief.api.decisions import described, done_by
+from crisisbrief.api.example import EXAMPLE, EXAMPLE_ZONE
+from crisisbrief.api.following import Tailoring
+from crisisbrief.api.settings import Settings
+from crisisbrief.api.uploads import check_columns
+from crisisbrief.desk.draft import Draft
 from crisisbrief.desk.errors import ConflictError, MissingError, NotReadyError
 from crisisbrief.desk.intake import Intake
-from crisisbrief.desk.live import Live, Progress, Tailoring
-from crisisbrief.desk.records import (
-    Action,
-    Columns,
-    Decision,
-    File,
-    Incident,
-    Publication,
-    Settings,
-    Source,
-    Subscription,
-    Verdict,
-    now,
-)
-from crisisbrief.desk.review.lines import latest, to_json
-from crisisbrief.desk.review.verdicts import checked_verdict, conflict, described
-from crisisbrief.desk.snapshot import Snapshot
+from crisisbrief.desk.live import Live, Progress, Version
+from crisisbrief.desk.records import File, Incident, Source, Subscription, now
 from crisisbrief.desk.sources import poller, subscriptions
 from crisisbrief.desk.store import Store
 from crisisbrief.desk.unseen import Place, Unseen, unseen
 from crisisbrief.errors import CrisisbriefError, check_choice
-from crisisbrief.read import EXAMPLE, EXAMPLE_ZONE, Preview, Upload
-from crisisbrief.read.layouts import check_columns
-from crisisbrief.records import HAZARDS
-from crisisbrief.retrieve.queries import load_queries
-from crisisbrief.tables import TIME
+from crisisbrief.records.lines import Action, Offer
+from crisisbrief.records.posts import Columns, Preview, Upload
+from crisisbrief.records.review import Decision, Publication, Verdict
 
 EXPORTS = {
     "docx": "Word",
@@ -52,7 +37,6 @@ EXPORTS = {
     "geojson": "GeoJSON",
     "json": "JSON",
 }
-LONGEST_TITLE = 120
 REPORTS_READ, LINES_OFFERED = 12, 50_000  # that are remembered, for those who have an earlier page open
 
 
@@ -74,21 +58,16 @@ def _forget(remembered: dict[Any, Any], most: int) -> None:
         del remembered[key]
 
 
-def _checked(settings: Settings) -> Settings:
-    title = " ".join(settings.title.split())
-    if not 0 < len(title) <= LONGEST_TITLE:
-        raise CrisisbriefError(f"Name the incident, in at most {LONGEST_TITLE} characters.")
-    zone = corpus.time_zone(settings.timezone or None)
-    corpus.divide(pl.Series([now()], dtype=TIME), settings.period, zone)  # refuses what is not a period
-    hazard = check_choice("hazard", settings.hazard, HAZARDS) if settings.hazard else None
-    return Settings(title=title, hazard=hazard, timezone=zone.key, period=settings.period)
+def conflict(decision: Decision) -> ConflictError:
+    return ConflictError(
+        f"{done_by(decision)} since you opened the report. Nothing was changed: read it again, then decide."
+    )
 
 
 class Desk:
     def __init__(self, path: Path, tailoring: Tailoring | None = None) -> None:
         self.tailoring = tailoring or Tailoring()
-        load_tagger(self.tailoring.groups)  # a wrong file is refused now, not at each refresh
-        load_queries("general", self.tailoring.queries)
+        self.tailoring.check()
         self.store = Store(path)
         self._rooms = {incident.id: self._open(incident.id) for incident in self.store.incidents()}
         self._poller = poller.Poller(self.store, self.poll)
@@ -110,7 +89,7 @@ class Desk:
     # Incidents
 
     def create(self, settings: Settings) -> Incident:
-        id = self.store.insert("incidents", created=now(), **asdict(_checked(settings)))
+        id = self.store.insert("incidents", created=now(), **asdict(settings.checked()))
         self._rooms[id] = self._open(id)
         return self.store.incident(id)
 
@@ -122,7 +101,7 @@ class Desk:
 
     def change(self, id: int, settings: Settings) -> Incident:
         with self.store.transaction():
-            self.store.update("incidents", id, **asdict(_checked(settings)))
+            self.store.update("incidents", id, **asdict(settings.checked()))
             self.store.changed(id)
         self._room(id).live.wake()
         return self.store.incident(id)
@@ -142,12 +121,12 @@ class Desk:
         behind, progress = live.version < incident.version, live.progress
         return Progress("Waiting to start", 0.0) if behind and not (progress.stage or progress.problem) else progress
 
-    def latest(self, id: int) -> Snapshot | None:
-        return next(reversed(list(self._room(id).live.snapshots)), None)
+    def latest(self, id: int) -> Version | None:
+        return next(reversed(list(self._room(id).live.versions)), None)
 
     def latest_version(self, id: int) -> int | None:
         """The version that the report has reached."""
-        return snapshot.version if (snapshot := self.latest(id)) else None
+        return latest.snapshot.version if (latest := self.latest(id)) else None
 
     # Posts
 
@@ -159,7 +138,7 @@ class Desk:
 
     def set_columns(self, id: int, file: int, how: Columns) -> File:
         """An added file is read again, and its posts are replaced."""
-        check_columns(how.columns)
+        check_columns(how)
         if (found := self.store.file(id, file)).added is None:
             self.store.update("files", file, **asdict(how))
         else:
@@ -218,7 +197,7 @@ class Desk:
         return self.store.source(id, source)
 
     def preview_source(self, source: Source, how: Columns) -> list[tuple[str, list[Preview]]]:
-        check_columns(how.columns)
+        check_columns(how)
         return poller.preview(self._room(source.incident).intake, source, how)
 
     def poll_soon(self, id: int, source: int) -> Source:
@@ -238,18 +217,18 @@ class Desk:
     def draft(self, id: int, version: int | None = None) -> Draft:
         """The reviewed report: the latest, or that of a `version` that someone is reading."""
         room = self._room(id)
-        if not (snapshots := list(room.live.snapshots)):
+        if not (versions := list(room.live.versions)):
             raise NotReadyError("There is no report yet. Add posts, or wait until they have been read.")
-        snapshot = next((each for each in reversed(snapshots) if version in (None, each.version)), None)
-        if snapshot is None:
+        found = next((each for each in reversed(versions) if version in (None, each.snapshot.version)), None)
+        if found is None:
             raise ConflictError("Many posts have come since you read the report. Read it again, then publish.")
         incident, stalled = self.store.incident(id), [source for source in self.store.sources(id) if source.stalled]
-        key = snapshot.version, incident.revision, incident.published, *((each.id, each.worked) for each in stalled)
+        key = found.snapshot.version, incident.revision, incident.published, *((x.id, x.worked) for x in stalled)
         if draft := room.drafts.get(key):
             return draft
         with room.drafting:
             if key not in room.drafts:
-                draft = Draft(self.store, incident, snapshot, stalled, room.offered)
+                draft = Draft(self.store, incident, found, stalled, room.offered)
                 room.drafts, room.live.read[draft.version, draft.revision] = {key: draft}, draft.report
                 _forget(room.live.read, REPORTS_READ)
                 _forget(room.offered, LINES_OFFERED)
@@ -257,20 +236,19 @@ class Desk:
 
     def export(self, id: int, format: str, *, contacts: bool = False, public: bool = False) -> bytes:
         format = check_choice("format", format, EXPORTS)
-        return render.render(self.draft(id).report, format, contacts=contacts, public=public)
+        return self.draft(id).report.render(format, contacts=contacts, public=public)
 
     def export_published(self, id: int, number: int, format: str, *, public: bool = False) -> bytes:
         """The responders' copy as it was stored, or a public copy of the same report."""
         if not public:
             return self.store.export(id, number, format)
-        return render.render(self.store.published(id, number), check_choice("format", format, EXPORTS), public=True)
+        return self.store.published(id, number).render(check_choice("format", format, EXPORTS), public=True)
 
     def ask(self, id: int, question: str, *, contacts: bool = False) -> list[Answer]:
         draft, questions = self.draft(id), self._room(id).live.questions
         if questions is None:
             raise NotReadyError("The posts are still being indexed. Ask again in a moment.")
-        answers = filter(None, map(draft.reviewed, questions.answer(question, reviewed=latest(draft.report))))
-        return [answer if contacts else hide_answer(answer) for answer in answers]
+        return draft.answer(questions, question, contacts=contacts)
 
     # Review
 
@@ -292,12 +270,12 @@ class Desk:
         """Record decisions on a line that the reviewer has seen as it now stands: all of them, or none."""
         with self._room(id).deciding:
             self.decisions_on(id, key, revision)
-            draft, (_, shown, line, seen) = self.draft(id), self.line(id, key)
-            reader, said = draft.snapshot.analysis.tagger.reader, draft.snapshot.said(line)
-            seen = draft.snapshot.alike(line, said) if said else seen
-            checked = [checked_verdict(verdict, shown, draft.hidden(shown), reader) for verdict in verdicts]
+            draft, offer = self.draft(id), self.line(id, key)
+            line, said = offer.original, draft.snapshot.said(offer.original)
+            seen = draft.snapshot.alike(line, said) if said else offer.seen
+            checked = [draft.checked(offer, verdict) for verdict in verdicts]
             with self.store.transaction():
-                return [self.store.add_decision(id, to_json(line), each, sorted(seen), said) for each in checked]
+                return [self.store.add_decision(id, line.to_json(), each, sorted(seen), said) for each in checked]
 
     def unmark(self, id: int, key: str, action: Action, revision: int) -> int:
         """Undo every pin of a line, or every mark that it was handled, and count them."""
@@ -329,5 +307,5 @@ class Desk:
             publication = Publication(
                 number=number, time=now(), reviewer=reviewer[:80], posts=report.tally.read, version=version
             )
-            self.store.publish(id, publication, report, {format: render.render(report, format) for format in EXPORTS})
+            self.store.publish(id, publication, report, {format: report.render(format) for format in EXPORTS})
         return publication

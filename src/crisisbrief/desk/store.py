@@ -8,12 +8,13 @@ from typing import TypeVar
 import msgspec
 import polars as pl
 
+from crisisbrief.api.result import SituationReport
 from crisisbrief.desk.database import Database
 from crisisbrief.desk.errors import MissingError
-from crisisbrief.desk.records import Decision, File, Incident, Publication, Source, Verdict, now
-from crisisbrief.read import Upload
+from crisisbrief.desk.records import File, Incident, Source, now
 from crisisbrief.records import Report
-from crisisbrief.tables import POSTS, TIME
+from crisisbrief.records.posts import POSTS, TIME, Upload
+from crisisbrief.records.review import Decision, Publication, Verdict
 
 T = TypeVar("T")
 
@@ -133,9 +134,9 @@ class Store(Database):
                 self.insert("exports", incident=incident, number=publication.number, format=format, content=content)
             self.update("incidents", incident, published=publication.number)
 
-    def published(self, incident: int, number: int) -> Report:
+    def published(self, incident: int, number: int) -> SituationReport:
         found = self.rows("SELECT report FROM publications WHERE incident = ? AND number = ?", incident, number)
-        return msgspec.json.decode(_one(found, f"report no. {number}")["report"], type=Report)
+        return msgspec.json.decode(_one(found, f"report no. {number}")["report"], type=SituationReport)
 
     def export(self, incident: int, number: int, format: str) -> bytes:
         sql = "SELECT content FROM exports WHERE incident = ? AND number = ? AND format = ?"

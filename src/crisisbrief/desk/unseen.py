@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from crisisbrief.api.uploads import hide_posts
 from crisisbrief.desk.draft import Draft
-from crisisbrief.desk.records import Decision
-from crisisbrief.desk.review.news import News
 from crisisbrief.desk.store import Store
 from crisisbrief.records import Post, Report
-from crisisbrief.render.privacy import hide_post
+from crisisbrief.records.review import Decision
 
 SHOWN = 20  # posts
 
@@ -23,7 +22,7 @@ class Place(NamedTuple):
 
     @classmethod
     def of(cls, draft: Draft) -> "Place":
-        return cls(draft.version, draft.revision, draft.snapshot.batch, len(draft.snapshot.posts))
+        return cls(draft.version, draft.revision, draft.batch, len(draft.snapshot.posts))
 
     @classmethod
     def parse(cls, text: str) -> "Place | None":
@@ -40,7 +39,7 @@ class Unseen:
     changes: list[str]  # to the lines, if the report that was read is still at hand
     decisions: list[Decision]
     count: int  # of posts
-    posts: list[Post]  # the last of them to come, without private details
+    posts: tuple[Post, ...]  # the last of them to come, without private details
 
 
 def unseen(store: Store, incident: int, draft: Draft, place: Place | None, read: Report | None) -> Unseen:
@@ -50,8 +49,8 @@ def unseen(store: Store, incident: int, draft: Draft, place: Place | None, read:
         posts = posts.join(store.posts(incident, place.batch)[0], on="id", how="semi", maintain_order="left")
     decisions = draft.decisions.values()
     return Unseen(
-        changes=[change.text for change in News(draft.report, read, draft.marks).changes()] if read else [],
+        changes=draft.changes_since(read) if read else [],
         decisions=[each for each in decisions if (each.revision > place.revision if place else not each.undone)],
         count=len(posts),
-        posts=[hide_post(Post(**row), lead=True) for row in posts.tail(SHOWN).reverse().iter_rows(named=True)],
+        posts=hide_posts(Post(**row) for row in posts.tail(SHOWN).reverse().iter_rows(named=True)),
     )

@@ -22,7 +22,7 @@ class Task:
     """One period to summarise in at most `count` facts."""
 
     passages: pl.DataFrame  # `tables.PASSAGES`
-    posts: pl.DataFrame  # `tables.POSTS`, in the order they were read
+    posts: pl.DataFrame  # `records.posts.POSTS`, in the order they were read
     queries: Sequence[Query]
     count: int
     title: str

@@ -9,10 +9,12 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path, PurePath
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
+from crisisbrief.errors import UnreadableError
 from crisisbrief.read import limits
+from crisisbrief.records.posts import Upload
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -30,13 +32,6 @@ STREAMS: dict[bytes | tuple[bytes, ...], Callable[[IO[bytes]], Any]] = {
 DAMAGE = (OSError, EOFError, RuntimeError, ValueError, BadZipFile, zlib.error, lzma.LZMAError, zstd.ZstdError)
 PACKED = {".gz", ".bz2", ".xz", ".zst", ".zip"}
 ZIP = b"PK\x03\x04"
-
-
-class Upload(NamedTuple):
-    """A file's content, with the name that messages call it by."""
-
-    name: str
-    data: bytes
 
 
 def extension(name: str) -> str:
@@ -68,7 +63,7 @@ def load(path: str | os.PathLike[str]) -> Upload:
             limits.check(name, size, limits.LARGEST_FILE, "bytes")
             return Upload(name, file.read() if size else _drain(name, file))  # a pipe has no size
     except OSError as error:
-        raise limits.UnreadableError(f"Cannot read {name}: {error.strerror}. Check the name and the folder.") from error
+        raise UnreadableError(f"Cannot read {name}: {error.strerror}. Check the name and the folder.") from error
 
 
 def _drain(name: str, file: IO[bytes], allowed: Callable[[], int] = lambda: limits.LARGEST_FILE) -> bytes:
@@ -100,7 +95,7 @@ def unpack(upload: Upload, depth: int = 0) -> Iterator[Upload]:
         else:
             yield upload
     except DAMAGE as error:
-        raise limits.UnreadableError(f"{name} cannot be unpacked: {error}. Download or export it again.") from error
+        raise UnreadableError(f"{name} cannot be unpacked: {error}. Download or export it again.") from error
 
 
 def _members(upload: Upload, archive: ZipFile, depth: int) -> Iterator[Upload]:

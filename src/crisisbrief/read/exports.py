@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from zipfile import ZipFile
 
-from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read import chats, documents, limits, mail
+from crisisbrief.errors import CrisisbriefError, UnreadableError
+from crisisbrief.read import chats, documents, mail
 
 STARTS = re.compile(
     rb'(?:\xef\xbb\xbf)?(?:"?period_start"?[,;]"?period_end"?[,;]"?section'
@@ -26,7 +26,7 @@ COLOPHON = re.compile(
 )
 
 
-class OwnExportError(limits.UnreadableError):
+class OwnExportError(UnreadableError):
     """Beside files of posts, it is passed over without a notice: a report must not change by being saved there."""
 
     def __init__(self, name: str) -> None:

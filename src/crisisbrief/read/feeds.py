@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from defusedxml import DefusedXmlException, ElementTree
 
+from crisisbrief.errors import UnreadableError
 from crisisbrief.read import limits, sheets
 
 ROOTS = {"rss", "feed", "RDF", "alert", "alerts", "EDXLDistribution"}
@@ -58,9 +59,9 @@ def _elements(name: str, data: bytes) -> Iterator[Element]:
             elif (depth := depth + 1) > limits.DEEPEST_XML:
                 limits.check(name, depth, limits.DEEPEST_XML, "levels of nesting", "Flatten it")
     except DefusedXmlException as error:
-        raise limits.UnreadableError(f"{name} declares XML entities, which are unsafe. Remove its DOCTYPE.") from error
+        raise UnreadableError(f"{name} declares XML entities, which are unsafe. Remove its DOCTYPE.") from error
     except (ParseError, ValueError, LookupError) as error:
-        raise limits.UnreadableError(f"{name} is not valid XML: {error}. Mend it, or download it again.") from error
+        raise UnreadableError(f"{name} is not valid XML: {error}. Mend it, or download it again.") from error
 
 
 def parse_xml(name: str, data: bytes) -> Element:
@@ -107,7 +108,7 @@ def open_xml(name: str, data: bytes) -> sheets.Sheet:
             entries.append(_flat(element))
             element.clear()
     if not (alerts or entries) and local_name(element) not in ROOTS:
-        raise limits.UnreadableError(
+        raise UnreadableError(
             f"{name} is a <{local_name(element)}> document, not RSS, Atom or CAP. "
             "Use the feed itself, or save it as CSV."
         )

@@ -7,11 +7,13 @@ from zipfile import ZipFile
 
 import polars as pl
 
+from crisisbrief.errors import NotPostsError, UnreadableError
 from crisisbrief.files import utf8
 from crisisbrief.read import chats, exports, limits, mail, sheets, tabular
-from crisisbrief.read.documents import ZIP, Upload, extension
+from crisisbrief.read.documents import ZIP, extension
 from crisisbrief.read.json_files import open_json
-from crisisbrief.read.layouts import Columns
+from crisisbrief.read.layouts import ColumnNames
+from crisisbrief.records.posts import Upload
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 JSON = re.compile(rb'\[\s*(?:[{\]]|\[\s*[{\[]|"[^\n]*"\s*[,\]])|\{\s*["}]')
@@ -23,7 +25,7 @@ SAVE_AS = {".msg": ".eml"} | dict.fromkeys((".doc", ".odt", ".rtf", ".ppt", ".pp
 BINARY = re.compile(rb"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
 
 
-class MediaError(limits.NotPostsError):
+class MediaError(NotPostsError):
     """A chat or a mailbox may come with hundreds, so one notice counts them all."""
 
 
@@ -44,7 +46,7 @@ def _document(name: str, data: bytes, start: bytes) -> sheets.Sheet | None:
     return None
 
 
-def _text(name: str, data: bytes, start: bytes, columns: Columns) -> sheets.Sheet:
+def _text(name: str, data: bytes, start: bytes, columns: ColumnNames) -> sheets.Sheet:
     if len(data) > limits.MOST_ROWS:
         limits.check(name, data.count(b"\n"), limits.MOST_ROWS, "lines")
     if XML.match(start) or extension(name) in {".xml", ".rss", ".atom", ".cap"}:
@@ -61,7 +63,7 @@ def _text(name: str, data: bytes, start: bytes, columns: Columns) -> sheets.Shee
     return tabular.open_text(name, text, columns)
 
 
-def open_file(upload: Upload, columns: Columns) -> Iterator[sheets.Sheet | Upload]:
+def open_file(upload: Upload, columns: ColumnNames) -> Iterator[sheets.Sheet | Upload]:
     """The file's tables, and the files that are attached to it."""
     name, data = upload
     start = data[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")  # the same in every Unicode encoding
@@ -70,7 +72,7 @@ def open_file(upload: Upload, columns: Columns) -> Iterator[sheets.Sheet | Uploa
     if extension(name) in MEDIA:
         raise MediaError(f"{name} is a picture, a recording or a contact card, and holds no text that can be read.")
     if extension(name) in SAVE_AS:
-        raise limits.UnreadableError(f"{name} is in a format that is not read. Save it as {SAVE_AS[extension(name)]}.")
+        raise UnreadableError(f"{name} is in a format that is not read. Save it as {SAVE_AS[extension(name)]}.")
     if extension(name) in NOT_POSTS or data.startswith(b"{\\rtf"):
         raise _not_posts(name)
     if document := _document(name, data, start):
@@ -87,7 +89,7 @@ def open_file(upload: Upload, columns: Columns) -> Iterator[sheets.Sheet | Uploa
         yield _text(name, data, start, columns)
 
 
-def _not_posts(name: str) -> limits.NotPostsError:
-    return limits.NotPostsError(
+def _not_posts(name: str) -> NotPostsError:
+    return NotPostsError(
         f"{name} is not in a format that holds posts. Use a table, JSON, a feed, a chat, e-mail, a document or text."
     )

@@ -4,11 +4,11 @@ from hashlib import blake2b
 
 import polars as pl
 
+from crisisbrief.records.posts import GIVEN
+
 ID = pl.col("id")
 ROUNDED = r"^\d(?:[.,]\d+)?[Ee]\+?\d\d$"  # what a spreadsheet makes of a long number
 ROW_NUMBER = r"^\D{0,6}\d{1,6}$"  # as a log gives its rows, starting again each day
-SUFFIX = r"~[0-9a-f]{16}$"
-GIVEN = ID.str.replace(SUFFIX, "")  # as the post came, before a namesake made us rename it
 
 
 def is_made_up() -> pl.Expr:

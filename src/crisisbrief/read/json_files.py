@@ -8,8 +8,9 @@ from typing import Any
 
 import polars as pl
 
+from crisisbrief.errors import UnreadableError
 from crisisbrief.files import utf8
-from crisisbrief.read import chats, limits, sheets
+from crisisbrief.read import chats, sheets
 from crisisbrief.read.layouts import TEXT_NAMES, key
 from crisisbrief.read.prose import labelled
 from crisisbrief.read.sheets import Cells, Sheet
@@ -188,7 +189,7 @@ def _of_document(name: str, data: bytes) -> Sheet:
     try:
         values = list(_values(utf8(data).decode(errors="replace")))
     except json.JSONDecodeError as error:
-        raise limits.UnreadableError(
+        raise UnreadableError(
             f"{name} is not valid JSON at line {error.lineno:,}, column {error.colno:,}: {error.msg}. "
             "Mend it there, or export it again."
         ) from error
@@ -202,7 +203,7 @@ def open_json(name: str, data: bytes) -> Sheet:
     if OPENS_A_DOCUMENT.match(data) or chats.may_be_json(data):
         try:
             return _of_document(name, data)
-        except limits.UnreadableError:
+        except UnreadableError:
             if not _are_lines(sample := _sample(data)):
                 raise
     elif not _are_lines(sample := _sample(data)):

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import polars as pl
 
 from crisisbrief.errors import CrisisbriefError, check_choice
+from crisisbrief.records.posts import COMMON_NAMES
 
 FIELDS = ("text", "title", "id", "time", "date", "source_type", "author", "url", "lat", "lon")  # users may name these
 CHOICES = (*FIELDS, "answers", "header")  # and a form's other column to read, and the number of the header's row
 SLOT = re.compile(r"\{([^{}]+)\}")
 
-Columns = Mapping[str, str | Sequence[str]]  # the user's names for each field; a table takes the first that it has
+ColumnNames = Mapping[str, str | Sequence[str]]  # the user's names for each field; a table takes the first that it has
 Sources = dict[str, list[list[str]]]  # by field; each source is literal text and column names in turn
 
 
@@ -137,7 +138,7 @@ LAYOUTS = (
 )
 
 # Any other table is read by what people usually call their columns.
-COMMON = Layout("common column names", "", {
+COMMON = Layout(COMMON_NAMES, "", {
     "text": "full_text | text | text_original | text_display | tweet_text | tweet | message | message_text"
             " | post_text | content | body | post"
             " | description | comment | report | details | summary | texto | mensaje | texte",
@@ -192,11 +193,11 @@ def is_label(column: str) -> bool:
     return column.startswith("label_")
 
 
-def names_for(columns: Columns, field: str) -> list[str]:
+def names_for(columns: ColumnNames, field: str) -> list[str]:
     return [names] if isinstance(names := columns.get(field, []), str) else list(names)
 
 
-def check_columns(columns: Columns) -> None:
+def check_columns(columns: ColumnNames) -> None:
     for field in columns:
         check_choice("field", field, CHOICES)
         for column in names_for(columns, field):
@@ -272,7 +273,7 @@ def _layout_sources(layout: Layout, spelling: Mapping[str, str], sampled: bool) 
     return sources
 
 
-def chosen_in(present: Sequence[str], columns: Columns) -> dict[str, list[str]]:
+def chosen_in(present: Sequence[str], columns: ColumnNames) -> dict[str, list[str]]:
     """The user's names that this table has, as it spells them. An empty name leaves a field out of every table."""
     spelling = {key(column): column for column in reversed(present)} | {"": ""}
     found = {

@@ -27,14 +27,6 @@ LONGEST_MAIL = 2_000_000  # characters in a message, with all that it quotes
 SHOWN = 5  # numbers in a notice
 
 
-class UnreadableError(CrisisbriefError):
-    """A file holds no posts that we can make out. In a folder or archive, that costs only the one file."""
-
-
-class NotPostsError(UnreadableError):
-    """Its kind of file never holds posts, so none is missed."""
-
-
 def check(name: str, amount: int, limit: int, unit: str, remedy: str = "Split it into smaller files") -> None:
     if amount > limit:
         raise CrisisbriefError(f"{name} is over the limit of {limit:,} {unit}. {remedy}.")

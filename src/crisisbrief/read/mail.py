@@ -11,9 +11,9 @@ from itertools import takewhile
 
 from crisisbrief.files import utf8
 from crisisbrief.read import limits, markup, sheets
-from crisisbrief.read.documents import Upload
 from crisisbrief.read.forms import COUNTED
 from crisisbrief.read.sheets import Record, Sheet
+from crisisbrief.records.posts import Upload
 
 HEADERS = re.compile(rb"(?:From \S+ [^\n]*\n)?(?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n]*\n)*){2,}")
 SEPARATOR = re.compile(rb"^From \S+ [^\n]*\d\d:\d\d[^\n]*\n", re.MULTILINE)

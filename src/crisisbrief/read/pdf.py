@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from crisisbrief.errors import UnreadableError
 from crisisbrief.read import limits, prose
 from crisisbrief.read.prose import Block
 from crisisbrief.read.sheets import Sheet
@@ -152,15 +153,13 @@ def open_pdf(name: str, data: bytes) -> Sheet:
                     limits.check(name, characters, limits.LONGEST_DOCUMENT, "characters")
                     lines += _lines(page, number)
     except pdfium.PdfiumError as error:
-        raise limits.UnreadableError(
+        raise UnreadableError(
             f"{name} is not a PDF that can be opened. If it has a password, remove it; or download it again."
         ) from error
     running = _running(lines) if lines else set()
     body = [line for line in lines if line not in running]
     if not body:
-        raise limits.UnreadableError(
-            f"{name} has no text: it may be a scan. Run it through OCR first, such as OCRmyPDF."
-        )
+        raise UnreadableError(f"{name} has no text: it may be a scan. Run it through OCR first, such as OCRmyPDF.")
     margins = [Block(line.text) for line in lines if line in running]
     sheet = prose.to_sheet(name, "PDF", list(_blocks(body)), saved=saved, margins=margins[:5])
     blank = sorted(set(range(1, pages + 1)) - {line.page for line in body})

@@ -9,11 +9,12 @@ from zoneinfo import ZoneInfo
 
 import polars as pl
 
+from crisisbrief.errors import UnreadableError
 from crisisbrief.read import alerts, dates, forms, ids, limits, times
 from crisisbrief.read.layouts import COMMON, FIELDS, Plan
 from crisisbrief.read.markup import without_markdown, without_markup
 from crisisbrief.read.sheets import Sheet
-from crisisbrief.tables import POSTS
+from crisisbrief.records.posts import POSTS
 
 TEXT, TITLE = pl.col("text"), pl.col("title")
 INNER = ("latlon", "lonlat", "audience", "direction", "sender", "status", "action", "replaces", "expires")
@@ -125,7 +126,7 @@ def _times(sheet: Sheet, table: pl.DataFrame, zone: ZoneInfo, day_first: bool | 
         example = repr(contrary[0] if contrary else unreadable.sort()[0][:60])
         order = f"with the {'day' if day_first else 'month'} first" if contrary else "as one"
         if values.null_count() == len(values) and not sheet.kind:
-            raise limits.UnreadableError(
+            raise UnreadableError(
                 f"Cannot read the times in {name}: {example} cannot be read {order}. Write them as 2031-09-08 14:30, "
                 "name another column with --column time=NAME, or do without them with --column time=."
             )

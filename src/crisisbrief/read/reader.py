@@ -6,57 +6,26 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 import polars as pl
 
-from crisisbrief.errors import CrisisbriefError
+from crisisbrief.errors import CrisisbriefError, UnreadableError
 from crisisbrief.read import datasets, documents, exports, forms, ids, layouts, limits, sheets
-from crisisbrief.read.documents import Upload
 from crisisbrief.read.formats import MediaError, open_file
 from crisisbrief.read.json_files import unwrap
-from crisisbrief.read.layouts import Columns
-from crisisbrief.read.limits import UnreadableError
+from crisisbrief.read.layouts import ColumnNames
 from crisisbrief.read.posts import Remarks, to_posts
 from crisisbrief.read.sheets import Sheet
 from crisisbrief.records import Post, Tally
-from crisisbrief.tables import POSTS
+from crisisbrief.records.posts import POSTS, Preview, Reading, Upload
 
 log = logging.getLogger(__name__)
 
 NO_TIMES = "Read as posts without times: {}. If a column holds them, name it with --column time=NAME."
 FICTION = "These posts are fictional. The incident, people and agencies are invented; only the towns are real."
-
-
-class Preview(NamedTuple):
-    """How one table is read."""
-
-    name: str
-    layout: str | None = None
-    understood: Mapping[str, str] = {}  # the column that each of `FIELDS` comes from
-    columns: tuple[str, ...] = ()
-    posts: int = 0
-    sample: tuple[Post, ...] = ()
-    problem: str | None = None  # why it cannot be read as it is
-    header_row: int | None = None  # of a CSV file or worksheet, from 1; `columns={"header": "3"}` chooses another
-    answers: tuple[str, ...] = ()  # a form's other columns, which are read with their headings
-    unread: tuple[str, ...] = ()  # columns of longer text that are not read
-    skipped: Mapping[str, int] = {}  # by reason
-    notices: tuple[str, ...] = ()  # what a report would say of it, with the numbers of skipped rows
-    first: datetime | None = None  # the range of its times
-    last: datetime | None = None
-    untimed: int = 0  # posts without one
-
-
-class Reading(NamedTuple):
-    posts: pl.DataFrame  # `tables.POSTS`
-    tally: Tally
-    notices: tuple[str, ...] = ()
-    withdrawn: tuple[str, ...] = ()  # ids of alerts that were updated or cancelled, here or in an earlier reading
-    tables: tuple[Preview, ...] = ()  # how each was read
 
 
 class Failure(NamedTuple):
@@ -78,7 +47,7 @@ def _explained(name: str) -> Iterator[None]:
         raise UnreadableError(f"{name} is damaged ({cause!r}). Download or export it again.") from error
 
 
-def _opened(upload: Upload, columns: Columns, depth: int, *, listed: bool) -> Iterator[Sheet | Failure]:
+def _opened(upload: Upload, columns: ColumnNames, depth: int, *, listed: bool) -> Iterator[Sheet | Failure]:
     """A file that was `listed` by a folder or an archive, and not named by the user, may be the output of `tag`."""
     for member in documents.unpack(upload, depth):
         try:
@@ -92,7 +61,7 @@ def _opened(upload: Upload, columns: Columns, depth: int, *, listed: bool) -> It
 
 
 def _in_file(
-    source: Upload | str, columns: Columns, depth: int = 0, *, listed: bool = False
+    source: Upload | str, columns: ColumnNames, depth: int = 0, *, listed: bool = False
 ) -> Iterator[Sheet | Failure]:
     name = source.name if isinstance(source, Upload) else source
     try:
@@ -104,7 +73,7 @@ def _in_file(
         yield Failure(name, error)
 
 
-def _sheets(source: Any, columns: Columns) -> Iterator[Sheet | Failure]:
+def _sheets(source: Any, columns: ColumnNames) -> Iterator[Sheet | Failure]:
     """The tables in one input."""
     if isinstance(source, Sheet):
         yield source
@@ -161,7 +130,7 @@ class Table(NamedTuple):
 @dataclass
 class _Reader:
     zone: ZoneInfo
-    columns: Columns
+    columns: ColumnNames
     day_first: bool | None
     headings: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of the tables so far, by name
 
@@ -273,7 +242,7 @@ def read(
     inputs: Any,
     *,
     zone: ZoneInfo,
-    columns: Columns | None = None,
+    columns: ColumnNames | None = None,
     day_first: bool | None = None,
     allow_empty: bool = False,
 ) -> Reading:
@@ -315,7 +284,7 @@ def read(
 
 
 def preview(
-    inputs: Any, *, zone: ZoneInfo, columns: Columns | None = None, day_first: bool | None = None
+    inputs: Any, *, zone: ZoneInfo, columns: ColumnNames | None = None, day_first: bool | None = None
 ) -> list[Preview]:
     """What `read` would make of each table in the inputs. A bad file gives a `problem`, not an error."""
     reader = _Reader(zone, columns or {}, day_first)

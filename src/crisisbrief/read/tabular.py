@@ -11,9 +11,10 @@ from zipfile import ZipFile
 
 import polars as pl
 
+from crisisbrief.errors import UnreadableError
 from crisisbrief.read import dates, limits, sheets
 from crisisbrief.read.documents import DAMAGE, ZIP, extension
-from crisisbrief.read.layouts import KNOWN_NAMES, TEXT_NAMES, Columns, key, names_for
+from crisisbrief.read.layouts import KNOWN_NAMES, TEXT_NAMES, ColumnNames, key, names_for
 from crisisbrief.read.sheets import Sheet
 
 DELIMITERS = ",\t;|"
@@ -58,7 +59,7 @@ def _under_titles(rows: Sequence[Sequence[Any]]) -> int:
     return found
 
 
-def _best_header(rows: Sequence[Sequence[Any]], columns: Columns) -> Header:
+def _best_header(rows: Sequence[Sequence[Any]], columns: ColumnNames) -> Header:
     named = {key(name) for field in columns.keys() - {"header"} for name in names_for(columns, field) if name}
     texts = TEXT_NAMES | {key(name) for name in names_for(columns, "text")}
     chosen = [int(number) - 1 for number in names_for(columns, "header") if number]
@@ -216,7 +217,7 @@ def _entries(lines: pl.DataFrame) -> pl.DataFrame:
     return entries.agg(pl.first("time"), text.str.join("\n")).drop("entry")
 
 
-def open_text(name: str, data: bytes, columns: Columns) -> Sheet:
+def open_text(name: str, data: bytes, columns: ColumnNames) -> Sheet:
     """A table if the file has a header or is named as one. Otherwise each line is a post."""
     _check_line_ends(name, data)
     top = list(islice(io.StringIO(data[:HEAD].decode(errors="replace"), newline=""), TOP))
@@ -247,7 +248,7 @@ def _check_used_range(name: str, data: bytes) -> None:
             limits.check(name, int(last[1]) * width if last else 0, limits.MOST_CELLS, "cells in its used range", TRIM)
 
 
-def open_workbook(name: str, data: bytes, columns: Columns) -> list[Sheet]:
+def open_workbook(name: str, data: bytes, columns: ColumnNames) -> list[Sheet]:
     """Every visible worksheet that has cells."""
     import fastexcel
 
@@ -258,7 +259,7 @@ def open_workbook(name: str, data: bytes, columns: Columns) -> list[Sheet]:
         pages = [book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string") for title in book.sheet_names]
         tables = {page.name: page.to_polars() for page in pages if page.visible == "visible" and page.height}
     except (fastexcel.FastExcelError, *DAMAGE) as error:
-        raise limits.UnreadableError(
+        raise UnreadableError(
             f"{name} is not a workbook that can be opened. If it has a password, remove it; or save it as CSV."
         ) from error
     found = []

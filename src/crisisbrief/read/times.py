@@ -8,7 +8,7 @@ import polars as pl
 
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.read import dates
-from crisisbrief.tables import TIME
+from crisisbrief.records.posts import TIME
 
 VALUE = pl.col("value")
 WITH_OFFSET = (

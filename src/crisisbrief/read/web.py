@@ -5,7 +5,8 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from crisisbrief.read import chats, limits, markup, prose
+from crisisbrief.errors import UnreadableError
+from crisisbrief.read import chats, markup, prose
 from crisisbrief.read.prose import Block
 from crisisbrief.read.sheets import Sheet
 
@@ -63,7 +64,7 @@ def open_page(name: str, data: bytes) -> Sheet:
     article: Any = bare_extraction(page, options=options)
     blocks = [block for block in _blocks(article.body) if block.text.strip()] if article else []
     if sum(len(block.text.split()) for block in blocks) < FEWEST_WORDS:
-        raise limits.UnreadableError(
+        raise UnreadableError(
             f"{name} is a web page with no article. Save it from a browser once it has loaded, or print it as a PDF."
         )
     if headline and all(headline != " ".join(block.text.split()) for block in blocks):

@@ -11,7 +11,8 @@ from docx.opc.exceptions import OpcError
 from docx.oxml.ns import qn
 from lxml import etree
 
-from crisisbrief.read import limits, prose
+from crisisbrief.errors import UnreadableError
+from crisisbrief.read import prose
 from crisisbrief.read.documents import DAMAGE
 from crisisbrief.read.prose import Block
 from crisisbrief.read.sheets import Sheet
@@ -90,8 +91,8 @@ def open_word(name: str, data: bytes) -> Sheet:
         )
         stamps = (document.core_properties.created, document.core_properties.modified) if described else ()
     except (OpcError, etree.LxmlError, KeyError, AttributeError, *DAMAGE) as error:
-        raise limits.UnreadableError(f"{name} is not a Word document that can be opened. Save it again.") from error
+        raise UnreadableError(f"{name} is not a Word document that can be opened. Save it again.") from error
     if not any(block.text for block in blocks):
-        raise limits.UnreadableError(f"{name} has no text. If it holds scanned pages, run them through OCR first.")
+        raise UnreadableError(f"{name} has no text. If it holds scanned pages, run them through OCR first.")
     saved = max((stamp.date() for stamp in stamps if stamp), default=None)
     return prose.to_sheet(name, "Word", blocks, saved=saved, margins=margins[:5])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
@@ -11,6 +11,7 @@ from crisisbrief.records.people import GroupSection, Language, Lead
 from crisisbrief.records.state import County, Figure, Gap, Status
 
 FORMAT = 1
+POSTS_AN_ENTRY = 10  # a report names every source, and carries the text of this many
 TOPICS = ("cause", "impact", "declaration", "health", "lifeline", "warning", "need", "response", "funding")
 
 SECTIONS = ("summary", "figures", "leads", "statuses", "developments", "groups")  # of the first page
@@ -108,3 +109,14 @@ class Report(Struct, frozen=True, kw_only=True):
     notices: tuple[str, ...] = ()
     public_notices: tuple[str, ...] | None = None  # in place of `notices`, where those say whom a lead is about
     posts: dict[str, Post] = {}  # the leading sources of every entry, by id
+
+    def latest_first(self) -> list[int]:
+        """The periods' indices as they are read. Posts without times come last."""
+        return sorted(range(len(self.periods)), key=lambda index: (self.periods[index].start is None, -index))
+
+    @property
+    def latest(self) -> Period:
+        return self.periods[self.latest_first()[0]]
+
+
+AnyReport = TypeVar("AnyReport", bound=Report)

@@ -20,11 +20,6 @@ SPOKEN_OF = {
 }
 
 
-def latest_first(report: Report) -> list[int]:
-    """The periods' indices as they are read. Posts without times come last."""
-    return sorted(range(len(report.periods)), key=lambda index: (report.periods[index].start is None, -index))
-
-
 def parts_of(report: Report) -> list[Period | Overview]:
     """All that holds entries."""
     return [*report.periods, report.overview] if report.overview else [*report.periods]
@@ -33,7 +28,7 @@ def parts_of(report: Report) -> list[Period | Overview]:
 class Incident:
     def __init__(self, report: Report) -> None:
         self.report, self.clock = report, Clock(report)
-        self.index = latest_first(report)[0]
+        self.index = report.latest_first()[0]
         self.period = report.periods[self.index]
         self.liner = Liner(self.period, self.clock)
         self.posts = sum(period.posts for period in report.periods)

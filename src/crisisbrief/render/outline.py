@@ -5,12 +5,10 @@ from msgspec import Struct
 from crisisbrief.records import Report
 from crisisbrief.render import wording
 from crisisbrief.render.front import Front, first_page
-from crisisbrief.render.incident import Incident, latest_first
+from crisisbrief.render.incident import Incident
 from crisisbrief.render.lines import Liner, Section
 from crisisbrief.render.sections import period_sections, whole_sections
 from crisisbrief.render.wording import count
-
-__all__ = ["Chapter", "Outline", "latest_first", "outline"]
 
 
 class Chapter(Struct, frozen=True, kw_only=True):
@@ -63,7 +61,7 @@ def outline(report: Report, *, contacts: bool, period: int | None = None) -> Out
     front, lists, days = None, None, []
     if report.periods:
         incident = Incident(report)
-        days = [_day(incident, index) for index in (latest_first(report) if period is None else [period])]
+        days = [_day(incident, index) for index in (report.latest_first() if period is None else [period])]
         if period in (None, incident.index):
             front = first_page(incident, notices + incident.period.notices)
             lists = Chapter(index=incident.index, heading="Full lists", sections=whole_sections(incident))

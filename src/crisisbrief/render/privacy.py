@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from crisisbrief.records import Edge, Entry, Fact, Graph, Node, Place, Post, Report
+from crisisbrief.records.report import POSTS_AN_ENTRY
 from crisisbrief.render.contacts import hide_contacts, hide_link
 from crisisbrief.render.organisations import is_organisation
 from crisisbrief.render.plain import web_link
@@ -24,7 +25,6 @@ KEPT = frozenset(
 )
 # Fields that hold a few words cut from a post. Out of their context, a piece of a handle or a number looks harmless.
 SPANS = ("address", "people", "names", "places", "speaker", "who", "scope", "subject", "name")
-POSTS = 10  # of an entry's sources, that a report holds
 PIECE = re.compile(r"\w{3,}")
 CORRESPONDENCE = ("whatsapp", "telegram", "messenger", "signal", "sms", "chat", "mail")  # in a source type
 
@@ -83,7 +83,7 @@ class ForResponders(Walk):
 
     def _without_pieces(self, record: Any) -> Any:
         """The record with only those words in its spans that still show in its sources."""
-        told = [(self._texts[id], id in self._calls) for id in record.sources[:POSTS] if id in self._texts]
+        told = [(self._texts[id], id in self._calls) for id in record.sources[:POSTS_AN_ENTRY] if id in self._texts]
         written = "\n".join(text for text, _ in told).lower()
         shown = "\n".join(self._hide(text, lead=lead) for text, lead in told).lower()
 

@@ -6,7 +6,7 @@ Calls for help are never quoted, so little depends on finding each detail in the
 import re
 from collections.abc import Collection, Iterable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -23,6 +23,7 @@ from crisisbrief.records import (
     Report,
     Status,
 )
+from crisisbrief.records.report import AnyReport
 from crisisbrief.render.addresses import ADDRESS, POSITION, SMALL_PLACE
 from crisisbrief.render.contacts import PROFILE
 from crisisbrief.render.help_lines import OWN_VOICE, VENUE, any_word
@@ -30,8 +31,6 @@ from crisisbrief.render.personal_names import is_given_name
 from crisisbrief.render.persons import find_names, is_ordinary, is_town
 from crisisbrief.render.privacy import ForResponders, Walk, calls_in, rename_nodes
 from crisisbrief.render.stand_ins import StandIns, stand_in
-
-R = TypeVar("R", bound=Report)
 
 NAME, STREET_ADDRESS, EXACT_POSITION = "[name]", "[address]", "[position]"
 NOT_QUOTED = "A call for help, not quoted in this copy."
@@ -222,7 +221,7 @@ def _rounded(place: Place) -> Place:
     return replace(place, lat=round(place.lat, DECIMALS), lon=round(place.lon, DECIMALS))
 
 
-def _without_desk_work(report: R) -> R:
+def _without_desk_work(report: AnyReport) -> AnyReport:
     """Without what reviewers wrote of leads, since a name in it may be in no post."""
     periods = tuple(
         replace(period, leads=tuple(replace(lead, team="", note="") for lead in period.leads))
@@ -235,7 +234,7 @@ def _without_desk_work(report: R) -> R:
     return replace(report, periods=periods, overview=overview, notices=notices, public_notices=None)
 
 
-def for_public(report: R) -> R:
+def for_public(report: AnyReport) -> AnyReport:
     """The report as anyone may read it."""
     calls, posts = calls_in(report), report.posts.values()
     responders = ForResponders(posts, calls, StandIns(posts, also=filter(TRACEABLE.search, calls)))

@@ -3,102 +3,18 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
-from xml.etree.ElementTree import Element, tostring
 
-import httpx2 as httpx
-import msgspec
-
+from crisisbrief.api.feeds import FeedPage
 from crisisbrief.desk.sources.fetch import Fetcher, RateLimitedError, Reply, web_address
 from crisisbrief.desk.sources.paging import Page, Read, Step, digest, left_out, walk
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read import Reading, Upload
-from crisisbrief.read.feeds import ROOTS, local_name, parse_xml
-from crisisbrief.read.ids import is_made_up
-from crisisbrief.read.json_files import unwrap
-from crisisbrief.render.contacts import hide_contacts
+from crisisbrief.records.posts import Reading, Upload
 
 ALERTS_A_POLL = 200
 REMEMBERED = 2_000  # alerts that need not be fetched again
 ATTEMPTS = 30  # polls at which an alert is tried; the report goes on counting it as skipped
 NOT_FETCHED = left_out(reason="linked alerts that could not be fetched")
-CAP_TYPES = ("application/cap+xml", "application/common-alerting-protocol+xml")
-FAULTS = {"error", "errors", "fault", "exception"}  # where APIs that always answer 200 put the bad news
 VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
-
-
-def _alert_link(entry: Element) -> str | None:
-    if any(local_name(child) == "alert" for child in entry.iter()):
-        return None
-    speaks_cap = any(":cap:" in child.tag for child in entry)
-    for child in entry:
-        name, address = local_name(child), (child.get("href") or child.get("url") or child.text or "").strip()
-        by_its_look = address.partition("?")[0].endswith((".cap", ".xml")) or (speaks_cap and name == "link")
-        if address and (child.get("type") in CAP_TYPES or (name in ("link", "enclosure") and by_its_look)):
-            return address
-    return None
-
-
-def _id(entry: Element) -> str:
-    return (entry.findtext("{*}identifier") or entry.findtext("{*}guid") or entry.findtext("{*}id") or "").strip()
-
-
-def _stand_in(entry: Element) -> str:
-    """The entry's id if it can stand for an alert that is out of reach: it must say whether that is an exercise."""
-    return _id(entry) if any(":cap:" in child.tag and local_name(child) == "status" for child in entry) else ""
-
-
-def _identity(entry: Element) -> str:
-    return " ".join("".join(entry.itertext()).split()) + (_alert_link(entry) or "")
-
-
-def _is_xml(body: bytes) -> bool:
-    return body[:1000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"<")
-
-
-def _not_a_feed(reply: Reply) -> CrisisbriefError:
-    start = " ".join(reply.body[:160].decode(errors="replace").split())
-    if "authorization" in reply.head.request.headers:  # the server may quote the token
-        start = "[not shown]"
-    sent = f"It began: {hide_contacts(start)}" if start else "Its answer was empty."
-    return CrisisbriefError(f"{reply.url.host} sent an error or another page, not a feed. Check the address. {sent}")
-
-
-def _tells_of_failure(record: Any) -> bool:
-    return isinstance(record, dict) and any(
-        (name.lower() in FAULTS and value)
-        or (name.lower() in ("ok", "success") and value is False)
-        or (name.lower() == "status" and str(value).lower() in ("error", "fail", "failed", "failure"))
-        for name, value in record.items()
-    )
-
-
-def _json(reply: Reply, read: Read) -> Reading:
-    """Such as CAP as GeoJSON. A feed is a list of items, and they have ids or times; an error's message has neither."""
-    if not reply.body.lstrip().startswith((b"{", b"[")):
-        raise _not_a_feed(reply)
-    try:
-        document = msgspec.json.decode(reply.body)
-    except (msgspec.MsgspecError, UnicodeError, RecursionError):  # JSON Lines, or for the reader to explain
-        document = None
-    alone = document[0] if isinstance(document, list) and len(document) == 1 else document
-    if _tells_of_failure(alone) or (isinstance(document, dict) and next(unwrap(document), None) is document):
-        raise _not_a_feed(reply)
-    reading = read(Upload(reply.url.host, reply.body))
-    posts = reading.posts
-    if (posts.is_empty() and document is None) or (
-        len(posts) == posts["time"].null_count() == posts.select(is_made_up().sum()).item() == 1
-    ):
-        raise _not_a_feed(reply)
-    return reading
-
-
-def _channel(reply: Reply, root: Element) -> Element:
-    """What holds the entries."""
-    channel = root.find("{*}channel") if local_name(root) == "rss" else root
-    is_feed = local_name(root) in ROOTS or any(":cap:" in child.tag for child in root.iter())
-    if channel is None or not is_feed or any(local_name(child).lower() in FAULTS for child in (*root, *channel)):
-        raise _not_a_feed(reply)
-    return channel
 
 
 class Link(NamedTuple):
@@ -181,28 +97,18 @@ class Feed:
             yield Step("", None, self.bookmark | {"conditions": conditions})
 
     def _page(self, reply: Reply) -> Page:
-        if not _is_xml(reply.body):
-            return Page([], None, iter([(str(reply.url), _json(reply, self.read))]))
-        root = parse_xml(reply.url.host, reply.body)
-        channel = _channel(reply, root)
-        entries = [child for child in channel if local_name(child) in ("entry", "item")]
-        links = (child.get("href") for child in channel if child.get("rel") in ("next", "prev-archive"))
-        older = next((str(web_address(link, reply.url)) for link in links if link), None)
-        return Page([*map(_identity, entries)], older, self._readings(reply.url, root, channel, entries))
+        has_token = "authorization" in reply.head.request.headers  # which the server may quote
+        page = FeedPage(reply.url.host, reply.body, quotable=not has_token)
+        older = page.older and str(web_address(page.older, reply.url))
+        return Page([entry.identity for entry in page.entries], older, self._readings(str(reply.url), page))
 
-    def _readings(
-        self, url: httpx.URL, root: Element, channel: Element, entries: list[Element]
-    ) -> Iterator[tuple[str, Reading]]:
+    def _readings(self, url: str, page: FeedPage) -> Iterator[tuple[str, Reading]]:
         """The linked alerts, then the other entries."""
         replaced = set()
-        for entry in entries:
-            if address := _alert_link(entry):
-                key = digest(_identity(entry))
-                link = Link(address if "://" in address else urljoin(str(url), address), _stand_in(entry))
-                if any(child.get("type") in CAP_TYPES for child in entry):
-                    link = link._replace(promised_by=_id(entry))
-                yield from self.alerts.fetch(key, link)
+        for entry in page.entries:
+            if entry.link:
+                key, address = digest(entry.identity), entry.link if "://" in entry.link else urljoin(url, entry.link)
+                yield from self.alerts.fetch(key, Link(address, entry.stand_in, promised_by=entry.promised_by))
                 if self.alerts.replaces(key):
                     replaced.add(entry)
-        channel[:] = [child for child in channel if child not in replaced]
-        yield str(url), self.read(Upload(f"{url.host}.xml", tostring(root, "utf-8")))
+        yield url, page.read(self.read, without=replaced)

@@ -5,36 +5,26 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from crisisbrief.api.uploads import files_to_follow, is_own_output, load_file
 from crisisbrief.desk.sources.paging import Read, Step, left_out
-from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read import Reading, Upload
-from crisisbrief.read.documents import files_in, load
-from crisisbrief.read.exports import is_report, is_tags
-from crisisbrief.read.limits import NotPostsError
+from crisisbrief.errors import CrisisbriefError, NotPostsError
+from crisisbrief.records.posts import Reading, Upload
 
 SETTLED = 30  # seconds without a change, after which nobody is taken to be writing a file
-BY_LINE = {".jsonl", ".ndjson", ".csv", ".tsv", ".txt"}
-UNFINISHED = {".part", ".crdownload", ".tmp"}
 SAMPLES = 4  # files in a preview
 NOT_POSTS = left_out(reason="pictures, recordings or other files without posts")
 
 
 def _reading(path: Path, read: Read, settled: bool) -> Reading:
-    data = load(path).data
-    if not settled and path.suffix.lower() in BY_LINE:  # half a line could say something else than the whole
-        data = data[: data.rfind(b"\n") + 1]
+    upload = load_file(path, growing=not settled)
     try:
-        return left_out() if is_tags(data) or is_report(path.name, data) else read(Upload(path.name, data))
+        return left_out() if is_own_output(upload) else read(upload)
     except NotPostsError:
         return NOT_POSTS
 
 
 def _paths(folder: Path) -> dict[str, Path]:
-    if not folder.is_dir():
-        raise CrisisbriefError(f"The folder {folder} is not there. Is its drive connected?")
-    next(folder.iterdir(), None)  # a folder that may not be listed must not pass for an empty one
-    inside = (path for path in files_in(folder) if path.resolve().is_relative_to(folder.resolve()))
-    return {ascii(str(path.relative_to(folder))): path for path in inside if path.suffix not in UNFINISHED}
+    return {ascii(str(path.relative_to(folder))): path for path in files_to_follow(folder)}
 
 
 def samples(folder: Path, bookmark: dict[str, Any]) -> list[Upload]:
@@ -44,7 +34,7 @@ def samples(folder: Path, bookmark: dict[str, Any]) -> list[Upload]:
         for name, path in _paths(folder).items()
         if not (noted := bookmark.get(name, {})).get("other")
     )
-    return [Upload(path.name, load(path).data) for *_, path in ranked[:SAMPLES]]
+    return [load_file(path) for *_, path in ranked[:SAMPLES]]
 
 
 def steps(folder: Path, read: Read, bookmark: dict[str, Any]) -> Iterator[Step]:

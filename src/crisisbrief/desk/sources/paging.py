@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from crisisbrief.read import Reading, Upload
 from crisisbrief.records import Tally
-from crisisbrief.tables import POSTS
+from crisisbrief.records.posts import POSTS, Reading, Upload
 
 Read = Callable[[Upload], Reading]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from crisisbrief.desk.errors import MissingError, StorageError
 from crisisbrief.desk.intake import Intake
-from crisisbrief.desk.records import Columns, Source, now
+from crisisbrief.desk.records import Source, now
 from crisisbrief.desk.sources import bluesky, folder, mastodon
 from crisisbrief.desk.sources.feed import Feed
 from crisisbrief.desk.sources.fetch import Fetcher, web_address
@@ -17,7 +17,7 @@ from crisisbrief.desk.sources.paging import Read, Step
 from crisisbrief.desk.sources.subscriptions import SOONEST
 from crisisbrief.desk.store import Store
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read import Preview, Reading, Upload
+from crisisbrief.records.posts import Columns, Preview, Reading, Upload
 
 log = logging.getLogger(__name__)
 
@@ -41,13 +41,6 @@ def _steps(source: Source, fetcher: Fetcher | None, read: Read) -> Iterator[Step
     return (mastodon.steps if source.kind == "mastodon" else bluesky.steps)(source, fetcher, read)
 
 
-def _read(intake: Intake, upload: Upload, how: Columns) -> Reading:
-    how, lacked = intake.fitted(upload, how)
-    reading = intake.read(upload, how, allow_empty=True)
-    notices = (f"Some of what is followed lacks the chosen column {name!r}, and is read without it." for name in lacked)
-    return reading._replace(notices=(*reading.notices, *notices))
-
-
 def preview(intake: Intake, source: Source, how: Columns) -> list[tuple[str, list[Preview]]]:
     """How a feed, or some of a folder's files, would be read."""
     try:
@@ -58,7 +51,7 @@ def preview(intake: Intake, source: Source, how: Columns) -> list[tuple[str, lis
             uploads = folder.samples(Path(source.address), source.bookmark)
     except (CrisisbriefError, OSError) as error:
         return [(source.name, [Preview(source.name, problem=str(error))])]
-    return [(each.name, intake.preview(each, intake.fitted(each, how)[0])) for each in uploads]
+    return [(each.name, intake.preview(each, how, followed=True)) for each in uploads]
 
 
 def poll(intake: Intake, source: Source) -> None:
@@ -68,10 +61,10 @@ def poll(intake: Intake, source: Source) -> None:
 
     def read(upload: Upload) -> Reading:
         """Once its columns have been changed, what the former ones made of the same bytes has to go."""
-        reading = _read(intake, upload, source)
+        reading = intake.read(upload, source, followed=True)
         for how in source.former:
             with suppress(CrisisbriefError):
-                misread.append(_read(intake, upload, how))
+                misread.append(intake.read(upload, how, followed=True))
         return reading
 
     try:

@@ -8,7 +8,7 @@ import msgspec
 from crisisbrief.desk.sources.fetch import Reply
 from crisisbrief.desk.sources.paging import Page, Read
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read import Upload
+from crisisbrief.records.posts import Upload
 
 T = TypeVar("T")
 

@@ -5,13 +5,14 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from crisisbrief.api.uploads import check_columns
 from crisisbrief.desk.errors import ConflictError
-from crisisbrief.desk.records import Columns, Source, Subscription, now
+from crisisbrief.desk.records import Source, Subscription, now
 from crisisbrief.desk.sources import bluesky, mastodon
 from crisisbrief.desk.sources.fetch import named_addresses, web_address
 from crisisbrief.desk.store import Store
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read.layouts import check_columns
+from crisisbrief.records.posts import Columns
 
 SOONEST, LATEST = 5, 86_400  # seconds between polls
 FORMER = 5  # earlier choices of columns that are remembered
@@ -39,7 +40,7 @@ def _checked_search(wanted: Subscription) -> Subscription:
 
 def _checked(wanted: Subscription) -> tuple[Subscription, list[str]]:
     """The subscription in full, and the private addresses that the user names with it."""
-    check_columns(wanted.columns)
+    check_columns(wanted)
     if not SOONEST <= wanted.every <= LATEST:
         raise CrisisbriefError(f"A source is polled every {SOONEST} to {LATEST:,} seconds, not {wanted.every:,}.")
     wanted = replace(wanted, address=wanted.address.strip(), token=wanted.token.strip())
@@ -91,7 +92,7 @@ def follow(store: Store, incident: int, wanted: Subscription) -> int:
 
 
 def set_columns(store: Store, incident: int, id: int, how: Columns) -> None:
-    check_columns(how.columns)
+    check_columns(how)
     with store.transaction():
         if (source := store.source(incident, id)).stopped:
             raise ConflictError("That source has been stopped. Follow it again first.")

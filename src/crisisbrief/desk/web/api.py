@@ -5,27 +5,30 @@ A success is sent only once the change is on disk. A failure has a `detail` that
 details are hidden unless `contacts` is set. Where the desk has a token, send `Authorization: Bearer TOKEN`.
 """
 
-import re
 from typing import Annotated, Any
 
 import msgspec
 from fastapi import APIRouter, Body, UploadFile
 from fastapi.responses import Response
 
-from crisisbrief.desk.records import Columns, File, Incident, Publication, Settings, Subscription, Verdict
+from crisisbrief.api.decisions import decided
+from crisisbrief.api.result import download_as
+from crisisbrief.api.settings import Settings
+from crisisbrief.desk.records import File, Incident, Subscription
 from crisisbrief.desk.web import shapes
 from crisisbrief.desk.web.views import Id, TheDesk, uploads
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read import Upload
-from crisisbrief.render import FORMATS
+from crisisbrief.records.posts import Columns, Upload
+from crisisbrief.records.review import CitedLine, Decided, Publication, Verdict
 
 router = APIRouter(prefix="/api", generate_unique_id_function=lambda route: route.name)
 
 
 def _download(content: bytes, name: str, format: str) -> Response:
-    stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")
-    headers = {"Content-Disposition": f'attachment; filename="{stem}{FORMATS[format].suffix}"'}
-    return Response(content, media_type=FORMATS[format].media_type, headers=headers)
+    filename, media_type = download_as(name, format)
+    return Response(
+        content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{filename}"'}
+    )
 
 
 @router.get("/incidents")
@@ -173,31 +176,31 @@ def ask(desk: TheDesk, id: Id, question: str, contacts: bool = False) -> list[di
 def get_review(desk: TheDesk, id: Id) -> shapes.Review:
     """The lines that can be reviewed, what is new, and the three numbers that deciding and publishing need."""
     draft = desk.draft(id)
-    lines = draft.once("lines", lambda: [shapes.line(draft, draft.offer(line)) for line in draft.lines])
+    lines = draft.once("lines", lambda: [draft.shown(draft.offer(line)) for line in draft.lines])
     return shapes.Review(draft.number, draft.version, draft.revision, draft.changes, lines)
 
 
 @router.get("/incidents/{id}/lines/{key}")
-def get_line(desk: TheDesk, id: Id, key: str, contacts: bool = False) -> shapes.CitedLine:
+def get_line(desk: TheDesk, id: Id, key: str, contacts: bool = False) -> CitedLine:
     """One line with its posts. Set `contacts` to see how to reach a lead."""
-    return shapes.cited_line(desk.draft(id), desk.line(id, key), contacts=contacts)
+    return desk.draft(id).cited(desk.line(id, key), contacts=contacts)
 
 
 @router.post("/incidents/{id}/lines/{key}/decisions", status_code=201)
-def decide(desk: TheDesk, id: Id, key: str, wish: shapes.Wish) -> shapes.Decided:
+def decide(desk: TheDesk, id: Id, key: str, wish: shapes.Wish) -> Decided:
     """Do one of the line's `actions`. 409 if it was reviewed after `revision`.
 
     `correct` takes `text`, and `value` for a figure or status. `note` takes `text`, and `assign` a team in `value`.
     `order` takes the subjects of the lines of kind `section`, in `value`, with spaces between them.
     """
     verdict = Verdict(action=wish.action, text=wish.text, value=wish.value, reviewer=wish.reviewer)
-    return shapes.decided(desk.store.decision(id, *desk.decide(id, key, [verdict], wish.revision)))
+    return decided(desk.store.decision(id, *desk.decide(id, key, [verdict], wish.revision)))
 
 
 @router.get("/incidents/{id}/decisions")
-def list_decisions(desk: TheDesk, id: Id) -> list[shapes.Decided]:
+def list_decisions(desk: TheDesk, id: Id) -> list[Decided]:
     """Every decision, the oldest first, undone ones included."""
-    return [shapes.decided(decision) for decision in desk.store.decisions(desk.store.incident(id).id)]
+    return [decided(decision) for decision in desk.store.decisions(desk.store.incident(id).id)]
 
 
 @router.delete("/incidents/{id}/decisions/{decision}", status_code=204)

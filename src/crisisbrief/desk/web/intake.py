@@ -9,13 +9,13 @@ from starlette.datastructures import FormData
 
 from crisisbrief.desk import controls
 from crisisbrief.desk.errors import StorageError
-from crisisbrief.desk.records import Columns, File, Kind, Source, Subscription
+from crisisbrief.desk.records import File, Kind, Source, Subscription
 from crisisbrief.desk.service import Desk
 from crisisbrief.desk.sources import bluesky, mastodon
 from crisisbrief.desk.web import shapes
 from crisisbrief.desk.web.views import Id, TheDesk, go, show, uploads
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.read.layouts import COMMON
+from crisisbrief.records.posts import COMMON_NAMES, Columns
 
 router = APIRouter()
 
@@ -46,7 +46,7 @@ def _columns(form: FormData, prefix: str = "") -> Columns:
 
 
 def _show_columns(desk: Desk, id: int, template: str, **values: object) -> HTMLResponse:
-    return show(desk, id, template, controls=controls, common=COMMON.name, **values)
+    return show(desk, id, template, controls=controls, common=COMMON_NAMES, **values)
 
 
 @router.post("/incidents/{id}/files")

@@ -8,19 +8,13 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse, Response
 
-from crisisbrief.desk.draft import Draft
 from crisisbrief.desk.errors import ConflictError, NotReadyError
-from crisisbrief.desk.records import Verdict
-from crisisbrief.desk.review.lines import latest
-from crisisbrief.desk.review.verdicts import LONGEST_NOTE
 from crisisbrief.desk.service import Desk
 from crisisbrief.desk.unseen import Place
-from crisisbrief.desk.web import shapes
 from crisisbrief.desk.web.report import anchor
 from crisisbrief.desk.web.views import Field, Id, Number, Reviewer, TheDesk, after_deciding, show
 from crisisbrief.records import Lead
-from crisisbrief.render.lines import MARKS, places_of
-from crisisbrief.render.privacy import ForResponders
+from crisisbrief.records.review import LONGEST_NOTE, Verdict
 
 router = APIRouter(prefix="/incidents/{id}/leads")
 
@@ -38,7 +32,7 @@ class Row(NamedTuple):
 
     @property
     def places(self) -> list[str]:
-        return [place.name for place in places_of(self.lead)]
+        return [place.name for place in self.lead.places]
 
 
 @dataclass(frozen=True)
@@ -65,18 +59,10 @@ class Filters:
 Chosen = Annotated[Filters, Depends()]
 
 
-def _rows(draft: Draft) -> list[Row]:
-    """Most urgent first. Handling a lead does not move it."""
-    start, hide = latest(draft.report).start, ForResponders(draft.report.posts.values(), draft.calls)
-    offers = (draft.offer(line) for line in draft.lines if line.kind == "lead" and line.period == start)
-    rows = [Row(anchor(offer), offer.key, hide(offer.shown.entry)) for offer in offers]
-    return sorted(rows, key=lambda row: not row.lead.is_pinned)
-
-
 def _page(desk: Desk, id: int, filters: Filters, keep: str, problem: str = "") -> HTMLResponse:
     """The lead that was just worked on is kept, although it may no longer pass the filters."""
     draft = desk.draft(id)
-    rows = draft.once("leads", lambda: _rows(draft))
+    rows = draft.once("leads", lambda: [Row(anchor(offer), offer.key, lead) for offer, lead in draft.leads()])
     passing = [row for row in rows if filters.passes(row)]
     shown = {keep, *(row.anchor for row in passing[: max(filters.most, 0)])}
     choices = {
@@ -91,7 +77,7 @@ def _page(desk: Desk, id: int, filters: Filters, keep: str, problem: str = "") -
         "keep": keep,
         "problem": problem,
     }
-    fixed = {"marks": MARKS, "longest": LONGEST_NOTE, "page": PAGE, "searched": draft.report.tally.read}
+    fixed = {"longest": LONGEST_NOTE, "page": PAGE, "searched": draft.report.tally.read}
     return show(desk, id, "leads.html", reading=Place.of(draft), counts=counts, **choices, **values, **fixed)
 
 
@@ -118,7 +104,7 @@ def work(
 ) -> Response:
     """Save the team and the note if they were changed, and `mark` the lead "handled" or "open"."""
     offer = desk.line(id, key)
-    was, name = shapes.line(desk.draft(id), offer), anchor(offer)
+    was, name = desk.draft(id).shown(offer), anchor(offer)
     wishes = [Verdict(action="assign", value=team, reviewer=reviewer)] * (team.strip() != was.team)
     wishes += [Verdict(action="note", text=note, reviewer=reviewer)] * (note.strip() != was.note)
     wishes += [Verdict(action="handle", reviewer=reviewer)] * (mark == "handled")

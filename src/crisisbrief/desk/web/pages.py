@@ -6,8 +6,7 @@ from zoneinfo import available_timezones
 from fastapi import APIRouter, Depends, Request, UploadFile
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from crisisbrief.corpus import time_zone
-from crisisbrief.desk.records import Settings
+from crisisbrief.api.settings import Settings
 from crisisbrief.desk.web.guard import COOKIE
 from crisisbrief.desk.web.intake import upload
 from crisisbrief.desk.web.views import NAME_COOKIE, Field, Id, TheDesk, fill, go, show
@@ -48,7 +47,7 @@ def sign_out(request: Request) -> RedirectResponse:
 @router.get("/")
 def home(desk: TheDesk) -> HTMLResponse:
     stalled = [source.incident for source in desk.store.sources() if source.stalled]
-    blank = Settings(title="", timezone=time_zone(None).key)
+    blank = Settings(title="", timezone=Settings(title="").zone.key)
     return HTMLResponse(fill("home.html", incidents=desk.store.incidents(), stalled=stalled, blank=blank, zones=ZONES))
 
 

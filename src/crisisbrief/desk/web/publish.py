@@ -4,8 +4,8 @@ import msgspec
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
+from crisisbrief.api.decisions import described
 from crisisbrief.desk.errors import ConflictError, NotReadyError
-from crisisbrief.desk.review.verdicts import described
 from crisisbrief.desk.service import Desk
 from crisisbrief.desk.web.views import Field, Id, Number, Reviewer, TheDesk, fill, go, place_read, show
 

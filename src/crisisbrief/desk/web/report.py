@@ -9,15 +9,12 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
-from crisisbrief.desk.draft import Draft, Offer
+from crisisbrief.desk.draft import Draft
 from crisisbrief.desk.errors import NotReadyError
-from crisisbrief.desk.review.verdicts import actions
 from crisisbrief.desk.unseen import Place
-from crisisbrief.desk.web.views import POLICY, Id, TheDesk, fill, remember, show, standing
+from crisisbrief.desk.web.views import PAGES, Id, TheDesk, fill, remember, show, standing
 from crisisbrief.records import Entry
-from crisisbrief.render.outline import latest_first
-from crisisbrief.render.page import Frame, page
-from crisisbrief.render.wording import Clock
+from crisisbrief.records.lines import Offer
 
 router = APIRouter(prefix="/incidents/{id}")
 
@@ -40,7 +37,7 @@ def _controls(incident: int, draft: Draft) -> Callable[[Entry, int], Markup]:
     lines, anchors = {id(line.entry): line for line in draft.lines}, Counter[str]()
 
     def controls(entry: Entry, period: int) -> Markup:
-        if not (line := lines.get(id(entry))) or not actions(line):
+        if not (line := lines.get(id(entry))) or not line.actions:
             return Markup()
         offer = draft.offer(line)
         at, name = f"/incidents/{incident}/lines/{offer.key}", anchor(offer)
@@ -50,7 +47,7 @@ def _controls(incident: int, draft: Draft) -> Callable[[Entry, int], Markup]:
         made = {key: BUTTON.format(at=at, action=action, label=label) for key, (action, label) in buttons.items()}
         made["correct"] = LINK.format(at=at, query="", label="Correct")
         parts = [LINK.format(at=at, query="?contacts=true", label="Contact details")] * (line.kind == "lead")
-        parts += [made[action] for action in actions(line) if action in made]
+        parts += [made[action] for action in line.actions if action in made]
         anchors[name] += 1
         return CONTROLS.format(anchor=name + "-again" * (anchors[name] - 1), inner=Markup(" ").join(parts))
 
@@ -58,8 +55,7 @@ def _controls(incident: int, draft: Draft) -> Callable[[Entry, int], Markup]:
 
 
 def _framed(id: int, draft: Draft, period: int) -> tuple[str, str]:
-    frame = Frame(head=Markup(fill("head.html")), top=Markup(SLOT), controls=_controls(id, draft), policy=POLICY)
-    before, _, after = page(draft.report, period=period, frame=frame).partition(SLOT)
+    before, _, after = PAGES.report(draft.report, period, fill("head.html"), SLOT, _controls(id, draft)).partition(SLOT)
     return before, after
 
 
@@ -70,14 +66,13 @@ def report_page(desk: TheDesk, id: Id, period: int = -1, struck: int = 0, decide
         draft = desk.draft(id)
     except NotReadyError:
         return show(desk, id, "waiting.html")
-    order, clock, place = latest_first(draft.report), Clock(draft.report), Place.of(draft)
-    period = period if period in order else order[0]
+    periods, latest, place = draft.period_names(), draft.report.latest_first()[0], Place.of(draft)
+    period = period if period in periods else latest
     before, after = draft.once(period, lambda: _framed(id, draft, period))
-    periods = {index: clock.span(draft.report.periods[index]) for index in order}
     struck = struck if struck in draft.decisions and not draft.decisions[struck].undone else 0
     values = standing(desk, id) | {"reading": place, "periods": periods, "period": period, "struck": struck}
     response = HTMLResponse(before + fill("report_top.html", **values) + after)
-    return remember(response, id, place) if period == order[0] and not decided else response
+    return remember(response, id, place) if period == latest and not decided else response
 
 
 @router.get("/status")

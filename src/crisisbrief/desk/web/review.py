@@ -6,18 +6,15 @@ from urllib.parse import quote
 from fastapi import APIRouter, Form, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from crisisbrief.desk.draft import Offer
+from crisisbrief.api.decisions import decided, done_by
 from crisisbrief.desk.errors import ConflictError, StorageError
-from crisisbrief.desk.records import Action, Verdict
-from crisisbrief.desk.review.lines import identity, latest, section_line
-from crisisbrief.desk.review.verdicts import DONE, LONGEST_NOTE, conflict, done_by, longest_wording
-from crisisbrief.desk.service import Desk
-from crisisbrief.desk.web import shapes
+from crisisbrief.desk.service import Desk, conflict
 from crisisbrief.desk.web.report import anchor
 from crisisbrief.desk.web.views import NAME_COOKIE, Field, Id, Number, Reviewer, TheDesk, after_deciding, go, show
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.records import SECTIONS, Overview
-from crisisbrief.situation.review.corrections import states_of
+from crisisbrief.records.lines import Action, Offer, section_line
+from crisisbrief.records.review import DONE, LONGEST_NOTE, Verdict
 
 router = APIRouter(prefix="/incidents/{id}")
 
@@ -34,7 +31,7 @@ HEADINGS = {
 def _back_to(desk: Desk, id: int, offer: Offer, struck: int = 0) -> str:
     report = desk.draft(id).report
     starts, start = [period.start for period in report.periods], offer.shown.period
-    period = f"period={starts.index(start)}&" if start in starts and start != latest(report).start else ""
+    period = f"period={starts.index(start)}&" if start in starts and start != report.latest.start else ""
     return f"/incidents/{id}?{period}decided=true" + (f"&struck={struck}#done" if struck else f"#{anchor(offer)}")
 
 
@@ -44,18 +41,18 @@ def _line_page(
     """The line as it now stands, so that nobody corrects what someone else has already replaced."""
     draft, asked = desk.draft(id), desk.line(id, key)
     offer = draft.successor(asked)
-    decided = [each for each in draft.decided(asked.original) if each.action in ("strike", "correct")]
-    last = max(decided, key=lambda each: each.revision, default=None)
+    made = [each for each in draft.decided(asked.original) if each.action in ("strike", "correct")]
+    last = max(made, key=lambda each: each.revision, default=None)
     if offer is None and last and last.action == "strike" and not last.undone:
         raise conflict(last)
     offer = offer or asked
     if (offer.shown.value, offer.shown.entry.text) != (asked.shown.value, asked.shown.entry.text):
-        by_reviewer = last and (last.undone or identity(offer.original) != identity(offer.shown))
+        by_reviewer = last and (last.undone or offer.original.identity != offer.shown.identity)
         change = done_by(last) if last and by_reviewer else "This line has changed"
         problem, value = f"{change} since you opened the report. Nothing of yours is saved yet.", ""
-    words = list(dict.fromkeys(states_of(offer.shown))) if offer.shown.kind == "status" else []
-    form = {"problem": problem, "text": text, "value": value, "words": words, "longest": longest_wording(offer.shown)}
-    line = shapes.cited_line(draft, offer, contacts=contacts)
+    words, longest = draft.choices(offer.shown)
+    form = {"problem": problem, "text": text, "value": value, "words": words, "longest": longest}
+    line = draft.cited(offer, contacts=contacts)
     return show(desk, id, "line.html", line=line, contacts=contacts, revision=draft.revision, **form)
 
 
@@ -141,7 +138,7 @@ def arrange(
 
 @router.get("/decisions")
 def decisions_page(desk: TheDesk, id: Id, reviewer: Reviewer) -> HTMLResponse:
-    decisions = [shapes.decided(decision) for decision in reversed(desk.store.decisions(id))]
+    decisions = [decided(decision) for decision in reversed(desk.store.decisions(id))]
     return show(desk, id, "decisions.html", decisions=decisions, done=DONE, reviewer=reviewer)
 
 

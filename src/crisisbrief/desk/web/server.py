@@ -19,8 +19,8 @@ from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from crisisbrief.api.following import Tailoring
 from crisisbrief.desk.errors import ConflictError, MissingError, NotReadyError, StorageError
-from crisisbrief.desk.live import Tailoring
 from crisisbrief.desk.service import Desk
 from crisisbrief.desk.web import api, intake, leads, pages, publish, report, review, views
 from crisisbrief.desk.web.guard import Access, Guard, is_loopback

@@ -1,25 +1,19 @@
 """What the pages and the API share: the desk, the templates, and how a failure is told."""
 
 from contextvars import ContextVar
-from datetime import datetime
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, TypeVar
 from urllib.parse import unquote
-from zoneinfo import ZoneInfo
 
 from fastapi import Depends, Form, Request, UploadFile
 from fastapi import Path as InPath
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
-from jinja2 import FileSystemLoader
 
-from crisisbrief.desk.records import now
+from crisisbrief.api.pages import Pages
 from crisisbrief.desk.service import EXPORTS, Desk
 from crisisbrief.desk.unseen import Place
-from crisisbrief.read import Upload
 from crisisbrief.records import HAZARDS
-from crisisbrief.render import page
-from crisisbrief.render.plain import web_link
-from crisisbrief.render.wording import capital, count
+from crisisbrief.records.posts import Upload
 
 R = TypeVar("R", bound=Response)
 
@@ -28,13 +22,11 @@ LARGEST_UPLOAD = 500_000_000  # bytes in one request
 TOO_LARGE = f"That is over the limit of {LARGEST_UPLOAD // 10**6} MB at a time. Compress the files, or add fewer."
 NAME_COOKIE, PLACE_COOKIE = "crisisbrief_reviewer", "crisisbrief_read"
 SIGNED_IN = ContextVar("signed_in", default=False)  # whether the visitor in hand can sign out
-POLICY = page.POLICY | {
-    "style-src": f"{page.POLICY['style-src']} 'self'",
-    "script-src": f"{page.POLICY['script-src']} 'self'",
-    "connect-src": "'self'",
-    "form-action": "'self'",
-    "img-src": "data:",
-}
+PAGES = Pages(
+    FOLDER / "templates",
+    allowed=dict.fromkeys(("style-src", "script-src", "connect-src", "form-action"), "'self'") | {"img-src": "data:"},
+    shared={"largest": LARGEST_UPLOAD, "too_large": TOO_LARGE, "exports": EXPORTS, "hazards": HAZARDS},
+)
 
 
 async def _desk(request: Request) -> Desk:
@@ -52,38 +44,8 @@ Number = Annotated[int, Form()]
 Id = Annotated[int, InPath(ge=1, lt=2**63)]
 
 
-def _moment(time: datetime | str | None, zone: str) -> str:
-    if time is None:
-        return "no time given"
-    local = (datetime.fromisoformat(time) if isinstance(time, str) else time).astimezone(ZoneInfo(zone))
-    return f"{local.day} {local:%b %Y %H:%M}"
-
-
-def _ago(time: datetime) -> str:
-    minutes = int((now() - time).total_seconds() // 60)
-    if minutes < 1:
-        return "under a minute ago"
-    return f"{count(minutes, 'minute') if minutes < 120 else count(minutes // 60, 'hour')} ago"
-
-
-TEMPLATES = page.TEMPLATES.overlay(loader=FileSystemLoader(FOLDER / "templates"), auto_reload=False)
-SHARED = {
-    "style": page.STYLE,
-    "policy": "; ".join(f"{directive} {sources}" for directive, sources in POLICY.items()),
-    "largest": LARGEST_UPLOAD,
-    "too_large": TOO_LARGE,
-    "exports": EXPORTS,
-    "hazards": HAZARDS,
-    "ago": _ago,
-    "moment": _moment,
-    "capital": capital,
-    "count": count,
-    "web_link": web_link,
-}
-
-
 def fill(template: str, **values: Any) -> str:
-    return TEMPLATES.get_template(template).render(SHARED | values, signed_in=SIGNED_IN.get())
+    return PAGES.fill(template, **values, signed_in=SIGNED_IN.get())
 
 
 def standing(desk: Desk, id: int) -> dict[str, Any]:

@@ -12,12 +12,13 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from crisisbrief.records import Entry, Period, Report
+from crisisbrief.records.report import POSTS_AN_ENTRY
 from crisisbrief.render.flow import first_page
 from crisisbrief.render.incident import parts_of
 from crisisbrief.render.outline import outline
 from crisisbrief.render.page import plots
 from crisisbrief.render.page.places import draw_map
-from crisisbrief.render.page.rows import POSTS_A_LINE, Rows
+from crisisbrief.render.page.rows import Rows
 from crisisbrief.render.plain import plain
 from crisisbrief.render.privacy import hide
 from crisisbrief.render.sheet import type_size
@@ -49,6 +50,10 @@ POLICY = {
 }
 
 
+def policy_text(policy: Mapping[str, str]) -> str:
+    return "; ".join(f"{directive} {sources}" for directive, sources in policy.items())
+
+
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Frame:
     """What an application adds around the page and to its lines."""
@@ -73,7 +78,7 @@ def _document(report: Report, contacts: bool, period: int | None, frame: Frame) 
         plots=plots,
         count=count,
         frame=frame,
-        policy="; ".join(f"{directive} {sources}" for directive, sources in frame.policy.items()),
+        policy=policy_text(frame.policy),
         style=STYLE,
         script=SCRIPT,
     )
@@ -86,7 +91,7 @@ def _only(report: Report, index: int) -> Report:
         for i, each in enumerate(report.periods)
     )
     part = replace(report, periods=periods)
-    cited = (id for entry in _entries(part) for id in entry.sources[:POSTS_A_LINE] if id in report.posts)
+    cited = (id for entry in _entries(part) for id in entry.sources[:POSTS_AN_ENTRY] if id in report.posts)
     return replace(part, posts={id: report.posts[id] for id in cited})
 
 

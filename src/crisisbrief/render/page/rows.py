@@ -7,13 +7,13 @@ from html import escape
 from markupsafe import Markup
 
 from crisisbrief.records import Entry, Figure, Post, Report
+from crisisbrief.records.report import POSTS_AN_ENTRY
 from crisisbrief.render.citations import Citations, Source
 from crisisbrief.render.incident import parts_of
 from crisisbrief.render.lines import Block, Line
 from crisisbrief.render.plain import plain
 from crisisbrief.render.wording import count
 
-POSTS_A_LINE = 10
 SHORT_CELL = 12  # letters that stay on one line, as a date does
 CELL = '<td class="{}">{}</td>'
 NUMERALS = re.compile(r"(\d[\d,.]*%?(?: million| billion)?)")
@@ -104,7 +104,7 @@ class Rows:
 
     def line(self, line: Line, period: int, plot: str = "") -> Markup:
         entry = line.entry
-        posts = [self.posts[id] for id in entry.sources[:POSTS_A_LINE] if id in self.posts] if entry else []
+        posts = [self.posts[id] for id in entry.sources[:POSTS_AN_ENTRY] if id in self.posts] if entry else []
         cited = self._cited(line)
         body = _figure(line, plot, cited) if isinstance(entry, Figure) else _said(line, cited)
         if entry:

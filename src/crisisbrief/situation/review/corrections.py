@@ -13,10 +13,10 @@ from crisisbrief.claims.quantities import Quantity, quantity
 from crisisbrief.claims.reader import Claim
 from crisisbrief.records import Claim as Stated
 from crisisbrief.records import Figure, Span, Status
+from crisisbrief.records.lines import Line, Ruling
 from crisisbrief.situation.figures import figures
 from crisisbrief.situation.ledger import Ledger
 from crisisbrief.situation.review.reach import Reach
-from crisisbrief.situation.review.rulings import Line, Ruling
 from crisisbrief.situation.scene import Scene
 from crisisbrief.situation.statuses import STATUSES, statuses
 from crisisbrief.text.amounts import NUMBER, amounts

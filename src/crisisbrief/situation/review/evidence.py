@@ -14,8 +14,8 @@ from crisisbrief import text
 from crisisbrief.claims.linking import Passage, Statement
 from crisisbrief.claims.reader import WIDTH
 from crisisbrief.claims.subjects import name_of, same_subject
+from crisisbrief.records.lines import Line
 from crisisbrief.situation.ledger import Ledger
-from crisisbrief.situation.review.rulings import Line
 from crisisbrief.tables import SAME_MEANING, Array
 
 

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from crisisbrief.claims.labels import STATES
 from crisisbrief.claims.linking import Linker, Passage, Statement
 from crisisbrief.records import Candidate, Entry, Figure, Period, Span, Status, Summary
+from crisisbrief.records.lines import QUOTING, Ruling
 from crisisbrief.situation.ledger import Ledger
 from crisisbrief.situation.review.corrections import REVIEWER, Correction
 from crisisbrief.situation.review.evidence import Evidence
 from crisisbrief.situation.review.reach import CountReach, Reach, StateReach, WordsReach
-from crisisbrief.situation.review.rulings import QUOTING, Ruling
 from crisisbrief.situation.scene import Scene
 from crisisbrief.situation.statuses import statuses
 

@@ -3,8 +3,8 @@
 from crisisbrief.claims.linking import UNDATED, Passage, Statement
 from crisisbrief.claims.reader import Claim, Reading
 from crisisbrief.claims.subjects import name_of
+from crisisbrief.records.lines import Ruling
 from crisisbrief.situation.review.evidence import Evidence
-from crisisbrief.situation.review.rulings import Ruling
 from crisisbrief.situation.scene import Scene
 from crisisbrief.situation.statuses import status_of
 from crisisbrief.situation.values import is_part

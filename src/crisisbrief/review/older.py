@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from crisisbrief.records import Claim, Figure, Status
+from crisisbrief.records.lines import Line
 from crisisbrief.situation.figures import MEASURES
 from crisisbrief.situation.review.evidence import Evidence
-from crisisbrief.situation.review.rulings import Line
 from crisisbrief.situation.statuses import KINDS
 
 COUNTS = {measure.label: name for name, measure in MEASURES.items()} | {

@@ -6,18 +6,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from crisisbrief.api.analysis import POSTS_AN_ENTRY
 from crisisbrief.claims.linking import UNDATED, Statement
-from crisisbrief.desk.review.docket import Docket
-from crisisbrief.desk.review.kept import with_kept
-from crisisbrief.desk.review.lines import identity, rewritten
-from crisisbrief.records import Claim, Entry, Lead, Period, Post, Report, Status
+from crisisbrief.records import Claim, Entry, Lead, Period, Post, Status
+from crisisbrief.records.lines import QUOTING, Line, Ruling
+from crisisbrief.records.report import POSTS_AN_ENTRY, AnyReport
 from crisisbrief.render.wording import count
+from crisisbrief.review.docket import Docket
+from crisisbrief.review.kept import with_kept
+from crisisbrief.review.lines import rewritten
 from crisisbrief.situation.assemble import earlier_notice
 from crisisbrief.situation.review.corrections import REVIEWER, restated
 from crisisbrief.situation.review.ledger import Review, in_force
 from crisisbrief.situation.review.reach import is_excerpt
-from crisisbrief.situation.review.rulings import QUOTING, Line, Ruling
 from crisisbrief.text import quote
 
 Lookup = Callable[[Collection[str]], Mapping[str, Post]]
@@ -61,7 +61,7 @@ class Marks:
             for source in passage.sources:
                 self._unquotable[source].append(passage.text)
 
-    def report(self, report: Report) -> Report:
+    def report(self, report: AnyReport) -> AnyReport:
         if not self.rulings:
             return report
         for ruling in self.rulings:
@@ -104,7 +104,7 @@ class Marks:
             entry = replace(entry, pinned=True, mark=entry.mark or "pinned")
         shown = self._worked(line, entry, rulings) if isinstance(entry, Lead) else entry
         if shown and (shown is not line.entry or original is not line):
-            self.originals[identity(replace(line, entry=shown))] = original
+            self.originals[replace(line, entry=shown).identity] = original
         return shown
 
     def _worded(self, line: Line, rulings: Sequence[Ruling]) -> tuple[Entry, Line]:

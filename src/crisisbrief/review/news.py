@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
 
-from crisisbrief.desk.records import Publication
-from crisisbrief.desk.review.lines import identity, latest, report_lines, rewritten
-from crisisbrief.desk.review.marks import Marks
-from crisisbrief.desk.review.older import keyed
 from crisisbrief.records import Development, Entry, Fact, Lead, Report
+from crisisbrief.records.lines import QUOTING, Line
+from crisisbrief.records.report import AnyReport
+from crisisbrief.records.review import Publication
 from crisisbrief.render.contacts import hide_contacts
 from crisisbrief.render.wording import Clock, capital, clip, count
+from crisisbrief.review.lines import report_lines, rewritten
+from crisisbrief.review.marks import Marks
+from crisisbrief.review.older import keyed
 from crisisbrief.situation.review.reach import is_excerpt
-from crisisbrief.situation.review.rulings import QUOTING, Line
 
 LISTED = 8  # changes of one sort that are spelt out, except withdrawals
 QUOTED = 14  # words by which a line is named
@@ -64,8 +65,10 @@ def _on_lead(what: str, line: Line) -> Change:
     return Change(f"lead {what}: {where or _quoted(line)}", f"a lead {what}")
 
 
-class News:
-    def __init__(self, report: Report, previous: Report, marks: Marks, is_real: Callable[[Line], bool] = bool) -> None:
+class News(Generic[AnyReport]):
+    def __init__(
+        self, report: AnyReport, previous: Report, marks: Marks, is_real: Callable[[Line], bool] = bool
+    ) -> None:
         """`is_real` says whether a post or a decision can have changed a line, and not only an upgrade."""
         self.report, self.previous, self._marks, self._is_real = report, previous, marks, is_real
         self._now, self._before = report_lines(report), list(map(keyed, report_lines(previous)))
@@ -73,7 +76,7 @@ class News:
 
     def _standing(self, *kinds: str) -> Iterator[list[Line]]:
         """The latest period's lines, before and now."""
-        for lines, start in ((self._before, latest(self.previous).start), (self._now, latest(self.report).start)):
+        for lines, start in ((self._before, self.previous.latest.start), (self._now, self.report.latest.start)):
             yield [line for line in lines if line.kind in kinds and line.period == start and line.role != "other"]
 
     def _is_struck(self, line: Line) -> bool:
@@ -140,14 +143,14 @@ class News:
     def _corrected_words(self) -> Iterator[Change]:
         texts = {line.entry.text for line in self._before}
         for line in self._now:
-            was = self._marks.originals.get(identity(line), line)
+            was = self._marks.originals.get(line.identity, line)
             reworded = line.entry.mark == "corrected" and line.entry.text not in texts and was.value == line.value
             if reworded and (was.entry.text in texts or self._told.find(was)) and self._is_real(line):
                 texts.add(line.entry.text)
                 yield Change(f"corrected: {_quoted(was)} now reads {_quoted(line)}", "a line corrected")
 
     def is_new(self, line: Line) -> bool:
-        was = self._marks.originals.get(identity(line), line)
+        was = self._marks.originals.get(line.identity, line)
         return not (self._told.find(line) or self._told.find(was)) and self._is_real(line)
 
     def _new_words(self) -> Iterator[Change]:
@@ -189,7 +192,7 @@ class News:
             * bool(more),
         ]
 
-    def told(self, publication: Publication, changes: Sequence[Change]) -> Report:
+    def told(self, publication: Publication, changes: Sequence[Change]) -> AnyReport:
         """The report with a notice of the changes, and with only what is untold marked as new."""
 
         def placed(line: Line) -> Entry:

@@ -5,31 +5,21 @@ from datetime import datetime
 from functools import partial
 from typing import TypeVar, cast
 
-import msgspec
 from msgspec.structs import replace
 
-from crisisbrief.desk.records import Decision
 from crisisbrief.records import (
-    Claim,
-    Development,
     Entry,
-    Fact,
     Figure,
-    GroupReport,
     GroupSection,
-    Lead,
     Period,
     Report,
     Status,
 )
-from crisisbrief.render.outline import latest_first
-from crisisbrief.situation.review.rulings import Kind, Line, Role, Ruling
+from crisisbrief.records.lines import NESTED, Kind, Line, Role
+from crisisbrief.records.report import AnyReport
 
 E = TypeVar("E", bound=Entry)
 Rewrite = Callable[[Line], Entry | None]
-
-TYPES = {each.__name__: each for each in (Entry, Fact, Development, Lead, Claim, Figure, Status, GroupReport)}
-NESTED: dict[str, Role] = {"history": "history", "rivals": "other", "others": "other"}
 
 
 def _each(
@@ -67,17 +57,17 @@ def _period(rewrite: Rewrite, period: Period) -> Period:
     )
 
 
-def rewritten(report: Report, rewrite: Rewrite) -> Report:
+def rewritten(report: AnyReport, rewrite: Rewrite) -> AnyReport:
     """The report with each line as `rewrite` gives it, and without those for which it gives None."""
     periods, whole = tuple(_period(rewrite, period) for period in report.periods), report.overview
     if whole:
-        each = partial(_each, rewrite, latest(report).start, role="overview")
+        each = partial(_each, rewrite, report.latest.start, role="overview")
         whole = replace(
             whole,
             summary=each("summary", whole.summary),
             developments=each("fact", whole.developments),
             unnamed={kind: shown for kind, entry in whole.unnamed.items() for shown in each("fact", [entry])},
-            groups=tuple(_group(rewrite, latest(report).start, "overview", group) for group in whole.groups),
+            groups=tuple(_group(rewrite, report.latest.start, "overview", group) for group in whole.groups),
         )
     return replace(report, periods=periods, overview=whole)
 
@@ -93,39 +83,3 @@ def report_lines(report: Report) -> list[Line]:
 
     rewritten(report, note)
     return lines
-
-
-def latest(report: Report) -> Period:
-    return report.periods[latest_first(report)[0]]
-
-
-def identity(line: Line) -> tuple[object, ...]:
-    return line.kind, line.role, line.subject, line.period, line.value, line.entry.text, line.entry.sources
-
-
-def section_line(section: str) -> Line:
-    """What a note on a section of the first page is about; or, without a name, their order."""
-    return Line("section", section, None, Entry(text="", sources=(), key=f"section:{section}"))
-
-
-class Stored(msgspec.Struct, array_like=True):
-    kind: Kind
-    subject: str
-    period: datetime | None
-    type: str
-    entry: msgspec.Raw
-    role: Role = ""
-
-
-def to_json(line: Line) -> str:
-    """The line alone, without the earlier and rival ones that hang from it."""
-    entry = msgspec.json.encode(replace(line.entry, **{name: () for name in NESTED if hasattr(line.entry, name)}))
-    stored = Stored(line.kind, line.subject, line.period, type(line.entry).__name__, msgspec.Raw(entry), line.role)
-    return msgspec.json.encode(stored).decode()
-
-
-def ruling_of(decision: Decision) -> Ruling:
-    stored = msgspec.json.decode(decision.line, type=Stored)
-    entry = msgspec.json.decode(stored.entry, type=TYPES[stored.type])
-    line, seen = Line(stored.kind, stored.subject, stored.period, entry, stored.role), frozenset(decision.seen or ())
-    return Ruling(decision.id, decision.action, line, decision.text, decision.value, seen, decision.said)

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from crisisbrief.records.lines import QUOTING, Line, Ruling
 from crisisbrief.situation.review.evidence import Evidence
 from crisisbrief.situation.review.reach import is_excerpt
-from crisisbrief.situation.review.rulings import QUOTING, Line, Ruling
 
 
 class Docket:

@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 
 import polars as pl
 
-from crisisbrief.read.ids import GIVEN, ROW_NUMBER, is_made_up, is_position
+from crisisbrief.read.ids import ROW_NUMBER, is_made_up, is_position
+from crisisbrief.records.posts import GIVEN
 
 MOST_COMPARED = 250_000  # pairs of posts whose words are compared
 ALIKE = 0.5  # the share of two posts' words that both have

@@ -1,29 +1,32 @@
-"""What a reading adds to an incident's stored posts, what it repeats, and what it replaces."""
+"""What a reading adds to an incident's stored posts, what it repeats, and what it replaces or withdraws.
+
+A table of stored posts also has the id that each was `given`.
+"""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 import polars as pl
 
-from crisisbrief.desk import edits
-from crisisbrief.desk.holdings import NOTHING, Bringer
-from crisisbrief.read import unseen
-from crisisbrief.read.ids import GIVEN, ID, is_made_up, moment
-from crisisbrief.tables import POSTS
+from crisisbrief.read import edits, unseen
+from crisisbrief.read.alerts import unqualified
+from crisisbrief.read.ids import ID, is_made_up, moment
+from crisisbrief.records.posts import GIVEN, POSTS, Reading
 
+NOTHING = POSTS.to_frame().with_columns(given=GIVEN)
 CONTENT = [GIVEN.alias("given"), *POSTS.names()[1:]]  # all of a post, whatever it was renamed to
 
 
 class Arrival(NamedTuple):
-    by: Bringer
+    way: Literal["upload", "folder", "feed", "request"]
     earlier: pl.DataFrame = NOTHING  # the stored posts of its earlier versions, which it may edit
     outdated: pl.DataFrame = NOTHING  # those that go in any case, as they were read with other columns
 
 
 class Merge(NamedTuple):
     new: pl.DataFrame
-    repeats: pl.Series  # stored posts that someone else brought first
+    repeats: pl.Series  # the ids of stored posts that came again
     successors: pl.DataFrame  # the id of each post that is replaced, and of what replaces it
 
 
@@ -44,13 +47,13 @@ def _edited(
     known: pl.DataFrame, posts: pl.DataFrame, twins: pl.DataFrame, arrival: Arrival, zone: ZoneInfo
 ) -> pl.DataFrame:
     """Pairs of a stored post's `id` and the `row` that replaces it, if that is known."""
-    by, earlier, outdated = arrival
-    if feed := bool(by.source and not by.origin):  # only for speed: nothing else of its long past can be edited
+    way, earlier, outdated = arrival
+    if feed := way == "feed":  # only for speed: nothing else of its long past can be edited
         earlier = earlier.filter(pl.col("given").is_in(posts.select(GIVEN).to_series().implode()) | is_made_up())
-    found = [edits.edits(earlier, posts, twins, followed=bool(by.source), feed=feed)]
+    found = [edits.edits(earlier, posts, twins, followed=way in ("folder", "feed"), feed=feed)]
     if len(earlier) and not feed:  # a feed may stamp all its items anew at each visit
         found.append(edits.retimed(earlier, posts))
-    if by.file and len(known):
+    if way == "upload" and len(known):
         right = twins.join(known, on="id").join(posts, on=["row", "time"], how="semi")
         found.append(edits.swapped(known.join(right, on="id", how="anti"), posts, zone))
     return pl.concat([*found, outdated.select("id", row=pl.lit(None, pl.UInt32))])
@@ -74,4 +77,11 @@ def merge(
     stored = pl.concat([new.select("id", "row"), lasting, twins]).rename({"id": "successor"})
     linked = pairs.join(stored.unique("row", keep="first") if len(pairs) else stored.clear(), on="row", how="left")
     successors = linked.select("id", pl.col("successor").fill_null(stored["successor"].first() or ""))
-    return Merge(new, twins.join(known.filter(arrival.by.brought()), on="id", how="anti")["id"], successors)
+    return Merge(new, twins["id"], successors)
+
+
+def withdrawn(known: pl.DataFrame, reading: Reading) -> set[str]:
+    """The ids of the alerts that the reading ends, as they came and as they are stored."""
+    if not reading.withdrawn:
+        return set()
+    return {*reading.withdrawn, *known.filter(GIVEN.is_in(reading.withdrawn) | unqualified(reading.withdrawn))["id"]}

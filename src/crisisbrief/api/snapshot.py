@@ -1,5 +1,6 @@
 """An incident at one version: its analysis, and the report that the reviewers' strikes and corrections make of it."""
 
+import dataclasses
 import threading
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -9,26 +10,28 @@ from msgspec.structs import replace
 
 from crisisbrief import corpus
 from crisisbrief.api.analysis import Analysis
-from crisisbrief.records import Post, Report
+from crisisbrief.api.result import SituationReport
+from crisisbrief.records import Post
+from crisisbrief.records.lines import QUOTING, Line, Ruling
+from crisisbrief.records.review import Decision
+from crisisbrief.review import older
 from crisisbrief.situation.review.ledger import Review, in_force
 from crisisbrief.situation.review.reach import WordsReach
-from crisisbrief.situation.review.rulings import QUOTING, Line, Ruling
 from crisisbrief.text import words
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class Snapshot:
-    version: int  # the incident's
-    batch: int  # the last of its stored batches of posts
+    version: int  # rises when the posts or the settings change
     analysis: Analysis
     posts: pl.DataFrame  # in order of arrival
     skipped: dict[str, int]
     notices: tuple[str, ...]
     writing: threading.Lock  # snapshots of one stream share its memory
-    _made: dict[tuple[int, ...], tuple[Review, Report]] = field(default_factory=dict)  # the latest only
+    _made: dict[tuple[int, ...], tuple[Review, SituationReport]] = field(default_factory=dict)  # the latest only
     _found: dict[str, Post] = field(default_factory=dict)
 
-    def reviewed(self, rulings: Sequence[Ruling]) -> tuple[Review, Report]:
+    def reviewed(self, rulings: Sequence[Ruling]) -> tuple[Review, SituationReport]:
         """Decisions that leave the ledger alone, such as the work on leads, cost nothing here."""
         key = tuple(each.id for each in in_force(rulings) if each.overrules)
         if made := self._made.get(key):
@@ -61,3 +64,9 @@ class Snapshot:
         scene, evidence = self.analysis.scene, self.analysis.evidence
         reach = WordsReach(Ruling(0, "", line, said=said), scene, evidence)
         return frozenset(evidence.fingerprint(each) for each in reach.near if reach.is_paraphrase(each))
+
+    def completed(self, decision: Decision) -> Decision:
+        """A decision of version 0.2, with its line's key and with what its reviewer had surely seen."""
+        line = older.keyed(decision.ruling.line)
+        seen = sorted(older.surely_seen(line, self.analysis.evidence))
+        return dataclasses.replace(decision, line=line.to_json(), seen=seen, said=self.said(line))

@@ -5,47 +5,20 @@ from dataclasses import replace
 
 from crisisbrief.claims.reader import Reader
 from crisisbrief.claims.subjects import name_of
-from crisisbrief.desk.errors import ConflictError
-from crisisbrief.desk.records import Action, Decision, Verdict
-from crisisbrief.desk.review.lines import ruling_of
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.records import SECTIONS
+from crisisbrief.records.lines import Line
+from crisisbrief.records.review import DONE, LONGEST_NOTE, Verdict
 from crisisbrief.render.contacts import EMAIL, HANDLE, PHONE, PROFILE, hide_contacts
 from crisisbrief.render.plain import plain
 from crisisbrief.situation.review.corrections import quantity_of, states_of
-from crisisbrief.situation.review.rulings import Line
 from crisisbrief.text import LIMIT
 from crisisbrief.text.amounts import amounts
 
-DONE = {
-    "pin": "pinned",
-    "strike": "struck",
-    "correct": "corrected",
-    "handle": "marked as handled",
-    "assign": "assigned",
-    "note": "annotated",
-    "order": "reordered",
-}
 LONGEST_VALUE = 80
-LONGEST_NOTE = 300
 SURE = 0.8  # the reader's confidence from which a wording is refused for contradicting its status
 PLACEHOLDER = re.compile("|".join(map(re.escape, (PHONE, EMAIL, HANDLE, PROFILE))))
 NEGATIVE = re.compile(r"(?:^|[^\d\s])\s*[-−–]\s*\d")
-
-
-def actions(line: Line) -> tuple[Action, ...]:
-    """What can be done with a line. The summary's counts follow the figures."""
-    if line.kind == "section":
-        return ("note",) if line.subject else ("order",)
-    if line.kind == "summary":
-        return () if line.entry.key == "summary:toll" else ("correct", "strike")
-    if line.kind == "question" or line.role == "other":
-        return ("strike",)
-    return (
-        ("handle", "assign", "note", "pin", "correct", "strike")
-        if line.kind == "lead"
-        else ("pin", "correct", "strike")
-    )
 
 
 def longest_wording(line: Line) -> int:
@@ -110,7 +83,7 @@ def _correction(verdict: Verdict, line: Line, hidden: str, reader: Reader) -> Ve
 
 def checked_verdict(verdict: Verdict, line: Line, hidden: str, reader: Reader) -> Verdict:
     """`hidden` is the line's text as pages show it."""
-    if verdict.action not in actions(line):
+    if verdict.action not in line.actions:
         raise CrisisbriefError(f"This {line.kind} cannot be {DONE[verdict.action]}.")
     text, value, reviewer = (" ".join(plain(each).split()) for each in (verdict.text, verdict.value, verdict.reviewer))
     bare = Verdict(action=verdict.action, reviewer=reviewer[:LONGEST_VALUE])
@@ -129,26 +102,3 @@ def checked_verdict(verdict: Verdict, line: Line, hidden: str, reader: Reader) -
         case "assign" | "order":
             return replace(bare, value=value)
     return bare
-
-
-def done_by(decision: Decision) -> str:
-    """Such as "Ann corrected this line to 350 acres"."""
-    if decision.undone:
-        return f"This line was {DONE[decision.action]}, and that was undone,"
-    result = {"correct": decision.value or decision.text, "assign": decision.value}.get(decision.action)
-    to = f" to “{hide_contacts(result, lead=not decision.value)}”" if result else ""
-    done = DONE[decision.action].replace("marked as", "marked this line as")
-    return f"{decision.reviewer or 'Another reviewer'} {done}{' this line' * (decision.action != 'handle')}{to}"
-
-
-def described(decision: Decision) -> str:
-    """Such as "struck: Dead: 40"."""
-    line = ruling_of(decision).line
-    what = f"{line.subject}: {line.value}" if line.value else line.entry.text or line.subject or "the first page"
-    return f"{'no longer ' * decision.undone}{DONE[decision.action]}: {hide_contacts(what, lead=not line.value)}"
-
-
-def conflict(decision: Decision) -> ConflictError:
-    return ConflictError(
-        f"{done_by(decision)} since you opened the report. Nothing was changed: read it again, then decide."
-    )

@@ -5,12 +5,12 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from crisisbrief.desk.review.lines import latest
-from crisisbrief.records import Development, Entry, Fact, GroupReport, GroupSection, Period, Report
+from crisisbrief.records import Development, Entry, Fact, GroupReport, GroupSection, Period
+from crisisbrief.records.lines import Ruling
+from crisisbrief.records.report import AnyReport
 from crisisbrief.situation.facts import agreement
 from crisisbrief.situation.review.ledger import Review
 from crisisbrief.situation.review.reach import is_excerpt
-from crisisbrief.situation.review.rulings import Ruling
 
 E = TypeVar("E", bound=Entry)
 
@@ -47,9 +47,9 @@ def _stands(review: Review, ruling: Ruling, period: Period) -> bool:
     return not replaced and review.allows(ruling.said, entry.sources, entry.time)
 
 
-def with_kept(report: Report, review: Review, ruling: Ruling, sources: tuple[str, ...]) -> Report:
+def with_kept(report: AnyReport, review: Review, ruling: Ruling, sources: tuple[str, ...]) -> AnyReport:
     """With the line where it stood, and a pinned one on the first page too. `sources` are those still there."""
-    line, entry, whole, last = ruling.line, replace(ruling.line.entry, sources=sources), report.overview, latest(report)
+    line, entry, whole, last = ruling.line, replace(ruling.line.entry, sources=sources), report.overview, report.latest
     pinned = ruling.action == "pin"
     if whole and (pinned or line.role) and _stands(review, ruling, last):
         if isinstance(entry, GroupReport):

@@ -2,7 +2,7 @@
 
 Strikes and corrections enter the ledger in `situation.review`. The rest is here:
 
-lines        a report's lines, and how one is stored
+lines        a report's lines
 docket       which decisions are about a line
 verdicts     whether a reviewer's wish can be granted
 marks        pins, wordings, and the work on leads, put on the report
