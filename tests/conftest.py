@@ -1,6 +1,8 @@
 """Fixtures that every part of the suite shares."""
 
 import logging
+import os
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -50,3 +52,13 @@ def posts():
         ]
 
     return make
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (shutil.which("chromium") or os.environ.get("CI")):
+        pytest.skip("needs Chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))

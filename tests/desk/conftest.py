@@ -1,6 +1,7 @@
 """A desk with a client, and web servers on loopback. No test can send a packet anywhere else."""
 
 import json
+import socket
 import threading
 import time
 from datetime import UTC, datetime, timedelta
@@ -9,6 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import httpx2 as httpx
 import pytest
+import uvicorn
 from fastapi.testclient import TestClient
 from scripted_reader import marked
 
@@ -164,3 +166,21 @@ def sites(monkeypatch):
     for site in started:
         site.shutdown()
         site.server_close()
+
+
+@pytest.fixture
+def serve():
+    """Serve an application on loopback for a browser, and give its address."""
+    running = []
+
+    def start(app):
+        listener = socket.create_server(("127.0.0.1", 0))
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
+        running.append((server, thread := threading.Thread(target=server.run, args=[[listener]])))
+        thread.start()
+        return f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+    yield start
+    for server, thread in running:
+        server.should_exit = True
+        thread.join()

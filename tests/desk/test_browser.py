@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from docx import Document
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 WCAG_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
 TOKEN = "a-token-of-good-length"
@@ -28,21 +27,18 @@ DROP = """(text) => {
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
 
-pytestmark = pytest.mark.skipif(not (shutil.which("chromium") or os.environ.get("CI")), reason="needs Chromium")
-
 
 @pytest.fixture
-def tab(tmp_path):
+def tab(browser, tmp_path):
     """A tab on a fresh desk. The test fails if a page logs an error or asks another server for anything."""
     command = [sys.executable, "-m", "crisisbrief", "serve", "--port", "0", "--data", tmp_path / "desk.sqlite"]
     environment = os.environ | {"CRISISBRIEF_TOKEN": TOKEN}
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as desk,
-        sync_playwright() as play,
+        browser.new_page() as tab,
     ):
         try:
             address, complaints = re.search(r"http://\S+", desk.stdout.readline())[0], []
-            tab = play.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             tab.set_default_timeout(120_000)
             tab.on(
                 "console", lambda said: said.type == "error" and "409" not in said.text and complaints.append(said.text)

@@ -32,7 +32,7 @@ def doubtful(ids, more=()):
 def reported(client):
     """What the report is made from."""
     client.settle()
-    return sorted(client.desk._room(1).live.snapshots[-1].posts.select("text", "time").rows())
+    return sorted(client.desk.latest(1).snapshot.posts.select("text", "time").rows())
 
 
 def assert_reported(client):

@@ -1,19 +1,13 @@
 """Files and sources in Chromium. The desk runs in this process, so that it reaches only the stand-in servers."""
 
-import os
 import re
-import shutil
-import socket
 import threading
 
 import pytest
-import uvicorn
 from desk.following import atom, days, entry, poll, save, texts
 from desk.networks import Bluesky, Mastodon
 from desk.test_browser import check, press
-from playwright.sync_api import expect, sync_playwright
-
-pytestmark = pytest.mark.skipif(not (shutil.which("chromium") or os.environ.get("CI")), reason="needs Chromium")
+from playwright.sync_api import expect
 
 CLOSED, OPEN = "Mill Road is closed at the creek", "Mill Road is open at the creek"
 DOUBTFUL = f"id,time,text\n1,03/04/2031 09:00,{CLOSED}\n2,05/04/2031 10:00,Boil all water in Alder Flat\n"
@@ -24,28 +18,15 @@ DROP = """([name, text]) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    with sync_playwright() as play:
-        yield play.chromium.launch(executable_path=shutil.which("chromium"))
-
-
 @pytest.fixture
-def tab(chromium, client):
+def tab(browser, client, serve):
     """On the Sources page of an empty incident."""
-    server = uvicorn.Server(uvicorn.Config(client.app, log_level="warning", ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        (thread := threading.Thread(target=server.run, args=[[listener]])).start()
-        tab, errors = chromium.new_page(base_url=f"http://127.0.0.1:{listener.getsockname()[1]}"), []
+    with browser.new_page(base_url=serve(client.app)) as tab:
+        errors = []
         tab.set_default_timeout(60_000)
         tab.on("pageerror", errors.append)
-        try:
-            tab.goto("/incidents/1/sources")
-            yield tab
-        finally:
-            tab.close()
-            server.should_exit = True
-            thread.join()
+        tab.goto("/incidents/1/sources")
+        yield tab
     assert errors == []
 
 

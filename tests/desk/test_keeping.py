@@ -1,5 +1,6 @@
 import gc
 import multiprocessing
+import os
 import random
 import sqlite3
 import time
@@ -166,3 +167,19 @@ def test_a_deleted_incident_leaves_no_text_behind(client, posts):
     assert (stream(), draft()) == (None, None)
     assert [incident["title"] for incident in client.get("/api/incidents").json()] == ["Another"]
     assert client.get("/incidents/1").status_code == 404
+
+
+@pytest.mark.skipif(os.name != "posix", reason="other systems have no modes")
+@pytest.mark.parametrize("restored", [False, True])
+def test_only_its_owner_can_read_the_file_and_its_logs(path, tmp_path, restored):
+    own, mask = tmp_path / "new" / "desk.sqlite", os.umask(0)
+    try:
+        if restored:
+            own.parent.mkdir()
+            own.write_bytes(path.read_bytes())
+        with closing(Store(own)) as store:
+            store.write(INCIDENT)
+            modes = {ending: own.with_name(own.name + ending).stat().st_mode & 0o777 for ending in ("", "-wal", "-shm")}
+    finally:
+        os.umask(mask)
+    assert modes == dict.fromkeys(modes, 0o600)

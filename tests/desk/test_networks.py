@@ -135,6 +135,10 @@ def test_a_password_is_never_shown_logged_or_exported_and_goes_with_its_source(c
         said += [client.get(page).text for page in ("/incidents/1/sources", "/incidents/1/sources/1/columns")]
     client.settle()
     said += [client.get(f"/api/incidents/1/report?format={name}&contacts=true").content for name in EXPORTS]
+    client.publish()
+    pages = ("", "/status", "/settings", "/reports", "/reports/1")
+    said += [client.get("/").text, *(client.get(f"/incidents/1{page}").text for page in pages)]
+    said += [client.ok("GET", path) for path in ("", "/sources?stopped=true", "/review", "/reports/1")]
     said.append(client.post("/api/incidents/1/sources", json={"kind": "other", "password": wrong}).text)
     secrets = (wrong, bluesky.password, "-jwt-")
     assert not any(secret in repr(said) + caplog.text for secret in secrets)

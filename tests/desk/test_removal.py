@@ -69,7 +69,7 @@ def test_an_alert_stands_again_unless_something_else_cancelled_it_too(client):
     add(client, alert("e", "Cancel", "b"))
     remove(client, wrong)
     assert client.desk.store.withdrawn(1) == {"b"}
-    assert sorted(client.desk._room(1).live.snapshots[-1].posts["id"]) == ["a", "e"]
+    assert sorted(client.desk.latest(1).snapshot.posts["id"]) == ["a", "e"]
 
 
 def test_a_file_whose_posts_are_not_known_is_refused(client):

@@ -1,15 +1,9 @@
 """A shift's review in Chromium, against a desk whose reader is scripted."""
 
-import os
-import shutil
-import socket
-import threading
-
 import pytest
-import uvicorn
 from desk.test_browser import check, press
 from desk.test_review import AGAIN, CALL, CLOSED, WATER, dead
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from scripted_reader import ScriptedReader
 
 from crisisbrief.desk.web.guard import Access
@@ -17,7 +11,6 @@ from crisisbrief.desk.web.server import application
 
 TOKEN = "a-token-of-good-length"
 
-pytestmark = pytest.mark.skipif(not (shutil.which("chromium") or os.environ.get("CI")), reason="needs Chromium")
 expect.set_options(timeout=30_000)
 
 
@@ -26,21 +19,13 @@ def reader():
     return ScriptedReader
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as play:
-        yield play.chromium.launch(executable_path=shutil.which("chromium"))
-
-
 @pytest.fixture
-def visit(client, browser):
+def visit(client, browser, serve):
     """Sign in with a browser of one's own, and open a page of the incident."""
-    listener, people, errors = socket.create_server(("127.0.0.1", 0)), [], []
-    server = uvicorn.Server(uvicorn.Config(application(client.desk, Access(TOKEN)), log_level="warning", ws="none"))
-    (thread := threading.Thread(target=server.run, args=[[listener]])).start()
+    address, people, errors = serve(application(client.desk, Access(TOKEN))), [], []
 
     def open_page(path=""):
-        people.append(browser.new_context(base_url=f"http://127.0.0.1:{listener.getsockname()[1]}"))
+        people.append(browser.new_context(base_url=address))
         tab = people[-1].new_page()
         tab.on("pageerror", errors.append)
         tab.goto(f"/incidents/1{path}")
@@ -50,8 +35,6 @@ def visit(client, browser):
     yield open_page
     for each in people:
         each.close()
-    server.should_exit = True
-    thread.join()
     assert errors == []
 
 

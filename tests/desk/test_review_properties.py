@@ -89,7 +89,7 @@ def run(client, steps):
         before = after
     for decision in standing:
         client.ok("DELETE", f"/decisions/{decision}")
-    assert client.report.periods == client.desk.latest(1).analysis.report().periods
+    assert client.report.periods == client.desk.latest(1).snapshot.analysis.report().periods
 
 
 def assert_done(lines, line, action, value, words):

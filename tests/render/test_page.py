@@ -1,12 +1,11 @@
 import random
 import re
-import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from markupsafe import Markup
 from msgspec.structs import replace
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from crisisbrief.records import Fact, Place
 from crisisbrief.render import render
@@ -14,12 +13,6 @@ from crisisbrief.render.page import Frame, page
 from crisisbrief.render.page.basemap import HEIGHT, WIDTH, View
 
 WCAG_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

@@ -290,3 +290,24 @@ def test_a_run_leaves_no_device_id_and_opens_no_connection(posts, tmp_path):
     assert (run.returncode, run.stdout) == (0, ""), run.stderr
     assert "AF_INET" not in trace.read_text()
     assert [path for path in cache.parent.rglob("*") if path.is_file() and cache_folder().name not in path.parts] == []
+
+
+@pytest.mark.parametrize("form", [[], ["--json"]])
+def test_answers_for_the_public_point_to_nobody(posts, tmp_path, capsys, form):
+    texts = (
+        "Please help, my mother Edith Varga is trapped in the attic at 12 Birch Lane, the flood water is rising",
+        "Edith Varga says that the flood has closed the Mill Road bridge",
+        "The flood has closed the Mill Road bridge in both directions, police say",
+    )
+    (path := tmp_path / "posts.json").write_text(json.dumps(posts(*enumerate(texts))))
+
+    def answers(*options):
+        for question in ("Who is trapped in the attic?", "Has the flood closed the Mill Road bridge?"):
+            assert main(["ask", str(path), question, *form, *options]) == 0
+        return " ".join(capsys.readouterr().out.split())
+
+    ours, public = answers(), answers("--public")
+    assert [detail in ours and detail not in public for detail in ("Varga", "Birch")] == [True, True]
+    assert "A call for help" in public
+    assert "Mill Road bridge" in public
+    assert main(["ask", str(path), "Who is trapped?", "--public", "--contacts"]) == 1

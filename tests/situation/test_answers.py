@@ -3,7 +3,7 @@
 import pytest
 from scripted_reader import ScriptedReader
 
-from crisisbrief import Stream
+from crisisbrief import Stream, ask
 from crisisbrief.situation.answers import answers
 
 
@@ -28,3 +28,13 @@ def test_an_answer_is_what_holds_now(written, question, expected):
     analysis = Stream(timezone="UTC", reader=ScriptedReader()).add(posts).analyse(title="Marlow Fire")
     found = answers(analysis.scene, analysis.report().periods[-1], question)
     assert [each.text.partition(". ")[0] for each in found] == expected
+
+
+def test_an_answer_can_be_as_of_a_time(written):
+    posts = written(
+        (1, "3 toll fire | Marlow Fire: {dead 3} dead"), (5, "3 toll fire | Marlow Fire: the toll is {dead 8} dead")
+    )
+    stream = Stream(timezone="UTC", reader=ScriptedReader()).add(posts)
+    early, late = (ask(stream, "What is the death toll?", as_of=time) for time in ("2031-05-04T03:00", None))
+    assert (early[0].text[:7], late[0].text[:7]) == ("Dead: 3", "Dead: 8")
+    assert "p1" not in {id for answer in early for id in answer.sources}

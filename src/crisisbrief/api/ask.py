@@ -1,6 +1,7 @@
 """`ask`: a typed question in, ranked and cited posts out."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -11,10 +12,11 @@ from msgspec.structs import asdict
 from crisisbrief.api.analysis import Analysis
 from crisisbrief.api.stream import Stream
 from crisisbrief.errors import CrisisbriefError
-from crisisbrief.records import Entry, Period, Post
-from crisisbrief.render import terminal
+from crisisbrief.records import Entry, Period, Post, Report
+from crisisbrief.render import check_audience, terminal
 from crisisbrief.render.data import encode
 from crisisbrief.render.privacy import hide_in
+from crisisbrief.render.public import for_public
 from crisisbrief.retrieve.index import Index, best
 from crisisbrief.retrieve.terms import terms
 from crisisbrief.retrieve.weighting import dfreeklim
@@ -38,6 +40,10 @@ class Answer(Entry, frozen=True, kw_only=True):
     score: float
     urgent: bool  # one of its posts calls for help
     posts: tuple[Post, ...]  # the leading sources
+
+
+class _Answered(Report, frozen=True, kw_only=True):
+    answers: tuple[Answer, ...]
 
 
 def hide_answer(answer: Answer) -> Answer:
@@ -104,6 +110,13 @@ class Questions:
         quoted = {_quoted([found[i] for i in copies[at]], rarest): float(score[at]) for at in fresh}
         return self._cited(list((held | quoted).items())[:count])
 
+    def for_public(self, found: Sequence[Answer]) -> list[Answer]:
+        """They are hidden as part of the whole report, which knows every caller's name and address."""
+        report = self._analysis.report()
+        posts = report.posts | {post.id: post for answer in found for post in answer.posts}
+        calls = [id for each in found for id in each.sources if id in self._calls or (each.urgent and not each.key)]
+        return list(for_public(_Answered(**asdict(report) | {"posts": posts}, answers=tuple(found)), calls).answers)
+
     def _has_claims(self, text: str) -> bool:
         return bool(self._analysis.tagger.reader([text])[0].claims)
 
@@ -166,14 +179,20 @@ def ask(
     question: str,
     *,
     title: str | None = None,
+    as_of: datetime | str | None = None,
     count: int = 8,
     timezone: str | None = None,
     columns: Mapping[str, str] | None = None,
     day_first: bool | None = None,
     contacts: bool = False,
+    public: bool = False,
 ) -> list[Answer]:
     """The ledger's answer and the best posts, or an empty list. `inputs` are as for `report`, or a `Stream`."""
+    check_audience(contacts=contacts, public=public)
     if not isinstance(inputs, Stream):
         inputs = Stream(timezone=timezone).add(inputs, columns=columns, day_first=day_first)
-    found = Questions(inputs.analyse(title=title, period="all")).answer(question, count)
+    questions = Questions(inputs.analyse(title=title, period="all", as_of=as_of))
+    found = questions.answer(question, count)
+    if public and found:
+        return questions.for_public(found)
     return found if contacts else [hide_answer(answer) for answer in found]

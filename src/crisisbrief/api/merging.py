@@ -14,7 +14,7 @@ from crisisbrief.read.alerts import unqualified
 from crisisbrief.read.ids import ID, is_made_up, moment
 from crisisbrief.records.posts import GIVEN, POSTS, Reading
 
-NOTHING = POSTS.to_frame().with_columns(given=GIVEN)
+NOTHING = pl.DataFrame(schema={**POSTS, "given": pl.String()})
 CONTENT = [GIVEN.alias("given"), *POSTS.names()[1:]]  # all of a post, whatever it was renamed to
 
 

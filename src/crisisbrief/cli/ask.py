@@ -11,12 +11,9 @@ from crisisbrief.errors import CrisisbriefError
 def add_options(parser: ArgumentParser) -> None:
     inputs.add_options(parser)
     parser.add_argument("question", metavar="QUESTION", help='in quotes, such as "Which roads are closed?"')
-    parser.add_argument("--title", help="the incident's name (default: inferred from the posts)")
+    inputs.add_incident_options(parser)
     parser.add_argument("--count", type=int, default=8, metavar="N", help="most answers (default: 8)")
     parser.add_argument("--json", action="store_true", help="print the answers and their posts as JSON")
-    parser.add_argument(
-        "--contacts", action="store_true", help="show private phone numbers, e-mail addresses and handles"
-    )
 
 
 def run(options: Namespace) -> None:
@@ -29,7 +26,8 @@ def run(options: Namespace) -> None:
         raise CrisisbriefError(f"{options.question} is a file. Put the question last, in quotes.")
     given = inputs.reading(options)
     stream = Stream(timezone=given.pop("timezone")).add(given.pop("inputs"), **given)
-    answers = ask(stream, options.question, title=options.title, count=options.count, contacts=options.contacts)
+    chosen = {name: getattr(options, name) for name in ("title", "as_of", "count", "contacts", "public")}
+    answers = ask(stream, options.question, **chosen)
     if options.json:
         sys.stdout.buffer.write(as_json(answers))
     else:

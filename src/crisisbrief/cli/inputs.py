@@ -21,6 +21,16 @@ def add_options(parser: ArgumentParser) -> None:
     add_parsing_options(parser)
 
 
+def add_incident_options(parser: ArgumentParser) -> None:
+    """Which incident, as of when, and for whom."""
+    parser.add_argument("--title", help="the incident's name (default: inferred from the posts)")
+    parser.add_argument("--as-of", metavar="TIME", help="leave out later posts, such as 2025-05-12T18:00")
+    parser.add_argument(
+        "--contacts", action="store_true", help="show private phone numbers, e-mail addresses and handles"
+    )
+    parser.add_argument("--public", action="store_true", help="leave out private names, addresses and positions")
+
+
 def add_parsing_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("how to read posts")
     group.add_argument("--timezone", metavar="ZONE", help="such as America/Los_Angeles (default: this machine's)")

@@ -7,12 +7,11 @@ from crisisbrief.records import HAZARDS
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--title", help="the incident's name (default: inferred from the posts)")
+    inputs.add_incident_options(parser)
     parser.add_argument("--hazard", choices=HAZARDS, help="picks the questions to answer (default: inferred)")
     parser.add_argument("--queries", metavar="FILE", help="your own questions")
     parser.add_argument("--method", default="brief", metavar="NAME", help="see `crisisbrief methods` (default: brief)")
     parser.add_argument("--period", default="day", help="day, all, or hours such as 12h (default: day)")
-    parser.add_argument("--as-of", metavar="TIME", help="leave out later posts, such as 2025-05-12T18:00")
     parser.add_argument("--facts", type=int, default=32, metavar="N", help="most facts in a period (default: 32)")
     parser.add_argument(
         "--out",
@@ -24,10 +23,6 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--svi", metavar="FILE", help="CDC's county vulnerability file, to list counties not heard from"
     )
-    parser.add_argument(
-        "--contacts", action="store_true", help="show private phone numbers, e-mail addresses and handles"
-    )
-    parser.add_argument("--public", action="store_true", help="leave out private names, addresses and positions")
     parser.add_argument("--days", metavar="FILE", help="a CrisisFACTS day list to use as periods; a run file needs it")
     inputs.add_options(parser)
     llm.add_options(parser)

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -24,6 +24,7 @@ SETTINGS = """
     PRAGMA temp_store = MEMORY;
     PRAGMA journal_size_limit = 16000000;
 """
+PRIVATE = 0o600  # the file holds callers' details, and the passwords and tokens of sources
 JSON_COLUMNS = {"columns", "trusted", "bookmark", "skipped", "notices", "seen", "session", "former"}
 
 
@@ -37,6 +38,13 @@ def _loaded(row: sqlite3.Row) -> dict[str, Any]:
     return {name: msgspec.json.decode(value) if name in JSON_COLUMNS else value for name, value in dict(row).items()}
 
 
+def _make_private(path: Path) -> None:
+    """A copy that was restored may be open to others. SQLite gives its logs the mode that the file then has."""
+    for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
+        with suppress(FileNotFoundError, PermissionError):  # some file systems have no modes
+            file.chmod(PRIVATE)
+
+
 class Database:
     """One process owns the file. Writers take turns; readers never wait for them."""
 
@@ -47,10 +55,11 @@ class Database:
             path.parent.mkdir(parents=True, exist_ok=True)
             held.enter_context(FileLock(f"{path}.lock", timeout=0, thread_local=False))
             if not path.exists():
-                path.touch(mode=0o600)  # it holds private details
+                path.touch(mode=PRIVATE)
             self._writer = held.enter_context(closing(self._connect()))
             self._writer.executescript(SETTINGS)
             migrate(self._writer, path)
+            _make_private(path)
             self._writer.execute("PRAGMA journal_mode = WAL")
             self._held = held.pop_all()
         self._empty_log()  # finishes a deletion that a kill cut short

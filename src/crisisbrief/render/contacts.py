@@ -71,8 +71,8 @@ CONTACT = re.compile(
 # Most posts hold plain handles and shortened links at most, which are found many times faster.
 PLAIN_HANDLE = re.compile(f"@{HANDLE_NAME}")
 SHORT_LINK = re.compile(r"https?://(?:t\.co|bit\.ly)/\w*")
-TELLING_SIGN = re.compile(r"[@＠$/\])}>](?:(?<=\S@)|(?<=@)\W|(?<=[＠$])\D|(?<=[a-z]/)|(?<=(?:at|ba|.@)[\])}>]))")
-TELLING_WORDS = frozenset(f"dot|punto|ponto|com|org|net|edu|id|signal|{APPS}|{BLOGS}|{PROVIDERS}".split("|"))
+CONTACT_SIGN = re.compile(r"[@＠$/\])}>](?:(?<=\S@)|(?<=@)\W|(?<=[＠$])\D|(?<=[a-z]/)|(?<=(?:at|ba|.@)[\])}>]))")
+CONTACT_WORDS = frozenset(f"dot|punto|ponto|com|org|net|edu|id|signal|{APPS}|{BLOGS}|{PROVIDERS}".split("|"))
 WORD = re.compile("[a-z]{2,}")
 # "@5pm" and "@Oak Hill School" mean "at".
 MEANS_AT = re.compile(
@@ -115,7 +115,7 @@ def _hide(contact: re.Match[str], lead: bool) -> str:
 def hide_contacts(text: str, *, lead: bool = False) -> str:
     """The text with placeholders for private details. A `lead` speaks of a person, so fewer of its numbers stay."""
     lower = SHORT_LINK.sub("", text).lower()
-    rich = TELLING_SIGN.search(lower) or not TELLING_WORDS.isdisjoint(WORD.findall(lower))
+    rich = CONTACT_SIGN.search(lower) or not CONTACT_WORDS.isdisjoint(WORD.findall(lower))
     pattern, hide = (CONTACT, _hide) if rich else (PLAIN_HANDLE, _hide_handle)
     text = pattern.sub(partial(hide, lead=lead), text)
     for start, end in reversed([*private_numbers(text, find_phones(text, lead=lead), lead=lead)]):

@@ -42,7 +42,7 @@ PERSON = (
 )
 HELP_LINE, PERSONAL = any_word(LINE), any_word(PERSON)
 LINES = any_word(r"\w*lines|numbers|nos|rooms|desks|cent(?:er|re)s|n[uú]m[eé]r(?:os|i)|tel[eé]fonos|l[ií]neas")
-OWN_VOICE = any_word(
+FIRST_PERSON = any_word(
     rf"{PERSON}|we(?: are|'re| have| need| can)|our (?:house|home)|spare|(?:free|extra) (?:bed)?rooms?"
 )
 OWNER = any_word(f"{BODY}|{VENUE}", r"(?! (?:road|rd|street|st|lane|avenue|colony|quarters)\b)")
@@ -80,11 +80,11 @@ def _is_vouched_for(before: str, label: str, after: str, *, lead: bool) -> bool:
     """`label` is the last sentence of `before`."""
     if (line := HELP_LINE.search(label)) and not PERSONAL.search(label[max(0, line.start() - 8) :]):
         return len(WORD.findall(label, line.end())) <= 8
-    impersonal = not lead and not OWN_VOICE.search(before + after)
+    impersonal = not lead and not FIRST_PERSON.search(before + after)
     if impersonal and HELP_LINE.search(before) and len(WORD.findall(label)) <= 4:
         return True
     if (owner := OWNER.search(after) or HELP_LINE.search(after)) and OWNER_AFTER.match(after[: owner.start()]):
-        return not PERSONAL.search(label[-30:] + after[: owner.start()]) and not (lead and OWN_VOICE.search(label))
+        return not PERSONAL.search(label[-30:] + after[: owner.start()]) and not (lead and FIRST_PERSON.search(label))
     owners = [owner for owner in OWNER.finditer(before) if not LANDMARK.search(before[: owner.start()][-40:])]
     if owners and (between := ITS_NUMBER.fullmatch(before, owners[-1].end())):
         if impersonal or re.fullmatch(VENUE, owners[-1][0].lower()):
@@ -92,11 +92,11 @@ def _is_vouched_for(before: str, label: str, after: str, *, lead: bool) -> bool:
         verbs = [*TOLD_TO_CALL.finditer(label)]
         if between["at"] and verbs:
             return not PERSONAL.search(label, verbs[-1].start())
-        return ":" in between[0] and bool(verbs or len(label.split()) <= 5) and not OWN_VOICE.search(before + after)
+        return ":" in between[0] and bool(verbs or len(label.split()) <= 5) and not FIRST_PERSON.search(before + after)
     # A body's notice that ends in "call" gives the body's number, even where it was taken for a call for help.
     notice = (owners and SERVES.search(before)) or NOTICE.search(before)
     speaks = not lead or (owners and not re.fullmatch(VENUE, owners[-1][0].lower()) and " them " in label)
-    return bool(notice and speaks and TOLD_TO_CALL.search(label) and not OWN_VOICE.search(before + after))
+    return bool(notice and speaks and TOLD_TO_CALL.search(label) and not FIRST_PERSON.search(before + after))
 
 
 def private_numbers(text: str, spans: Sequence[tuple[int, int]], *, lead: bool) -> Iterator[tuple[int, int]]:

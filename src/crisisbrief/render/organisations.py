@@ -34,7 +34,7 @@ BROADCASTER = re.compile(r"[KW][B-DF-HJ-NP-TV-Z][A-Z]{2}\d{0,2}|(?:ABC|NBC|CBS|F
 
 
 def is_organisation(name: str, *, strict: bool = False) -> bool:
-    """Whether a handle or an author's name is plainly no person's. If `strict`, one telling word is too few."""
+    """Whether a handle or an author's name is plainly no person's. If `strict`, one such word is too few."""
     written = PARTS.findall(name)
     parts = [part.lower() for part in written]
     if "@" in name.lstrip("@") or PERSON_WORDS.intersection(parts):

@@ -35,7 +35,7 @@ IN_WORDS = re.compile(rf"{NUMBER_WORD.pattern}[ \-]+(?:\d{{3}}|{NUMBER_WORD.patt
 MISTYPED = re.compile(r"\b(?=[OoIl]{0,3}\d)[\dOoIl]{3,}\b")
 AS_DIGITS = str.maketrans("OoIl", "0011")
 MARKS = str.maketrans("＋（）\ufe0f\u20e3\u200b\u200c\u200d\u200e\u200f\u2060\u00ad", "+()" + PAD * 9)
-FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
+NON_ASCII_DIGIT = re.compile(r"[^\D0-9]")
 ENOUGH_DIGITS = re.compile(r"\d(?:[^\w,:]{0,3}[\dOoIl]|_\d){5}|\d{3},\d{4}")
 
 UNIT = re.compile(
@@ -121,7 +121,7 @@ def is_toll_free(number: str) -> bool:
 def _in_digits(text: str) -> str:
     """The text at its own length, with every way of writing a digit made plain."""
     if not text.isascii():
-        text = FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(MARKS))
+        text = NON_ASCII_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(MARKS))
     lower = text.lower().replace("i\u0307", "i")
     if not NUMBER_WORDS.keys().isdisjoint(lower.replace("-", " ").replace(",", " ").split()):
         for run in (run for run in SPELT.finditer(lower) if IN_WORDS.search(run[0])):

@@ -26,7 +26,7 @@ from crisisbrief.records import (
 from crisisbrief.records.report import AnyReport
 from crisisbrief.render.addresses import ADDRESS, POSITION, SMALL_PLACE
 from crisisbrief.render.contacts import PROFILE
-from crisisbrief.render.help_lines import OWN_VOICE, VENUE, any_word
+from crisisbrief.render.help_lines import FIRST_PERSON, VENUE, any_word
 from crisisbrief.render.personal_names import is_given_name
 from crisisbrief.render.persons import find_names, is_ordinary, is_town
 from crisisbrief.render.privacy import ForResponders, Walk, calls_in, rename_nodes
@@ -73,10 +73,10 @@ class Census(Walk):
 
 
 class ForPublic(Walk):
-    """Takes the responders' copy, and the names of the private authors that it has lost."""
+    """Takes the responders' copy, the names of the private authors that it has lost, and its calls for help."""
 
-    def __init__(self, report: Report, senders: Collection[str]) -> None:
-        census, self._calls = Census(report), calls_in(report)
+    def __init__(self, report: Report, senders: Collection[str], calls: set[str]) -> None:
+        census, self._calls = Census(report), calls
         leads = {id: entry for entry in census.entries if isinstance(entry, Lead) for id in entry.sources}
         distinct = {entry for entry in census.entries if isinstance(entry, Lead)}
         others = [entry for entry in census.entries if self._calls.isdisjoint(entry.sources[:1])]
@@ -125,7 +125,7 @@ class ForPublic(Walk):
 
         def hide(address: re.Match[str]) -> str:
             venue = shelter or OF_A_VENUE.search(address.string, max(0, address.start() - 30), address.start())
-            return address[0] if venue and not OWN_VOICE.search(address.string) else STREET_ADDRESS
+            return address[0] if venue and not FIRST_PERSON.search(address.string) else STREET_ADDRESS
 
         text = ADDRESS.sub(hide, text)
         for names in self._names:
@@ -234,9 +234,10 @@ def _without_desk_work(report: AnyReport) -> AnyReport:
     return replace(report, periods=periods, overview=overview, notices=notices, public_notices=None)
 
 
-def for_public(report: AnyReport) -> AnyReport:
-    """The report as anyone may read it."""
-    calls, posts = calls_in(report), report.posts.values()
-    responders = ForResponders(posts, calls, StandIns(posts, also=filter(TRACEABLE.search, calls)))
+def for_public(report: AnyReport, other_calls: Iterable[str] = ()) -> AnyReport:
+    """The report as anyone may read it. `other_calls` are posts that call for help, though no lead cites them."""
+    calls, posts = calls_in(report).union(other_calls), report.posts.values()
+    cite = StandIns(posts, also=filter(TRACEABLE.search, calls))
+    responders = ForResponders(posts, calls, cite)
     copy = responders(_without_desk_work(report))
-    return replace(ForPublic(copy, responders.senders)(copy), audience="public")
+    return replace(ForPublic(copy, responders.senders, set(cite(tuple(calls))))(copy), audience="public")

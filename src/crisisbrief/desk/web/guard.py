@@ -1,4 +1,4 @@
-"""Who may ask: no foreign host name, no other site, and beyond loopback nobody without the token."""
+"""Who may ask: no unknown host name, no other site, and beyond loopback nobody without the token."""
 
 import hmac
 from collections.abc import Collection

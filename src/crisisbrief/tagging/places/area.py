@@ -46,7 +46,7 @@ class Area:
     def _points(self) -> Array:
         return points_of(self.foci)
 
-    def _floor(self, site: Site) -> float:
+    def _least_closeness(self, site: Site) -> float:
         if site.region and (site.country, site.region) in self.regions:
             return IN_REGION
         if (site.country, None) in self.regions:
@@ -56,7 +56,7 @@ class Area:
     def closeness(self, located: Sequence[Site]) -> Array:
         """From 1 at a focus down to `ELSEWHERE`."""
         away = distances(points_of(located), self._points).min(axis=1, initial=np.inf)
-        return np.maximum([self._floor(site) for site in located], 1 / (1 + (away / NEIGHBOURHOOD) ** 3))
+        return np.maximum([self._least_closeness(site) for site in located], 1 / (1 + (away / NEIGHBOURHOOD) ** 3))
 
 
 def _title_names(title: str) -> set[str]:
