@@ -12,8 +12,7 @@ from crisisbrief.errors import CrisisbriefError
 from crisisbrief.models.entities import bert_entities, spacy_entities
 from crisisbrief.models.llm import Reply
 from crisisbrief.models.messages import listed
-from crisisbrief.pipelines.sets import expand
-from crisisbrief.pipelines.table import resolve
+from crisisbrief.pipelines.table import expand, resolve
 from crisisbrief.records import Query
 
 SMALL = "en_core_web_sm"

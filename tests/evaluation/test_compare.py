@@ -21,8 +21,7 @@ from crisisbrief.api.evaluation import check_run
 from crisisbrief.cli import main
 from crisisbrief.models.llm import Prompt
 from crisisbrief.pipelines import sweep
-from crisisbrief.pipelines.sets import SETS, expand
-from crisisbrief.pipelines.table import resolve
+from crisisbrief.pipelines.table import SETS, expand, resolve
 from crisisbrief.pipelines.task import candidates
 
 GREEDY = "greedy:reranker=none"

@@ -144,15 +144,3 @@ def test_largest_towns_in_a_box():
 )
 def test_a_namesake_gets_no_pin(coast, text):
     assert all(place.lat is None for place in coast.places(text))
-
-
-@pytest.mark.parametrize(
-    ("text", "local"),
-    [
-        ("A road is closed in Burgaw", True),
-        ("Rain in North Carolina", True),
-        ("A road is closed in Three Forks", False),
-    ],
-)
-def test_a_text_is_local_if_it_names_a_place_in_the_area(coast, text, local):
-    assert coast.is_local(text) is local

@@ -203,13 +203,13 @@ def test_a_map_may_span_the_date_line():
 def test_an_application_gets_each_entry_as_the_report_holds_it(rich):
     seen = []
 
-    def controls(entry, period):
-        seen.append((entry, period))
+    def controls(entry):
+        seen.append(entry)
         return Markup("<button>Pin</button>")
 
     html = page(rich, period=0, frame=Frame(controls=controls, top=Markup("<nav>Desk</nav>")))
     first = rich.periods[0]
-    assert seen == [(entry, 0) for entry in (*first.leads, *first.facts, *first.figures, *first.statuses)]
+    assert seen == [*first.leads, *first.facts, *first.figures, *first.statuses]
     assert html.count("<button>Pin</button>") == 4
     assert "<nav>Desk</nav>" in html
     assert "555-0142" not in html
@@ -218,7 +218,7 @@ def test_an_application_gets_each_entry_as_the_report_holds_it(rich):
 
 def test_an_application_gets_the_first_pages_entries_too(crowded):
     seen = []
-    html = page(crowded, period=-1, frame=Frame(controls=lambda entry, _: seen.append(entry) or Markup()))
+    html = page(crowded, period=-1, frame=Frame(controls=lambda entry: seen.append(entry) or Markup()))
     assert seen[0] is crowded.overview.summary[0]
     assert (
         re.findall(r'<section data-section="(\w+)"', html)

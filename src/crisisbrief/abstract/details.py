@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
-from crisisbrief.abstract.terms import TAG, Term, is_ordinary, spelled_out, terms
+from crisisbrief import data
+from crisisbrief.abstract.terms import TAG, Term, spelled_out, terms
+from crisisbrief.tagging.places.names import is_ordinary
 from crisisbrief.text import sentences, words
 
 Terms = Sequence[Term]
@@ -14,56 +16,18 @@ def _forms(text: str) -> frozenset[str]:
     return frozenset(term.form for term in terms(text))
 
 
-FILLERS = _forms(
-    "a an the of to in on at by for from as is are was were be been being has have had do does did will it its that "
-    "this there than more other others now about around nearly over least some any longer yet still currently also "
-    "people"
-)
-LINKS = _forms("and or but while with which")
-NEGATIONS = _forms("not no never without none nobody neither nor unable")
-UNITS = [
-    _forms(names)
-    for names in (
-        "structures buildings homes houses properties residences",
-        "acres",
-        "hectares ha",
-        "percent cent",
-        "mph miles mi",
-        "kph km kilometres kilometers",
-        "inches",
-        "feet foot ft",
-    )
-]
+FILLERS, LINKS, NEGATIONS = (_forms(data.table("check")["stems"][name]) for name in ("fillers", "links", "negations"))
+UNITS = [_forms(names) for names in data.table("check")["units"]]
 VAGUE_AMOUNT = re.compile(r"\b(?:dozens|scores|hundreds|thousands|millions|billions?)\b", re.IGNORECASE)
 LOSS = re.compile(r"\b(?:outages?|blackouts?|out|los[et]|loss|lifted|lack\w*)\b", re.IGNORECASE)  # negative by sense
-# Word openings that change what a responder would do, each with the others in a post that may stand behind it.
-STATUSES = {
-    r"mandator|order": r"forc|must\b|required|told to",
-    r"voluntary": r"optional",
-    r"warning": r"warn",
-    r"watch(?:es)?\b": r"watch",
-    r"lift": r"cancel|no longer|rescind|ended|expire",
-    r"re-?open|open": r"set up|established|accepting|available",
-    r"clos(?:e[ds]|ing|ure)|shut": r"close|halt|blocked|suspend",
-    r"dead|die[ds]?\b|death|kill|fatal": r"deceased|bod(?:y|ies)\b|lives\b|perish",
-    r"injur|hurt|wound": r"hospitali[sz]ed",
-    r"missing|unaccounted": r"search",
-    r"need": r"request|requir|ask|appeal|seek|want|call(?:s|ed|ing) for|short(?:age)? of",
-    r"evac": r"flee|fled|leave|displac",
-    r"damag": r"destr|devastat|wreck|collaps|ruin|havoc|washed|tore",
-    r"destr": r"level(?:s|l?ed)|flatten|lost\b|razed|burn(?:ed|t) down|devastat|wiped|washed|tore|havoc",
-    r"north": r"n[ew]\b",
-    r"south": r"s[ew]\b",
-    r"east": r"[ns]e\b",
-    r"west": r"[ns]w\b",
-}
+STATUSES = data.table("check")["statuses"]
 RUMOUR = re.compile(
     r"\b(?:rumou?r|hoax|fake\b|false\b|untrue|not true|debunk|myth\b|unconfirmed|unverified|den(?:y|ie[sd])\b|"
     r"this is (?:only |just )?a (?:drill|test|exercise))",
     re.IGNORECASE,
 )
-HEDGES = frozenset("may might could would if unless possible possibly expected forecast feared likely maybe".split())
-FORESEEN = HEDGES | set("will can risk threat potential chance worry predicted expects plans reportedly when".split())
+HEDGES = data.words("check")["hedges"]
+FORESEEN = HEDGES | data.words("check")["foreseen"]
 
 
 def _phrases(text: Terms) -> list[list[Term]]:

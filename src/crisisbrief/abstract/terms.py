@@ -6,23 +6,13 @@ from typing import NamedTuple
 
 from Stemmer import Stemmer
 
+from crisisbrief import data
 from crisisbrief.tagging.places.gazetteer import sites
-from crisisbrief.tagging.places.names import FALSE_CODES, dictionary
+from crisisbrief.tagging.places.names import FALSE_CODES
 from crisisbrief.text.amounts import NUMBER
 from crisisbrief.text.numerals import value_of
 
-SHORT_FORMS = dict(
-    pair.split(":")
-    for pair in (
-        "rd:road street:st saint:st ave:avenue av:avenue blvd:boulevard drive:dr ln:lane pkwy:parkway hwy:highway "
-        "fwy:freeway rt:route rte:route co:county mt:mount ft:fort cyn:canyon ctr:center centre:center dept:department "
-        "gov:governor n:north e:east w:west nb:northbound sb:southbound eb:eastbound wb:westbound "
-        "mon:monday tue:tuesday tues:tuesday wed:wednesday thu:thursday thurs:thursday fri:friday sat:saturday "
-        "sun:sunday jan:january feb:february mar:march apr:april aug:august sep:september sept:september oct:october "
-        "nov:november dec:december %:percent pct:percent &:and evac:evacuation evacs:evacuation cannot:not "
-        "died:dead killed:dead death:dead deaths:dead"
-    ).split()
-)
+SHORT_FORMS = data.table("check")["spellings"]
 TAG = re.compile(r"[#@](\w+)")
 JOINT = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 PIECE = re.compile(
@@ -61,11 +51,6 @@ def _words(word: str, dotted: bool) -> list[str]:
             if site.kind == "region" and site.country == "US" and site.region:
                 return site.region.lower().split()
     return [SHORT_FORMS.get(lower, lower)]
-
-
-def is_ordinary(word: str) -> bool:
-    """Whether the word is usually written in lower case."""
-    return dictionary().get(word.lower(), False)
 
 
 def terms(text: str) -> list[Term]:

@@ -22,6 +22,7 @@ from crisisbrief.pipelines.table import Method, resolve
 from crisisbrief.pipelines.task import Task
 from crisisbrief.records import Candidate, Fact, Overview, Period, Post, Query, Span, Summary, Tally
 from crisisbrief.records.lines import Ruling
+from crisisbrief.records.posts import posts_by_id
 from crisisbrief.records.report import POSTS_AN_ENTRY
 from crisisbrief.situation.assemble import add_sections
 from crisisbrief.situation.counties import UnknownAreaError, quiet_counties
@@ -186,5 +187,4 @@ class Analysis:
 
     def _cited(self, parts: Sequence[Period | Overview]) -> dict[str, Post]:
         ids = {source for part in parts for entry in part.entries() for source in entry.sources[:POSTS_AN_ENTRY]}
-        rows = self.posts.filter(pl.col("id").is_in(list(ids))).drop("period").sort("id")
-        return {row["id"]: Post(**row) for row in rows.iter_rows(named=True)}
+        return posts_by_id(self.posts, ids)

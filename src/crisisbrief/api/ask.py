@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from crisisbrief.api.analysis import Analysis
 from crisisbrief.api.stream import Stream
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.records import Entry, Period, Post, Report
+from crisisbrief.records.posts import posts_by_id
 from crisisbrief.render import check_audience, terminal
 from crisisbrief.render.data import encode
 from crisisbrief.render.privacy import hide_in
@@ -67,7 +68,7 @@ class Questions:
         self._passages = analysis.passages.filter(~pl.col("unrelated")).select(
             "text", "sources", "first", worth=worth, recency=pl.col("first").rank().fill_null(0) / pl.len()
         )
-        self._posts, self._embed = analysis.posts.drop("period"), analysis.tagger.reader.embed
+        self._posts, self._embed = analysis.posts, analysis.tagger.reader.embed
         self._queries, self._analysis = analysis.queries, analysis
         self._calls = set(analysis.passages.filter("urgent")["sources"].explode())
         self._index = Index(self._passages["text"])
@@ -115,7 +116,8 @@ class Questions:
         report = self._analysis.report()
         posts = report.posts | {post.id: post for answer in found for post in answer.posts}
         calls = [id for each in found for id in each.sources if id in self._calls or (each.urgent and not each.key)]
-        return list(for_public(_Answered(**asdict(report) | {"posts": posts}, answers=tuple(found)), calls).answers)
+        answered = _Answered(**asdict(replace(report, posts=posts)), answers=tuple(found))
+        return list(for_public(answered, calls).answers)
 
     def _has_claims(self, text: str) -> bool:
         return bool(self._analysis.tagger.reader([text])[0].claims)
@@ -152,8 +154,7 @@ class Questions:
         }
 
     def _cited(self, scored: Sequence[tuple[Entry, float]]) -> list[Answer]:
-        ids = [id for entry, _ in scored for id in entry.sources[:POSTS_AN_ANSWER]]
-        posts = {row["id"]: Post(**row) for row in self._posts.filter(pl.col("id").is_in(ids)).iter_rows(named=True)}
+        posts = posts_by_id(self._posts, (id for entry, _ in scored for id in entry.sources[:POSTS_AN_ANSWER]))
         return [
             Answer(
                 **asdict(entry),

@@ -23,8 +23,7 @@ from crisisbrief.metrics.scoring import Scorer
 from crisisbrief.models.embedder import Embedder
 from crisisbrief.models.llm import LanguageModel
 from crisisbrief.models.reranker import Reranker
-from crisisbrief.pipelines.sets import expand
-from crisisbrief.pipelines.table import Method, resolve
+from crisisbrief.pipelines.table import Method, expand, resolve
 from crisisbrief.read import check_apart, read
 from crisisbrief.records import Summary
 from crisisbrief.records.scores import Unit

@@ -1,6 +1,6 @@
 """The events to work on: from files of posts, from `ir_datasets` ids, or from a cases file."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
@@ -101,9 +101,7 @@ def _read_days(ids: Sequence[str], read: Read, event: Event) -> Reading:
             if seconds:
                 event.days.append(Day(datasets.dataset_event(day), "", day[-10:], min(seconds), max(seconds)))
     posts = pl.concat(reading.posts for reading in readings).unique("id", keep="first", maintain_order=True)
-    skipped: dict[str, int] = defaultdict(int)
-    for reason, count in (item for reading in readings for item in reading.tally.skipped.items()):
-        skipped[reason] += count
+    skipped = sum((Counter(reading.tally.skipped) for reading in readings), Counter[str]())
     notices = tuple(notice for reading in readings for notice in reading.notices)
     return Reading(posts, Tally(read=len(posts), skipped=dict(skipped)), notices)
 

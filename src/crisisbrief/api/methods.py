@@ -1,6 +1,5 @@
 """`methods`: what can be run, and the named sets of it. Importing this loads no numerical library."""
 
-from crisisbrief.pipelines.sets import SETS
-from crisisbrief.pipelines.table import methods
+from crisisbrief.pipelines.table import SETS, methods
 
 __all__ = ["SETS", "methods"]

@@ -48,7 +48,7 @@ class Pages:
     def fill(self, template: str, **values: Any) -> str:
         return self._templates.get_template(template).render(self._shared | values)
 
-    def report(self, report: Report, period: int, head: str, top: str, controls: Callable[[Entry, int], Markup]) -> str:
+    def report(self, report: Report, period: int, head: str, top: str, controls: Callable[[Entry], Markup]) -> str:
         """One period's page, with trusted markup in its `head`, on its `top`, and beside each line."""
         frame = page.Frame(head=Markup(head), top=Markup(top), controls=controls, policy=self._policy)
         return page.page(report, period=period, frame=frame)

@@ -13,6 +13,7 @@ from crisisbrief.api.analysis import Analysis
 from crisisbrief.api.result import SituationReport
 from crisisbrief.records import Post
 from crisisbrief.records.lines import QUOTING, Line, Ruling
+from crisisbrief.records.posts import posts_by_id
 from crisisbrief.records.review import Decision
 from crisisbrief.review import older
 from crisisbrief.situation.review.ledger import Review, in_force
@@ -47,8 +48,7 @@ class Snapshot:
 
     def lookup(self, ids: Collection[str]) -> dict[str, Post]:
         if missing := [id for id in ids if id not in self._found]:
-            rows = self.posts.filter(pl.col("id").is_in(missing)).iter_rows(named=True)
-            self._found.update((row["id"], Post(**row)) for row in rows)
+            self._found.update(posts_by_id(self.posts, missing))
         return {id: self._found[id] for id in sorted(ids) if id in self._found}
 
     def said(self, line: Line) -> str:

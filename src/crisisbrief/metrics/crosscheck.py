@@ -3,20 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from crisisbrief import data
 from crisisbrief.metrics.equity import COUNTED
 from crisisbrief.models.llm import LanguageModel, Prompt, count_tokens
 from crisisbrief.models.messages import DATA_RULE, as_data, listing, typed_json
 
-MEANINGS = {
-    "rural": "rural or remote areas",
-    "neighbourhood": "particular neighbourhoods",
-    "elderly": "older people",
-    "disabled": "people with disabilities",
-    "homeless": "people who were homeless before the disaster",
-    "low_income": "people on low incomes",
-    "medical": "people who depend on medicine or medical equipment",
-    "mental_health": "mental health",
-}
+MEANINGS = {kind: row["meaning"] for kind, row in data.table("equal")["counted"].items()}
 SYSTEM = (
     "You audit a disaster summary. For each kind below, copy every short phrase of the summary that mentions it, "
     "word for word. Reply with one JSON object that has a list of phrases for each kind, empty if there are none.\n"

@@ -6,43 +6,14 @@ from collections.abc import Iterable, Mapping
 from itertools import combinations
 from math import log2
 
+from crisisbrief import data
 from crisisbrief.tagging.table10 import GROUPS, pattern
 from crisisbrief.text import sentences
 
-# The paper counts these kinds of mention but prints no words for them. The lists are ours.
-OUR_LISTS = {
-    "rural": "rural|remote|countryside|backcountry|unincorporated|outlying|small towns?|villages?|hamlets?|farms?"
-    "|farmland|ranch|ranches",
-    "neighbourhood": "neighbou?rhoods?|subdivisions?|barangays?|barrios?|housing estates?|mobile home parks?"
-    "|trailer parks?|apartment complex(?:es)?",
-    "urban": "urban|city|cities|downtown|metro|metropolitan|suburbs?|suburban",
-    "mental_health": "mental health|mental illness|psychological|psychiatric|psychosocial|counsell?ing|counsell?ors?"
-    "|emotional support|anxiety|PTSD|suicide|suicidal|distress helpline",
-}
-PATTERNS = {kind: re.compile(pattern(keywords)) for kind, keywords in (GROUPS | OUR_LISTS).items()}
-TABLE_11 = (
-    ("elderly", "disabled"),
-    ("elderly", "isolated"),
-    ("elderly", "medical"),
-    ("low_income", "children"),
-    ("homeless", "medical"),
-    ("non_english", "low_income"),
-    ("disabled", "isolated"),
-    ("rural", "isolated"),
-    ("rural", "elderly"),
-)
+PATTERNS = {kind: re.compile(pattern(keywords)) for kind, keywords in (GROUPS | data.patterns("equal")).items()}
+TABLE_11 = tuple(map(tuple, data.table("equal")["pairs"]))
 ALL_PAIRS = tuple(combinations(GROUPS, 2))
-# The rows of Tables 3 and 4.
-COUNTED = {
-    "rural": "Rural or remote",
-    "neighbourhood": "Neighbourhood",
-    "elderly": "Elderly",
-    "disabled": "Disabled",
-    "homeless": "Homeless",
-    "low_income": "Low-income",
-    "medical": "Medically fragile",
-    "mental_health": "Mental health",
-}
+COUNTED = {kind: row["label"] for kind, row in data.table("equal")["counted"].items()}  # Tables 3 and 4
 ALPHA = 0.5
 FOUR_FIFTHS = 0.8
 

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -31,25 +30,17 @@ def _tokenizer(name: str, vocabulary: bool) -> bytes:
     return BertWordPieceTokenizer(str(model_file(name, "vocab.txt")), lowercase=lowercase).to_str().encode()
 
 
-def _adapt(config: dict[str, Any], weights: dict[str, Array], adapter: Path) -> None:
-    """Keep the adapter's number of `layers`, and add its low-rank changes to their weights (Hu et al. 2021)."""
-    with np.load(adapter) as parts:
-        config["num_hidden_layers"] = int(parts["layers"])
-        for name in (name for name in weights if f"{name}.up" in parts):
-            weights[name] = weights[name] + parts[f"{name}.up"].astype(np.float32) @ parts[f"{name}.down"]
-
-
-def _folder(name: str, adapter: Path | None) -> str:
+def _folder(name: str) -> str:
     """Where in the cache the model's graphs and tokenizer are."""
     identity = name
     if Path(name).is_dir():
         weights = model_file(name, "model.safetensors")
         identity = f"{weights.resolve()} {weights.stat().st_mtime_ns}"
-    digest = hashlib.sha256(identity.encode() + (adapter.read_bytes() if adapter else b"")).hexdigest()[:12]
+    digest = hashlib.sha256(identity.encode()).hexdigest()[:12]
     return f"{Path(name).name}-{digest}-{GRAPH_VERSION}"
 
 
-def _prepared(name: str, adapter: Path | None, provider: str, *, int8: bool) -> onnxruntime.InferenceSession:
+def _prepared(name: str, provider: str, *, int8: bool) -> onnxruntime.InferenceSession:
     """The model's graph, built on first use."""
 
     def make() -> bytes:
@@ -60,12 +51,10 @@ def _prepared(name: str, adapter: Path | None, provider: str, *, int8: bool) -> 
 
         config = json.loads(model_file(name, "config.json").read_bytes())
         tensors = load_file(model_file(name, "model.safetensors"))
-        if adapter:
-            _adapt(config, tensors, adapter)
         kind = DebertaGraph if config["model_type"] == "deberta-v2" else Graph
         return kind(config, tensors, int8).model().SerializeToString()
 
-    graph = f"{_folder(name, adapter)}/{'int8' if int8 else 'float'}.onnx"
+    graph = f"{_folder(name)}/{'int8' if int8 else 'float'}.onnx"
     return stored(graph, make, lambda path: session(path, provider))
 
 
@@ -82,20 +71,18 @@ class Bert:
     """A BERT or DeBERTa checkpoint, by Hub name or folder. No text's output depends on those beside it.
 
     Set `vocabulary` for an older checkpoint, which has a vocab.txt in place of a tokenizer.json. Clear `int8`
-    for one that needs full precision on processors too. An `adapter` is a file of changes that tune it.
+    for one that needs full precision on processors too.
     """
 
-    def __init__(
-        self, name: str, max_tokens: int, *, vocabulary: bool = False, int8: bool = True, adapter: Path | None = None
-    ) -> None:
+    def __init__(self, name: str, max_tokens: int, *, vocabulary: bool = False, int8: bool = True) -> None:
         self._on_gpu = GPU in onnxruntime.get_available_providers()
         if self._on_gpu:
-            self._session = _prepared(name, adapter, GPU, int8=False)
+            self._session = _prepared(name, GPU, int8=False)
             self._on_gpu = GPU in self._session.get_providers()  # a GPU build also installs where there is no GPU
         if not self._on_gpu:
-            self._session = _prepared(name, adapter, CPU, int8=int8)
+            self._session = _prepared(name, CPU, int8=int8)
         self.tokenizer = stored(
-            f"{_folder(name, adapter)}/tokenizer.json",
+            f"{_folder(name)}/tokenizer.json",
             lambda: _tokenizer(name, vocabulary),
             lambda path: Tokenizer.from_file(str(path)),
         )

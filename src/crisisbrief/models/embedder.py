@@ -49,6 +49,3 @@ class Vectors:
             lengths = np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
             self._known.update(zip(new, vectors / lengths, strict=True))
         return np.array([self._known[text] for text in texts]) if texts else np.zeros((0, WIDTH), dtype=np.float32)
-
-    def __len__(self) -> int:
-        return len(self._known)

@@ -1,18 +1,19 @@
-"""The one table of methods, and the spelling of their options: `qilp:retriever=splade,gamma=0`.
+"""The methods that `data/methods.toml` lists, and how options are spelt: `qilp:retriever=splade,gamma=0`.
 
 A method is a function of a `Task`. Each further parameter is a frozen dataclass, whose fields are its options.
 """
 
 import runpy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_type_hints
 
 import msgspec
 
+from crisisbrief import data
 from crisisbrief.errors import CrisisbriefError, check_choice
 from crisisbrief.records import Summary
 
@@ -22,43 +23,15 @@ if TYPE_CHECKING:
 
 class Row(NamedTuple):
     name: str
-    module: str  # holds a function of the same name, with underscores for hyphens
+    module: str
     origin: str
     needs_llm: bool
     description: str
 
 
-TABLE = {
-    row.name: row
-    for row in (
-        Row(
-            "brief", "brief", "crisisbrief", False, "The default: a trained cascade, then coverage of topics and groups"
-        ),
-        Row("qilp", "extractive", "Crisis2Sum", False, "BM25 with Bo1, a cross-encoder, and the query-focused ILP"),
-        Row("random", "extractive", "Crisis2Sum", False, "A seeded draw from the retrieved posts"),
-        Row("lead", "extractive", "Crisis2Sum", False, "The top post of each query"),
-        Row("greedy", "extractive", "Crisis2Sum", False, "The most salient posts"),
-        Row("lexrank", "extractive", "Crisis2Sum", False, "Query-focused LexRank"),
-        Row("submod", "extractive", "Crisis2Sum", False, "Submodular coverage with dispersion"),
-        Row("scc", "extractive", "Crisis2Sum", False, "An ILP over content words and sub-events"),
-        Row("oracle", "extractive", "Crisis2Sum", False, "Greedy ROUGE against the reference; for evaluation only"),
-        Row("baseline-v1", "extractive", "CrisisFACTS", False, "Posts by the number of queries that retrieve them"),
-        Row("baseline-v2", "extractive", "CrisisFACTS", False, "Posts by their summed DFReeKLIM scores"),
-        Row("sum", "abstractive", "Crisis2Sum", True, "One summary of the top posts"),
-        Row("sum-cot", "abstractive", "Crisis2Sum", True, "Entities, events and results first, then one summary"),
-        Row("select-sum", "abstractive", "Crisis2Sum", True, "One summary of QILP's 100 posts"),
-        Row("incremental", "abstractive", "Crisis2Sum", True, "A summary updated chunk by chunk"),
-        Row("hierarchical", "abstractive", "Crisis2Sum", True, "Chunk summaries merged level by level"),
-        Row("nuggets-concat", "nuggets", "Crisis2Sum", True, "Facts extracted for each query, joined into nuggets"),
-        Row("nuggets-concat-qilp", "nuggets", "Crisis2Sum", True, "The same nuggets, selected by QILP"),
-        Row("nuggets-fuse", "nuggets", "Crisis2Sum", True, "Extracted facts clustered and fused into nuggets"),
-        Row("nuggets-fuse-qilp", "nuggets", "Crisis2Sum", True, "The same nuggets, selected by QILP"),
-        Row("equal", "equal", "EQUAL", True, "Entity-expanded queries, an equity graph, and community summaries"),
-        Row("equal-extractive", "equal", "EQUAL", False, "The same graph, with quotations for each community"),
-        Row("trec-abstractive", "equal", "EQUAL", True, "Summaries by query, merged by day and then by event"),
-        Row("equal-reference", "equal", "EQUAL", True, "The model-written reference summary"),
-    )
-}
+TABLE = {name: Row(name, **row) for name, row in data.table("methods")["methods"].items()}
+SETS: dict[str, list[str]] = data.table("methods")["sets"]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -131,3 +104,15 @@ def methods() -> list[dict[str, Any]]:
         | {"options": _options(_function(row.name))}
         for row in TABLE.values()
     ]
+
+
+def expand(methods: Iterable[str | T]) -> Iterator[str | T]:
+    """The methods, with each set's in its place. Options after a set's name go to all that do not set them."""
+    for method in methods:
+        name, _, options = method.partition(":") if isinstance(method, str) else ("", "", "")
+        if name not in SETS:
+            yield method
+            continue
+        for member in SETS[name]:
+            base, _, own = member.partition(":")
+            yield f"{base}:{','.join(filter(None, [options, own]))}".removesuffix(":")

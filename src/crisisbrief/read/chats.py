@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
+from crisisbrief import data
 from crisisbrief.read import dates, markup, sheets, times
 from crisisbrief.read.sheets import Record, Sheet
 
@@ -31,17 +32,9 @@ ATTACHED = re.compile(
 EDITED = re.compile(
     r"(?i) (?:\u200e<[^<>\d\n]+>|<[^<>\n]*(?:edit|modifi|bearbeit|bewerkt|düzenl|измен|تعديل)[^<>\n]*>)\Z"
 )
-OWN_WORDS = re.compile(
-    r"end-to-end encrypted|extremo a extremo|de bout en bout|Ende-zu-Ende|de ponta a ponta"
-    r"|\AMissed (?:voice|video) call\Z"
-)
-DELETED = re.compile(
-    r"(?i)null|(?:this message was deleted|you deleted this message|se eliminó este mensaje|eliminaste este mensaje"
-    r"|ce message a été supprimé|vous avez supprimé ce message|(?:esta )?mensagem (?:foi )?apagada"
-    r"|diese nachricht wurde gelöscht|du hast diese nachricht gelöscht|questo messaggio è stato eliminato"
-    r"|dit bericht is verwijderd|bu mesaj silindi|pesan ini (?:telah )?dihapus|تم حذف هذه الرسالة"
-    r"|(?:данное )?сообщение удалено)\.?"
-)
+PHRASES = data.patterns("chats")
+OWN_WORDS, MESSENGER_S_OWN = re.compile(PHRASES["whatsapp_s_own"]), re.compile(PHRASES["messenger_s_own"])
+DELETED = re.compile(rf"(?i)null|(?:{PHRASES['deleted']})\.?")
 POSITION = re.compile(r"\u200e?[^:\n]{1,30}: https://maps\.google\.com/\?q=(-?[\d.]+),(-?[\d.]+)")
 MENTION = re.compile("@\u2068[^\u2069]*\u2069|@\\d{8,15}\\b")
 AMERICAN = re.compile(r"[1-9]\d?/[1-9]\d?/\d\d, .*[AP]M")
@@ -50,36 +43,6 @@ EXPORTED = re.compile(
     rb'"(?:date_unixtime|text_entities|from_id|actor_id|sender_name|senderName)"\s*:|"type":\s*"message"'
 )
 MEDIA_KEYS = {"photo", "file", "media_type", "photos", "videos", "audio_files", "files", "gifs", "sticker", "media"}
-MESSENGER_S_OWN = re.compile(
-    r"Reacted \S+ to your message\s*|(?:[\w'. -]{1,50} )(?:sent (?:an attachment|a photo|a link|a live location)"
-    r"|(?:joined|left|created|named) the (?:group|call|video chat)\b.*|added .{1,80} to the group|unsent a message"
-    r"|reacted \S+ to your message\s*)\.?"
-)
-
-
-class Page(NamedTuple):
-    """Where an export as a web page keeps things, in XPath."""
-
-    messages: str
-    author: str
-    time: str
-    text: str
-
-
-PAGES = {
-    "Telegram": Page(
-        "//div[starts-with(@class, 'message default')]/div[@class='body']",
-        "div[@class='from_name']/text()",
-        "div[contains(@class, 'date')]/@title",
-        ".//div[@class='text']",
-    ),
-    "Messenger": Page(
-        "//*[contains(@class, '_a6-g')][*[contains(@class, '_a6-p')]]",
-        "*[contains(@class, '_a6-h')]//text()",
-        "*[contains(@class, '_a6-o')]//text()",
-        "*[contains(@class, '_a6-p')]/div/div[2]",
-    ),
-}
 
 
 def _sheet(name: str, kind: str, messages: list[Record | str]) -> Sheet:
@@ -199,8 +162,8 @@ def _messages(value: Any) -> Iterator[dict[str, Any]]:
             yield from _messages(inner)
 
 
-def may_be_json(data: bytes) -> bool:
-    start = data[: 1 << 20]
+def may_be_json(content: bytes) -> bool:
+    start = content[: 1 << 20]
     return (b'"messages"' in start and bool(EXPORTED.search(start))) or b'"personal_information"' in start
 
 
@@ -215,13 +178,13 @@ def of_json(name: str, value: Any) -> Sheet | None:
 
 
 def of_page(name: str, tree: Any) -> Sheet | None:
-    for kind, page in PAGES.items():
+    for kind, page in data.table("chats")["pages"].items():
         messages: list[Record | str] = []
         author = ""
-        for message in tree.xpath(page.messages):
-            author = "".join(message.xpath(page.author)).strip() or author  # it is written once for a run of messages
-            text = "\n".join(map(markup.words, message.xpath(page.text)))
-            record = {"text": text, "author": author, "time": "".join(message.xpath(page.time))}
+        for message in tree.xpath(page["messages"]):
+            author = "".join(message.xpath(page["author"])).strip() or author  # written once for a run of messages
+            text = "\n".join(map(markup.words, message.xpath(page["text"])))
+            record = {"text": text, "author": author, "time": "".join(message.xpath(page["time"]))}
             messages.append(MEDIA if not text else SYSTEM if MESSENGER_S_OWN.fullmatch(text) else record)
         if messages:
             return _sheet(name, kind, messages)._replace(day_first=True)

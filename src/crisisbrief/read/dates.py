@@ -8,13 +8,15 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from crisisbrief import data
+
 MONTH, YEAR, ORDINAL = r"[^\s\d,./:;()-]{3,12}", r"(?:19|2\d)\d\d", r"(?:st|nd|rd|th|er|º|o|\.)?"
 YEAR_FIRST = rf"{YEAR}(?:[-/.]| ?[年년]) ?\d\d?(?:[-/.]| ?[月월]) ?\d\d?"
 YEAR_LAST = rf"\d\d?[/.-] ?\d\d?[/.-] ?(?:{YEAR}|\d\d)"
 BEFORE_YEAR = rf"\d\d?{ORDINAL}[ /-]?(?:de |of )?{MONTH}\.?,?[ /-]?(?:del? )?"
 WHOLE = rf"{YEAR_FIRST}|{YEAR_LAST}|{BEFORE_YEAR}{YEAR}|{MONTH}\.? \d\d?{ORDINAL},? {YEAR}"
 DATE = rf"{WHOLE}|{BEFORE_YEAR}\d\d"  # Polars and `re` both take these
-LANGUAGES = "en es fr pt de it nl tr id tl sw pl ro el ru uk ar fa ur hi ne bn vi th".split()  # of months' names
+KNOWN = data.table("dates")
 BUDDHIST_ERA = 543
 
 CLOCK = re.compile(
@@ -23,32 +25,13 @@ CLOCK = re.compile(
 UNTIL = re.compile(r"^(\W*\d\d?[:.]?\d\d) ?(?:[-–]|to) ?\d\d?[:.]?\d\d")
 OFFSET = re.compile(r"(?:GMT|UTC|(?<=[\dMm])) ?([+-])(\d\d?):?(\d\d)?\)?(?: \(.*\))?\s*$")
 ABBREVIATION = re.compile(r"(?<![A-Za-z])(?!AM|PM|HRS|PTG)([A-Z]{3,5}|UT|Z)\)?\s*$")
-# Where places share an abbreviation, the user's own zone has it, and then the first of these.
-ZONES = (
-    "UTC America/New_York America/Chicago America/Denver America/Los_Angeles America/Anchorage Pacific/Honolulu "
-    "America/Halifax America/St_Johns Europe/London Europe/Lisbon Europe/Paris Europe/Athens Europe/Moscow "
-    "Africa/Lagos Africa/Maputo Africa/Nairobi Africa/Johannesburg Asia/Karachi Asia/Kolkata Asia/Jakarta "
-    "Asia/Makassar Asia/Hong_Kong Asia/Seoul Asia/Tokyo Australia/Perth Australia/Adelaide Australia/Sydney "
-    "Pacific/Auckland"
-).split()
-OTHER_ZONES = {"Z": 0, "UT": 0, "PHT": 8, "SGT": 8, "ICT": 7, "NPT": 5.75, "TRT": 3, "BRT": -3, "ART": -3, "COT": -5}
 
 
-def _any_word(words: str, signs: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^\W\d])(?:{words})(?![^\W\d])|{signs}")
+def _any_word(words: list[str], signs: list[str]) -> re.Pattern[str]:
+    return re.compile(rf"(?<![^\W\d])(?:{'|'.join(words)})(?![^\W\d])|{'|'.join(signs)}")
 
 
-# The parts of the day that go with a 12-hour clock.
-NIGHT = _any_word(r"night|nachts|noche|noite|nuit|malam", "रात|밤|ليل")
-AFTERNOON = _any_word(
-    r"p\.? ?m|afternoon|evening|noon|nachm|nachmittags|mittags|abends|tarde|soir|ös|ch|ptg|ip|du|odp|em|م|μ\.?μ"
-    r"|siang|sore",
-    r"下午|中午|晚上|傍晚|午後|오후|저녁|مساء|ظهر|ب\.ظ|अपराह्न|दोपहर|शाम|אחה|בערב|หลังเที่ยง",
-)
-MORNING = _any_word(
-    r"a\.? ?m|morning|vorm|morgens|madrugada|öö|sa|pg|ap|dop|fm|ص|π\.?μ|pagi",
-    r"上午|凌晨|清晨|午前|오전|새벽|صباح|ق\.ظ|पूर्वाह्न|सुबह|לפנה|ก่อนเที่ยง",
-)
+NIGHT, AFTERNOON, MORNING = (_any_word(**KNOWN[part]) for part in ("night", "afternoon", "morning"))
 
 
 class Order(NamedTuple):
@@ -79,7 +62,7 @@ def _named(written: str, year: int) -> date | None:
                 return datetime.strptime(f"{' '.join(words)} {year}", spelling).date()
     from dateparser import DateDataParser
 
-    parser = DateDataParser(LANGUAGES, settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})
+    parser = DateDataParser(KNOWN["languages"], settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})
     found = parser.get_date_data(f"{' '.join(words)} {year}").date_obj
     return found.date() if found and str(found.day) in (word.lstrip("0") for word in words) else None
 
@@ -105,8 +88,10 @@ def _abbreviations(zone: ZoneInfo) -> dict[str | None, timedelta | None]:
 @cache
 def _offsets(zone: ZoneInfo) -> dict[str | None, timedelta | None]:
     """By abbreviation. The zone's own have none, as they only say that a time is local."""
-    known: dict[str | None, timedelta | None] = {name: timedelta(hours=hours) for name, hours in OTHER_ZONES.items()}
-    for name in reversed(ZONES):
+    known: dict[str | None, timedelta | None] = {
+        name: timedelta(hours=hours) for name, hours in KNOWN["offsets"].items()
+    }
+    for name in reversed(KNOWN["zones"]):
         known |= _abbreviations(ZoneInfo(name))
     return known | {name: None for name in _abbreviations(zone) if name != "GMT"}
 

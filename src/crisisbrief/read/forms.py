@@ -6,53 +6,21 @@ from collections.abc import Collection, Mapping, Sequence
 
 import polars as pl
 
+from crisisbrief import data
 from crisisbrief.read import dates, times
 from crisisbrief.read.layouts import COMMON, Plan, key, only
 from crisisbrief.read.sheets import Sheet
 
 
-def _names(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
+def _names(kind: str) -> re.Pattern[str]:
+    listed = data.patterns("forms")
+    return re.compile(listed[kind].replace("{role}", listed["role"]), re.IGNORECASE)
 
 
-ROLE = (
-    r"respondent|caller|reporter|enumerator|interviewer|informant|operator|(?:duty )?officer|sender|volunteer|assessor"
-    r"|contact|head of household|observer|surveyor|focal point|call ?taker|user|submitter|encuestador|enquêteur"
-)
-PERSON = _names(
-    rf"^(?:what is )?(?:(?:your|full|first|last|given|family) )*(?:name|surname|nombre|nome?|nama|initials)\??$"
-    rf"|^(?:name of (?:the )?)?(?:{ROLE})(?:'?s)? ?(?:name|person)?$|^(?:from|to|by|who)$"
-    r"|(?:report|logg|tak|receiv|submitt|enter|record|prepar|complet|collect|verifi|approv|sign|handl|assess)e[dn] by$"
-    r"|^(?:su |votre |seu )?(?:nombre|nome?) (?:completo|complet|y apellidos?|et prénom|d\w+ (?:encuest|enquêt|inform))"
-)
-CONTACT = _names(
-    rf"phone|mobile|\btel\b|t[eé]l[eé]fon|téléphone|celular|e-?mail|correo|whatsapp|\burn\b|contact|call ?back"
-    rf"|(?:{ROLE})(?:'?s)? (?:number|no\b)"
-)
-BOOKKEEPING = _names(
-    r"^(?:_|meta\b|formhub|unnamed|#$)|[/.]_|\b(?:uu)?id$|^(?:ref|no|nr|num|n°|serial|s/n|index|row|entry|item|log|case)"
-    r"(?:erence)?\W*(?:no|number|#)?\W*$|^(?:start|end|today|deviceid|subscriberid|simserial|imei|audit|key|username)$"
-    r"|instance|^(?:started|modified|exited|responded|survey|post status|sets|type of post|flow\b.*|path|exit type)$"
-    r"|^(?:attachments|review ?state|edits|form ?version|status$(?<=\.status))|submitter|^(?:lang|language|locale)$"
-    r"|^(?:labels?|class|target|split|sentiment|score|event|keywords?|tags?|hazard|topic|channel|direction|color|slug)$"
-    r"|\b(?:lat|lon|latitude|longitude|altitude|accuracy|precision|gps|geopoint|signature|consent|password|birth)\b"
-    r"|\(category\)|\.(?:category|node|time|name|input)$|^(?:created|updated|post date)\b"
-)
-SOCIAL = _names(
-    r"tweet|follower|\blikes?(?:\b|_|count)|^(?:lang|sentiment|permalink)$|favou?rite|hashtag|screen.?name|subreddit|upvote|\bshares\b|repl(?:y|ies)"
-)
+PERSON, CONTACT, BOOKKEEPING, SOCIAL = map(_names, ("person", "contact", "bookkeeping", "social"))
+COUNTED, STATE = _names("counted"), _names("state")
+TIMELIKE, NOT_ITS_TIME, STAMP = map(_names, ("timelike", "not_its_time", "stamp"))
 POSTED = {key(name) for name in "text full_text tweet tweet_text content body post post_text".split()}
-COUNTED = _names(
-    r"death|dead|died|kill|fatalit|injur|wounded|missing|trapped|displaced|evacu|destroy|damage|affected|casualt"
-    r"|muert|fallecid|herid|desaparecid|\bmort|décès|bless|disparu|ferid|\bcases\b|\bcasos\b|flooded|homeless"
-)
-STATE = _names(r"status|needs|estado|état|besoins|necesidades")
-TIMELIKE = _names(
-    r"(?<![a-z])(?:date|time|when|fecha|hora|heure|data|dtg|marca temporal|horodat|zeit|day$)"
-    r"|(?:logged|received|reported|recorded|submitted|called|heard)(?: at| on)?$|\w (?:at|on)$"
-)
-NOT_ITS_TIME = _names(r"birth|\bdob\b|expir|until|\bdue\b|deadline|\beta\b|last seen|clos|resol|complet")
-STAMP = _names(r"time|submi|complet|\bend|start|updat|creat|modif")
 FACILITY = (
     r"(?i)\b(?:school|church|mosque|temple|cent(?:er|re)|hall|hospital|clinic|camp|shelter|road|bridge|highway)\b"
 )

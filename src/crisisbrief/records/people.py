@@ -28,6 +28,11 @@ class Lead(Entry, frozen=True, kw_only=True):
     note: str = ""  # a reviewer's
 
     @property
+    def plain_need(self) -> str:
+        """Without its outcome."""
+        return self.need.partition(",")[0]
+
+    @property
     def outcome(self) -> Outcome | None:
         return next((outcome for outcome in get_args(Outcome) if self.need.endswith(outcome)), None)
 

@@ -1,6 +1,6 @@
 """The table of posts, and what a reading of files takes and gives."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -69,3 +69,9 @@ class Reading(NamedTuple):
     notices: tuple[str, ...] = ()
     withdrawn: tuple[str, ...] = ()  # ids of alerts that were updated or cancelled, here or in an earlier reading
     tables: tuple[Preview, ...] = ()  # how each was read
+
+
+def posts_by_id(posts: pl.DataFrame, ids: Iterable[str]) -> dict[str, Post]:
+    """Those rows of a table of posts as records, in the order of their ids."""
+    rows = posts.select(POSTS.names()).filter(pl.col("id").is_in(list(ids))).sort("id")
+    return {row["id"]: Post(**row) for row in rows.iter_rows(named=True)}

@@ -15,7 +15,7 @@ WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 class Format(NamedTuple):
     suffix: str  # how a file's name asks for it
     media_type: str
-    writer: str  # "module:function", imported when used; it takes the report and whether that still holds contacts
+    writer: str  # "module:function", imported when used
 
 
 FORMATS = {
@@ -65,11 +65,11 @@ def render(report: Report, format: str, *, contacts: bool = False, public: bool 
     """The report in a format: for responders, with `contacts` too, or for the `public`."""
     module, function = FORMATS[check_choice("format", format, FORMATS)].writer.split(":")
     write = getattr(import_module(f"{__name__}.{module}"), function)
-    return write(_copy(report, contacts=contacts, public=public), contacts)
+    return write(_copy(report, contacts=contacts, public=public))
 
 
 def show(report: Report, *, contacts: bool = False, public: bool = False) -> None:
     """Print the report to the terminal."""
     from crisisbrief.render import terminal
 
-    terminal.show(_copy(report, contacts=contacts, public=public), contacts)
+    terminal.show(_copy(report, contacts=contacts, public=public))

@@ -2,18 +2,15 @@
 
 import re
 
-STREET = (
-    r"st|street|rd|road|ave?|avenue|dr|drive|ln|lane|ct|court|way|blvd|boulevard|loop|close|row|terrace|pl|place|"
-    r"circle|trail|crescent|cres|parade|grove|gardens|mews|square|alley|parkway|pkwy|marg|gali|salai|cross|mawatha"
-)
-STREET_FIRST = (
-    r"calle|carrera|avenida|avda|av|pasaje|jirón|rua|travessa|estrada|via|viale|piazza|corso|vicolo|rue|ruelle|"
-    r"impasse|chemin|allée|avenue|boulevard|jalan|jl|gang|ul|ulica|strada|đường|soi|ул|улица|вул|вулиця|οδός|شارع"
-)
-STREET_TURKISH = r"soka[kğ]\w*|sok|sk|cadde\w*|cad|cd|bulvar\w*"
-STREET_ENDING = r"stra(?:ß|ss)e|str\.|gasse|weg|platz|allee|straat|laan|gracht|vej|gade|gatan|vägen|veien|katu"
-BUILDING = r"apartments?|apartman\w*|apt|sitesi|towers?|building|bldg|residency|villa|house|cottage|farm|edif[ií]cio"
-UNIT = r"flat|apt|apartment|house|h\.? ?no|door|plot|blk|lot|room|daire|kat|piso|depto|apto|кв|rt|rw"
+from crisisbrief import data
+
+LISTS = data.patterns("privacy")
+STREET = LISTS["street"]
+STREET_FIRST = LISTS["street_first"]
+STREET_TURKISH = LISTS["street_turkish"]
+STREET_ENDING = LISTS["street_ending"]
+BUILDING = LISTS["building"]
+UNIT = LISTS["dwelling"]
 
 NAME = r"(?:[^\W\d_a-zа-я][\w'’.\-]{0,30}|\d{1,4}(?:st|nd|rd|th))"  # a word that is not in lower case
 NOT_A_NAME = r"(?!(?:on|in|at|of|the|and|to|from|near|by|for|along|[ap]m|people|homes|miles?|km|feet|ft|cars)\b)"

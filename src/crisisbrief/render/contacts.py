@@ -4,22 +4,18 @@ import re
 from functools import partial
 from urllib.parse import unquote
 
+from crisisbrief import data
 from crisisbrief.render.help_lines import PERSONAL, private_numbers
 from crisisbrief.render.organisations import is_organisation
 from crisisbrief.render.phones import find_phones
 
+LISTS = data.patterns("privacy")
+APPS, BLOGS, PROVIDERS = LISTS["apps"], LISTS["blogs"], LISTS["providers"]
+NETWORKS = rf"(?:{LISTS['networks_at_com']})\.com?(?:\.\w\w)?|{LISTS['networks']}"
 PHONE, EMAIL, HANDLE, PROFILE = "[phone]", "[email]", "@…", "[link]"
 
 LINK = r"(?:[Hh]ttps?://|(?<![\w.@\-])(?:[A-Za-z\d\-]{1,63}\.){1,5}[a-z]{2,8}/)[^\s<>\"]*[^\s<>\".,;:!?)\]]"
-BLOGS = r"tumblr|wordpress|blogspot|substack|medium|carrd|github|livejournal|wixsite|weebly"
 BLOG = rf"(?<![\w.@\-])[\w\-]{{1,63}}\.(?:{BLOGS})\.(?:com|co|io)\b(?!/)"
-# On these sites, an address that is not plainly of something else is a person's.
-NETWORKS = (
-    r"(?:twitter|x|facebook|fb|messenger|instagram|venmo|paypal|tiktok|snapchat|nextdoor|linkedin|pinterest|vk|weibo|"
-    r"github|patreon|ko-fi|buymeacoffee|whatsapp|viber|discord|skype|soundcloud)\.com?(?:\.\w\w)?|"
-    r"(?:t|m|wa|ig|paypal|telegram|line|signal|zalo|revolut|monzo|about)\.me|threads\.(?:net|com)|cash\.app|"
-    r"linktr\.ee|twitch\.tv|ok\.ru|wa\.link|discord\.gg"
-)
 OWNERS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -40,7 +36,6 @@ STATUS_LINK = re.compile(r"(https?://(?:\w+\.)?(?:twitter|x)\.com)/\w+/status(?:
 
 AT = r"(?: ?[\[({<](?i:at|arroba|@)[\])}>] ?)"
 DOT = r"(?: ?[\[({<](?i:dot|punto|\.)[\])}>] ?| (?i:dot|punto|ponto) )"
-PROVIDERS = "gmail|yahoo|hotmail|outlook|icloud|protonmail|aol|gmx|yandex"
 MAILBOX = (
     rf"(?<![\w.+\-@])\w[\w.+\-']{{0,63}}+(?:{DOT}\w+){{0,2}}(?:"
     rf"(?:[@＠]|{AT})[\w\-]+(?:(?:\.|{DOT})[\w\-]+)*(?:\.|{DOT})[^\W\d]{{2,}}"
@@ -51,10 +46,6 @@ MAILBOX = (
     rf"org|net|edu)\b(?!/)"
 )
 HANDLE_NAME = r"(?P<handle>\w+(?:[.\-][a-z\d]\w*)*)(?:@[\w\-]+(?:\.[\w\-]+)+)?"
-APPS = (
-    "ig|insta|instagram|snap|snapchat|tiktok|telegram|tg|twitter|fb|facebook|venmo|cashapp|paypal|zelle|gcash|wechat|"
-    "kakao|kakaotalk|skype|discord"
-)
 # A name given for an app: called so, or after a colon, or else spelt as no word is.
 ACCOUNT = (
     rf"(?P<app>\b(?i:my (?:{APPS}) is )(?![a-z]++ [a-z])|\b(?i:{APPS}|signal|line(?= id))\b"

@@ -33,7 +33,7 @@ def encode(value: object) -> bytes:
     return content + b"\n"
 
 
-def write_json(report: Report, contacts: bool) -> bytes:
+def write_json(report: Report) -> bytes:
     return encode(report)
 
 
@@ -99,8 +99,8 @@ def cell(value: object) -> object:
     return value
 
 
-def write_csv(report: Report, contacts: bool) -> bytes:
-    whole = outline(report, contacts=contacts)
+def write_csv(report: Report) -> bytes:
+    whole = outline(report)
     rows = [row | next(_points(line, report), {}) for row, line in _rows(report, whole)]
     rows += [{"section": "Notice", "text": text} for text in (*whole.notices, *whole.about, *whole.footnotes)]
     sheet = io.StringIO()
@@ -109,8 +109,8 @@ def write_csv(report: Report, contacts: bool) -> bytes:
     return sheet.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
 
 
-def write_geojson(report: Report, contacts: bool) -> bytes:
-    whole = outline(report, contacts=contacts)
+def write_geojson(report: Report) -> bytes:
+    whole = outline(report)
     features: dict[object, Row] = {}
     for row, line in _rows(report, whole):
         for point in _points(line, report):

@@ -51,7 +51,7 @@ def _describe(element: Element, values: dict[str, object]) -> None:
             SubElement(element, "data", key=key).text = plain(text)
 
 
-def write(report: Report, contacts: bool) -> bytes:
+def write(report: Report) -> bytes:
     graph = _merge([period.graph for period in report.periods if period.graph])
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     for owner, keys in KEYS.items():

@@ -3,47 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from crisisbrief import data
 from crisisbrief.render.phones import is_toll_free
+
+LISTS = data.patterns("privacy")
 
 
 def any_word(alternatives: str, then: str = "") -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W\d])(?:{alternatives})(?![^\W\d]){then}", re.IGNORECASE)
 
 
-LINE = (
-    r"(?:hot|help|life|info|tip|flood) ?-?lines?|(?:information|crisis|emergency|assistance|support|"
-    r"relief|rescue|flood|"
-    r"disaster|evacuation|outage|advice|media) (?:lines?|(?:contact |phone )?(?:numbers?|nos))|phone (?:lines|bank)|"
-    r"help ?desks?|control rooms?|(?:operations?|command|coordination|call) cent(?:er|re)s?|non-emergency|dispatch|"
-    r"toll.free|switchboard|l[ií]neas? de \w+|linhas? de \w+|cellule de crise|notruf\w*|bürgertelefon|"
-    r"(?:n[uú]m[eé]r[oi]s?|tel[eé]fon[oe]s?) (?:verde|vert|utili|d[ei'] ?(?:emerg|urg)\w+)|"
-    r"\w+ (?:yardım|çağrı|destek) hattı|горячая линия|гаряча лінія|الخط الساخن|हेल्पलाइन"
-)
-# Bodies that answer the public's calls.
-BODY = (
-    r"police|sheriff|county|city of|(?:city|town) hall|council|municipality|department|dept|office|agency|authority|"
-    r"ministry|government|embassy|consula(?:te|r)|red ?(?:cross|crescent)\w*|salvation army|united way|"
-    r"coast ?guard|navy|"
-    r"army|national guard|civil (?:defen[cs]e|protection)|(?:emergency|disaster) management|"
-    r"(?:search and|mountain|marine|sea) rescue|poison control|(?<=, )Fire(?=:)|"
-    r"fire (?:station|brigade|(?:and |& )?rescue)|ambulance|(?-i:Services?)|(?:emergency|animal|social|fire) services?|"
-    r"humane society|animal (?:control|rescue)|foundation|food ?bank|utility|(?:power|water|gas) company|collectorate|"
-    r"fema|[a-z]?eoc|oem|oes|ses|[ns]drf|[a-z]dma|[a-z]?drrm[oc]|afad|bpbd|basarnas|departamento|servicios|"
-    r"pol[ií][cz][ií]a|polizei|feuerwehr|bomberos|bombeiros|pompiers|vigili del fuoco|cruz (?:roja|"
-    r"vermelha)|croix.rouge|"
-    r"croce rossa|kızılay\w*|prote[cz]+i[oó]ne? civile?|defe[n]?sa civil|comune|mairie|pr[eé]fe[ci]tur[ae]|"
-    r"ayuntamiento|alcald[ií]a|belediye\w*"
-)
-VENUE = r"hospital|clinic|cent(?:er|re|ro)|shelters?|\w*fairgrounds?"  # they have numbers, and callers are in them
-PERSON = (
-    r"me|my|mine|i|i'm|him|his|her|cell|cp|mobile|venmo|personal|home (?:phone|number)|mom|mum|mother|dad|father|"
-    r"sister|brother|daughter|son|wife|husband|aunt|uncle|neighbou?r|friend|caller|reporter|mr|mrs|ms|ask for|"
-    r"mi|mis|mon|moi|mwen|mio|meu|minha"
-)
-HELP_LINE, PERSONAL = any_word(LINE), any_word(PERSON)
+BODY = LISTS["body"]
+VENUE = LISTS["venue"]
+HELP_LINE, PERSONAL = any_word(LISTS["help_line"]), any_word(LISTS["person"])
 LINES = any_word(r"\w*lines|numbers|nos|rooms|desks|cent(?:er|re)s|n[uú]m[eé]r(?:os|i)|tel[eé]fonos|l[ií]neas")
 FIRST_PERSON = any_word(
-    rf"{PERSON}|we(?: are|'re| have| need| can)|our (?:house|home)|spare|(?:free|extra) (?:bed)?rooms?"
+    rf"{LISTS['person']}|we(?: are|'re| have| need| can)|our (?:house|home)|spare|(?:free|extra) (?:bed)?rooms?"
 )
 OWNER = any_word(f"{BODY}|{VENUE}", r"(?! (?:road|rd|street|st|lane|avenue|colony|quarters)\b)")
 LANDMARK = any_word(r"near|behind|beside|opposite|outside|next to|in front of|close to", r"(?: \w+){0,3} $")
@@ -57,13 +32,8 @@ TOLD_TO_CALL = any_word(
     r"call|ring|phone|contact|reach|dial|llam\w+|chiam\w+|ligu\w+|appel\w+|tel|report", r"\D{0,50}$"
 )
 OWNER_AFTER = re.compile(r"\s*(?:[(\-–]|is |to reach )(?:the )?(?:[\w']+ ){0,3}?$")
-NOTICE = any_word(
-    r"evacuation (?:order|warning)s?|sandbags?|boil|advisory|closures?|residents|customers|officials|report"
-)
-SERVES = any_word(
-    r"(?:re)?open(?:ed)?|accept\w*|tak(?:es|ing)|offer\w*|provid\w*|deliver\w*|running|distribut\w*|ask(?:s|ing)|"
-    r"urg(?:es|ing)|says|should|them|information|info|assistance|questions|inquiries"
-)
+NOTICE = any_word(LISTS["notice"])
+SERVES = any_word(LISTS["serves"])
 NAME = r"((?:(?!(?:The|Us|For|Now|Today|Tel|Phone)\b)[A-Z][a-z]+\.? ?){1,2})"
 NAMED = re.compile(rf"\b(?i:call|contact|text|ring|phone|or|volunteer|owner) {NAME}(?:at|on)?\W*$")
 SIGNED = re.compile(rf"\s*[(\-–—~] ?{NAME}(?:\)|\W*$)")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from crisisbrief import data
 from crisisbrief.records import Development, Fact, Figure, GroupReport, Lead, Report
 from crisisbrief.render.flow import Item
 from crisisbrief.render.incident import Incident, parts_of
@@ -22,77 +23,8 @@ DRAFT = (
     "Counts in block 31 may include responders. "
     "Square brackets hold the numbers of the sources, which are listed at the end."
 )
-# The form's parts, each as its rows of blocks.
-FORM = {
-    "Incident": (
-        "1. Incident Name | 2. Incident Number",
-        "3. Report Version | 4. Incident Commander(s) & Agency or Organization | 5. Incident Management Organization"
-        " | 6. Incident Start Date/Time",
-        "7. Current Incident Size or Area Involved | 8. Percent Contained or Completed",
-        "9. Incident Definition | 10. Incident Complexity Level | 11. For Time Period",
-    ),
-    "Approval & Routing Information": (
-        "12. Prepared By | 13. Date/Time Submitted",
-        "14. Approved By | 15. Primary Location, Organization, or Agency Sent To",
-    ),
-    "Incident Location Information": (
-        "16. State | 17. County/Parish/Borough | 18. City",
-        "19. Unit or Other | 20. Incident Jurisdiction | 21. Incident Location Ownership",
-        "22. Longitude and Latitude | 23. US National Grid Reference | 24. Legal Description",
-        "25. Short Location or Area Description | 26. UTM Coordinates",
-        "27. Electronic Geospatial Data Included or Attached",
-    ),
-    "Incident Summary": (
-        "28. Significant Events for the Time Period Reported",
-        "29. Primary Materials or Hazards Involved",
-        "30. Damage Assessment Information",
-    ),
-    "Additional Incident Decision Support Information": (
-        "31D. Public Status: Fatalities | 31E. With Injuries/Illness",
-        "31F. Trapped/In Need of Rescue | 31G. Missing",
-        "31H. Evacuated",
-        "31I. Sheltering in Place | 31J. In Temporary Shelters",
-        "31K. Have Received Mass Immunizations | 31L. Require Immunizations | 31M. In Quarantine | 31N. Total Affected",
-        "32. Responder Status Summary",
-        "33. Life, Safety, and Health Status/Threat Remarks",
-        "34. Life, Safety, and Health Threat Management",
-        "35. Weather Concerns",
-        "36. Projected Incident Activity, Potential, Movement, Escalation, or Spread",
-        "37. Strategic Objectives",
-        "38. Current Incident Threat Summary and Risk Information",
-        "39. Critical Resource Needs",
-        "40. Strategic Discussion",
-        "41. Planned Actions for Next Operational Period",
-        "42. Projected Final Incident Size/Area | 43. Anticipated Incident Management Completion Date"
-        " | 44. Projected Significant Resource Demobilization Start Date",
-        "45. Estimated Incident Costs to Date | 46. Projected Final Incident Cost Estimate",
-        "47. Remarks",
-    ),
-    "Incident Resource Commitment Summary": (
-        "48. Agency or Organization | 49. Resources | 50. Additional Personnel",
-        "51. Total Personnel | 52. Total Resources",
-        "53. Additional Cooperating and Assisting Organizations",
-    ),
-}
-FIGURE_BLOCKS = {
-    "area": "7",
-    "containment": "8",
-    "structures": "30",
-    "outages": "30",
-    "dead": "31D",
-    "injured": "31E",
-    "missing": "31G",
-    "evacuated": "31H",
-    "loss": "30",
-    "stranded": "31F",
-    "sheltered": "31J",
-    "affected": "31N",
-    "cases": "31E",
-}
+BLOCKS = data.table("ics209")
 RESPONDERS = re.compile("firefighter|fireme|responder|rescuer|officer|police|deput|paramedic", re.IGNORECASE)
-LIFELINE_BLOCKS = {"Hazardous Materials": "29", "Health and Medical": "33", "Weather": "35"}
-TOPIC_BLOCKS = {"health": "33", "need": "39", "response": "47", "funding": "47"}  # the others go to 28
-SECTION_BLOCKS = {"leads": "33", "new": "28", "statuses": "34", "groups": "33"}  # the others go to 47, Remarks
 MOST_PLACES = 5
 
 
@@ -116,7 +48,7 @@ class Draft(NamedTuple):
 
 def _number(line: Line, figure: Figure, incident: Incident) -> tuple[str, Line]:
     """A number block holds only a total and its date. Other counts go to the remarks."""
-    period, block = incident.period, FIGURE_BLOCKS.get(figure.kind, "28")
+    period, block = incident.period, BLOCKS["figures"].get(figure.kind, "28")
     if RESPONDERS.search(f"{figure.display} {figure.scope}") and figure not in period.feared:
         block = "32"
     elif figure not in period.figures:
@@ -130,15 +62,15 @@ def _placed(sections: Iterable[Section], incident: Incident) -> Iterator[tuple[s
         for block in section.blocks:
             heading = "Not answered" if section.key == "gaps" else block.heading
             for line in block.lines:
-                entry, number = line.entry, SECTION_BLOCKS.get(section.key, "47")
+                entry, number = line.entry, BLOCKS["sections"].get(section.key, "47")
                 if isinstance(entry, Figure):
                     yield _number(line, entry, incident)
                     yield from (("47", replace(each, label=f"{each.label} ({line.label})")) for each in line.under)
                     continue
                 if isinstance(entry, Development):
-                    number = TOPIC_BLOCKS.get(entry.topic, "28")
+                    number = BLOCKS["topics"].get(entry.topic, "28")
                 elif isinstance(entry, Fact):
-                    number = LIFELINE_BLOCKS.get(entry.lifeline or "", number)
+                    number = BLOCKS["lifelines"].get(entry.lifeline or "", number)
                 elif isinstance(entry, GroupReport) and entry.needs and not entry.doubtful:
                     yield "39", Line(text=f"Need {', '.join(entry.needs)}.", entry=entry, label=heading)
                 label = line.label if isinstance(entry, Lead) else line.label or heading
@@ -155,7 +87,7 @@ def _heading_blocks(incident: Incident) -> Iterator[tuple[str, Line]]:
     if start := min((each.start for each in report.periods if each.start), default=None):
         yield "11", Line(text=f"{clock.dated(start)} to {clock.dated(clock.as_of or start)} ({report.timezone})")
     yield from (("28", replace(incident.liner.line(each), cites=COMPOSED)) for each in incident.summary)
-    needs = Counter(lead.need.partition(",")[0] for lead in period.leads if standing(lead) in ("open", "old"))
+    needs = Counter(lead.plain_need for lead in period.leads if standing(lead) in ("open", "old"))
     if needs["trapped"]:
         yield "31F", Line(text=f"{count(needs['trapped'], 'unverified call')}, in block 33.")
     if needs:
@@ -178,8 +110,8 @@ def _location(incident: Incident) -> Iterator[tuple[str, Line]]:
             return
 
 
-def draft(report: Report, *, contacts: bool) -> Draft:
-    whole = outline(report, contacts=contacts, period=Incident(report).index if report.periods else None)
+def draft(report: Report) -> Draft:
+    whole = outline(report, period=Incident(report).index if report.periods else None)
     filled: dict[str, list[Line]] = {}
     notices = whole.notices + tuple(notice for day in whole.days for notice in day.notices)
     if whole.lists:
@@ -196,4 +128,4 @@ def draft(report: Report, *, contacts: bool) -> Draft:
         return Box(label, tuple(filled.get(label.partition(".")[0], ())))
 
     preface: tuple[Item, ...] = (("title", TITLE), ("note", DRAFT), *(("notice", notice) for notice in notices))
-    return Draft(preface, {part: [[*map(box, row.split(" | "))] for row in rows] for part, rows in FORM.items()})
+    return Draft(preface, {part: [[*map(box, row)] for row in rows] for part, rows in BLOCKS["form"].items()})

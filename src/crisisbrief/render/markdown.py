@@ -69,10 +69,10 @@ def document(items: Iterable[Item], report: Report) -> bytes:
     return "".join([*parts[1:], "\n\n", *_sources(citations)]).encode()
 
 
-def write(report: Report, contacts: bool) -> bytes:
-    whole = outline(report, contacts=contacts)
+def write(report: Report) -> bytes:
+    whole = outline(report)
     return document((*first_page(whole), *other_pages(whole)), report)
 
 
-def write_ics209(report: Report, contacts: bool) -> bytes:
-    return document(draft(report, contacts=contacts).items(), report)
+def write_ics209(report: Report) -> bytes:
+    return document(draft(report).items(), report)

@@ -47,8 +47,8 @@ def _day(incident: Incident, index: int) -> Chapter:
     )
 
 
-def outline(report: Report, *, contacts: bool, period: int | None = None) -> Outline:
-    """All of the report, or only the period at index `period`. `contacts` says whether the report still holds them."""
+def outline(report: Report, period: int | None = None) -> Outline:
+    """All of the report, or only the period at index `period`."""
     timed = any(each.start for each in report.periods)
     about = (
         wording.READERS[report.audience],
@@ -57,7 +57,7 @@ def outline(report: Report, *, contacts: bool, period: int | None = None) -> Out
         f"Times in {report.timezone}" if timed else "No post has a time, so the latest word cannot be told",
     )
     number = "" if report.number is None else f" no. {report.number}"
-    notices = ((wording.CONTACTS_SHOWN,) if contacts else ()) + report.notices
+    notices = ((wording.CONTACTS_SHOWN,) if report.audience is None else ()) + report.notices
     front, lists, days = None, None, []
     if report.periods:
         incident = Incident(report)

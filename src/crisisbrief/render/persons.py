@@ -3,39 +3,26 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 
+from crisisbrief import data
 from crisisbrief.render.addresses import BUILDING, STREET, STREET_FIRST
 from crisisbrief.render.help_lines import BODY, VENUE, any_word
 from crisisbrief.render.personal_names import is_given_name, is_surname
+from crisisbrief.tagging.places.gazetteer import is_town
+from crisisbrief.tagging.places.names import is_ordinary
 
+LISTS = data.patterns("privacy")
 CAPITALISED = r"[A-ZÀ-ÖØ-ÞĞİŞŁŚŻČŠŽĐΑ-ΩЀ-Я](?:['’][A-Z])?[^\W\d_A-Z]++(?:-?[A-Z][^\W\d_]++)?"
 WORD = re.compile(CAPITALISED)
 RUN = re.compile(
     rf"(?<![\w#@/=]){CAPITALISED}(?: (?:(?:d[aeo]s?|del?a?|la|van|von|der|bin|binti|al|"
     rf"[A-Z]\.) ){{0,2}}{CAPITALISED}){{0,30}}"
 )
-OFFICE = (
-    r"mayor|governor|gov|president|minister|premier|secretary|senator|sen|rep|mp|councill?or|commissioner|supervisor|"
-    r"sheriff|chief|captain|capt|lt|sgt|general|director|administrator|coordinator|collector|spokes\w+|meteorologist|"
-    r"superintendent|ambassador|pope|pm|cm|alcaldes?a?|gobernadora?|presidente|ministr[oa]|prefeit[oa]|sindaco|maire"
-)
-# A name after one of the first, or before one of the second, is a place's, a storm's or a body's.
-OPENS_A_PLACE = any_word(
-    rf"{STREET_FIRST}|san|santa|santo|são|saint|st|lake|mount|mt|fort|port|cape|los|las|new|north|south|east|west|"
-    r"hurricane|typhoon|cyclone|storm|huracán|brgy|barangay",
-    r"\.? $",
-)
-CLOSES_A_PLACE = any_word(
-    rf"{STREET}|{BUILDING}|{BODY}|{VENUE}|city|town|village|district|parish|park|creek|river|lake|island|beach|ridge|"
-    r"valley|canyon|hollow|flat|springs|falls|bay|dam|bridge|highway|airport|school|high|elementary|college|"
-    r"university|church|hall|stadium|fire|news|times|national|state|community|memorial|power|energy|forest"
-)
+OFFICE, KIN = LISTS["office"], LISTS["kin"]
+OPENS_A_PLACE = any_word(f"{STREET_FIRST}|{LISTS['opens_a_place']}", r"\.? $")
+CLOSES_A_PLACE = any_word(f"{STREET}|{BUILDING}|{BODY}|{VENUE}|{LISTS['closes_a_place']}")
 LOWER_STREET = re.compile(r" (?:road|rd|street|avenue|ave|blvd)\b")
 IN_OFFICE, THEN_OFFICE = any_word(OFFICE, r"[.,]? $"), re.compile(rf"(?i), (?:\w+ ){{0,4}}(?:{OFFICE})\b")
 AT_A_PLACE = any_word(r"in|at|near|from|across|around|of|the|en|em|à", " $")
-KIN = (
-    r"mother|mom|mum|father|dad|sister|brother|daughter|son|wife|husband|aunt|uncle|cousin|niece|nephew|grand\w+|gran|"
-    r"neighbou?r|friend|resident|victim|madre|padre|hij[oa]|herman[oa]|abuel[oa]|vecin[oa]|mãe|filh[oa]|mère|père|fils"
-)
 INTRODUCED = any_word(
     rf"(?:mr|mrs|ms|miss|sr|sra|mme|smt|shri)\.?|(?:{KIN}),?|named|name is|name:|identified as|rip|year.old|ask for|"
     r"me llamo|se llama|je m'appelle",
@@ -49,20 +36,6 @@ DESCRIBED = re.compile(
     r",? \(?(?:aged? )?\d\d?[,)]|\W{1,3}(?:(?:on|at) )?\[(?:phone|email)\]|,? (?:who )?lives\b|"
     r" (?:is|was|has|went|remains) (?:\w+ ){0,2}(?:missing|seen|found|unaccounted|rescued)"
 )
-
-
-def is_ordinary(word: str) -> bool:
-    from crisisbrief.tagging.places.names import dictionary
-
-    return dictionary().get(word.lower(), False)
-
-
-def is_town(name: str) -> bool:
-    """Whether the gazetteer has a town, or anything larger, of this name."""
-    from crisisbrief.tagging.places.gazetteer import sites
-    from crisisbrief.tagging.places.names import key
-
-    return bool(key(name) and sites(key(name)))
 
 
 def _may_name(word: str) -> bool:

@@ -6,27 +6,15 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
+from crisisbrief import data
+
+LISTS = data.patterns("privacy")
 SHORTEST, USUAL, LONGEST = 7, 10, 13  # digits
 PAD = "\0"  # fills the rest of a digit that took several characters, so that offsets hold
 GAP = r"[ \u00a0\u202f.\-\u2010-\u2015\u2212－ー·•*_]"
 DIGIT = rf"\d{PAD}*+"
 NUMBER_WORDS = {
-    word: str(value)
-    for value, words in enumerate(
-        (
-            "zero oh cero zéro sıfır",
-            "one uno",
-            "two dos deux dois",
-            "three tres trois três",
-            "four cuatro quatre quatro",
-            "five cinco cinq",
-            "six seis",
-            "seven siete sept sete",
-            "eight ocho huit oito",
-            "nine nueve neuf nove",
-        )
-    )
-    for word in words.split()
+    word: str(value) for value, words in enumerate(data.table("privacy")["digits"]) for word in words.split()
 }
 NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(NUMBER_WORDS)})\b,?")
 SPELT = re.compile(rf"(?:(?:{NUMBER_WORD.pattern}|\b\d+\b)[ \-]{{0,2}}){{3,20}}")
@@ -38,13 +26,7 @@ MARKS = str.maketrans("＋（）\ufe0f\u20e3\u200b\u200c\u200d\u200e\u200f\u2060
 NON_ASCII_DIGIT = re.compile(r"[^\D0-9]")
 ENOUGH_DIGITS = re.compile(r"\d(?:[^\w,:]{0,3}[\dOoIl]|_\d){5}|\d{3},\d{4}")
 
-UNIT = re.compile(
-    r" ?(?:%|°|(?:people|persons?|personas|personnes|pessoas|residents|families|homes?|houses?|households|customers|"
-    r"structures|acres?|hectares?|ha|sq|square|miles?|km|ft|feet|met(?:er|re)s?|mph|gallons|lit(?:er|re)s|tons|tonnes|"
-    r"kg|lbs|cfs|meals|dollars|euros?|pesos|rupees|usd|hours?|hrs?|days?|[ap]m|utc|gmt|kids|children|dead|killed|"
-    r"injured|missing|evacu\w+|displaced|affected|without|of us)\b)",
-    re.IGNORECASE,
-)
+UNIT = re.compile(rf" ?(?:%|°|(?:{LISTS['counted']})\b)", re.IGNORECASE)
 YEAR = r"(?:1[349]|20)\d\d"  # in the Persian, Islamic or Gregorian calendar
 OTHER_NUMBERS = re.compile(
     r"https?://\S+|@[^\W\d]\w*|\[\d{1,7}\]"
@@ -83,12 +65,7 @@ REFERENCE = re.compile(
     r"isbn|highways?|hwys?|routes?|exits?|zones?|wards?)(?: no\.?| number)?[ :#.]{0,3}$|\b[A-Z]{2,}(?-i:(?<=[A-Z]))-$",
     re.IGNORECASE,
 )
-DIALLING = re.compile(
-    r"(?<![^\W\d])(?:call\w*|phone\w*|ph|t[eé]l\w{0,6}|cell?\w{0,4}|cp|mob(?:ile?)?|text|txt|sms|wh?at?sapp|viber|"
-    r"contact\w*|contat\w+|dial|ring|reach\w*|n[uú]m[eé]ro|nimewo|(?<!case )(?<!account )number(?! of)|llam\w+|"
-    r"chiam\w+|ligu\w+|appel\w*|rele|tawag\w*|fax|hubungi|arayın|anruf\w*|тел\w*)(?![^\W\d])\D{0,30}$",
-    re.IGNORECASE,
-)
+DIALLING = re.compile(rf"(?<![^\W\d])(?:{LISTS['dialling']})(?![^\W\d])\D{{0,30}}$", re.IGNORECASE)
 FREE_PREFIX = re.compile(r"(?:0800|1[ \-]?[38]00|800)[ .\-]|(?:0?800\d{6}|0800\d{7})$")  # in most countries
 AMERICAN = re.compile(r"(?:1\W?)?\(?8\d\d\W{1,2}\d{3}\W\d{4}")
 

@@ -28,9 +28,11 @@ from crisisbrief.render.addresses import ADDRESS, POSITION, SMALL_PLACE
 from crisisbrief.render.contacts import PROFILE
 from crisisbrief.render.help_lines import FIRST_PERSON, VENUE, any_word
 from crisisbrief.render.personal_names import is_given_name
-from crisisbrief.render.persons import find_names, is_ordinary, is_town
+from crisisbrief.render.persons import find_names
 from crisisbrief.render.privacy import ForResponders, Walk, calls_in, rename_nodes
 from crisisbrief.render.stand_ins import StandIns, stand_in
+from crisisbrief.tagging.places.gazetteer import is_town
+from crisisbrief.tagging.places.names import is_ordinary
 
 NAME, STREET_ADDRESS, EXACT_POSITION = "[name]", "[address]", "[position]"
 NOT_QUOTED = "A call for help, not quoted in this copy."

@@ -31,11 +31,11 @@ def _line(fact: Fact, period: Period) -> RunLine:
     )
 
 
-def write(report: Report, contacts: bool) -> bytes:
+def write(report: Report) -> bytes:
     return msgspec.json.Encoder().encode_lines(
         [_line(fact, period) for period in report.periods for fact in period.facts]
     )
 
 
-def write_gzipped(report: Report, contacts: bool) -> bytes:
-    return gzip.compress(write(report, contacts), mtime=0)
+def write_gzipped(report: Report) -> bytes:
+    return gzip.compress(write(report), mtime=0)

@@ -19,9 +19,9 @@ def standing(lead: Lead) -> str:
     return "open" if lead.is_pinned else "doubtful" if lead.doubtful else "old" if lead.old else "open"
 
 
-def _block(lines: Iterable[Line], what: str, posts: int, *, heading: str = "", fold: int = 5) -> Block:
+def _block(lines: Iterable[Line], what: str, posts: int, *, heading: str = "") -> Block:
     found = reviewed(lines)
-    return Block(heading=heading, lines=found, note="" if found else nothing_found(what, posts), fold=fold)
+    return Block(heading=heading, lines=found, note="" if found else nothing_found(what, posts))
 
 
 def _leads(liner: Liner, posts: int) -> Section:

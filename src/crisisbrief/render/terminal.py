@@ -103,8 +103,8 @@ class Screen:
         return "\n".join(rows) + "\n"
 
 
-def _items(report: Report, contacts: bool) -> list[Item]:
-    whole = outline(report, contacts=contacts)
+def _items(report: Report) -> list[Item]:
+    whole = outline(report)
     return [*first_page(whole), *other_pages(whole), SOURCES]
 
 
@@ -117,12 +117,12 @@ def _print(report: Report, items: Iterable[Item]) -> None:
     sys.stdout.flush()
 
 
-def write(report: Report, contacts: bool) -> bytes:
-    return Screen(WIDTH, False, report).text(_items(report, contacts)).encode()
+def write(report: Report) -> bytes:
+    return Screen(WIDTH, False, report).text(_items(report)).encode()
 
 
-def show(report: Report, contacts: bool) -> None:
-    _print(report, _items(report, contacts))
+def show(report: Report) -> None:
+    _print(report, _items(report))
 
 
 def show_answers(answers: Sequence[Entry], posts: Mapping[str, Post], timezone: str) -> None:

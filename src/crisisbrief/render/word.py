@@ -221,8 +221,8 @@ def _saved(document: Document) -> bytes:
     return fixed.getvalue()
 
 
-def write(report: Report, contacts: bool) -> bytes:
-    whole, citations = outline(report, contacts=contacts), Citations(report)
+def write(report: Report) -> bytes:
+    whole, citations = outline(report), Citations(report)
     first, (heading, *others) = list(first_page(whole)), other_pages(whole)
     document = _new_document(report.title, sheet.type_size(first))
     for columns, items in enumerate(sheet.split(first), 1):
@@ -235,8 +235,8 @@ def write(report: Report, contacts: bool) -> bytes:
     return _saved(document)
 
 
-def write_ics209(report: Report, contacts: bool) -> bytes:
-    form, citations = draft(report, contacts=contacts), Citations(report)
+def write_ics209(report: Report) -> bytes:
+    form, citations = draft(report), Citations(report)
     document = _new_document(f"ICS 209 draft: {report.title}")
     _add_items(document, form.preface, citations)
     for heading, rows in form.parts.items():

@@ -70,7 +70,7 @@ class Clock:
 
     def moment(self, moment: datetime) -> str:
         local = self.local(moment)
-        return f"{local.day} {MONTHS[local.month - 1]} {local.hour:02}:{local.minute:02}"
+        return f"{self.day(moment)} {local.hour:02}:{local.minute:02}"
 
     def is_recent(self, moment: datetime) -> bool:
         return self.as_of is None or self.as_of - moment < DAY

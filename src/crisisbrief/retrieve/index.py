@@ -58,9 +58,9 @@ class Index:
             weights = self._expand(weights, top, feedback.terms)
         return self._rank([weights], depth, weighting)
 
-    def summed(self, queries: Iterable[str], depth: int, weighting: Weighting = bm25) -> Hits:
-        """The texts with the highest sum of scores over all the queries."""
-        return self._rank(map(_weights, queries), depth, weighting)
+    def summed(self, queries: Iterable[str], depth: int) -> Hits:
+        """The texts with the highest sum of BM25 scores over all the queries."""
+        return self._rank(map(_weights, queries), depth, bm25)
 
     def _rank(self, queries: Iterable[Mapping[str, float]], depth: int, weighting: Weighting) -> Hits:
         uses = Counter((term, weight) for query in queries for term, weight in query.items() if term in self._numbers)

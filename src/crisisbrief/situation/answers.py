@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from crisisbrief import data
 from crisisbrief.claims.subjects import GENERIC, plain_words
 from crisisbrief.records import Entry, Figure, Period, Status
 from crisisbrief.situation.figures import MEASURES, figures
@@ -9,34 +10,7 @@ from crisisbrief.situation.ledger import Ledger
 from crisisbrief.situation.scene import Scene
 from crisisbrief.situation.statuses import statuses
 
-# For each count and each kind of status, ways to ask for it. A question gets what its nearest one asks for.
-ASKED = {
-    "dead": ("How many people have died?", "What is the death toll?", "Was anyone killed?"),
-    "injured": ("How many people were injured?", "Was anyone hurt?"),
-    "missing": ("How many people are missing?", "Is anyone unaccounted for?"),
-    "cases": ("How many cases of the disease are there?", "How many people are infected?"),
-    "stranded": ("How many people are stranded or trapped?",),
-    "rescued": ("How many people were rescued?",),
-    "evacuated": ("How many people have been evacuated?", "How many people are displaced?"),
-    "sheltered": ("How many people are in shelters?",),
-    "affected": ("How many people are affected?",),
-    "destroyed": ("How many homes were destroyed?", "How many buildings burned or collapsed?"),
-    "damaged": ("How many homes were damaged?",),
-    "area": ("How many acres have burned?", "How big is the fire?"),
-    "contained": ("How much of the fire is contained?", "What is the containment?"),
-    "outage": ("How many customers are without power?", "Is the power out?"),
-    "evacuation": ("Which areas must evacuate?", "Which evacuation orders are in place?", "Can people go home?"),
-    "shelter": ("Which shelters are open?", "Where can evacuees stay?"),
-    "road": ("Which roads are closed?", "Is the highway open?"),
-    "service": ("Is the airport open?", "Which hospitals are closed?"),
-    "": (
-        "Is the water safe to drink?",
-        "What caused it?",
-        "Who needs help?",
-        "What is the forecast?",
-        "Are schools open?",
-    ),
-}
+ASKED = data.table("questions")["asked"]
 ASKS = 0.6  # the cosine from which a question asks the same
 
 

@@ -3,16 +3,9 @@
 import polars as pl
 import pycld2
 
-NAMES = {
-    "en": "English", "am": "Amharic", "ar": "Arabic", "bg": "Bulgarian", "bn": "Bengali", "ceb": "Cebuano",
-    "de": "German", "el": "Greek", "es": "Spanish", "fa": "Persian", "fr": "French", "gu": "Gujarati", "he": "Hebrew",
-    "hi": "Hindi", "ht": "Haitian Creole", "hy": "Armenian", "id": "Indonesian or Malay", "it": "Italian",
-    "ja": "Japanese", "ka": "Georgian", "km": "Khmer", "kn": "Kannada", "ko": "Korean", "lo": "Lao", "ml": "Malayalam",
-    "mr": "Marathi", "my": "Burmese", "ne": "Nepali", "nl": "Dutch", "pa": "Punjabi", "pl": "Polish", "ps": "Pashto",
-    "pt": "Portuguese", "ro": "Romanian", "ru": "Russian", "si": "Sinhala", "so": "Somali", "sw": "Swahili",
-    "ta": "Tamil", "te": "Telugu", "th": "Thai", "tl": "Filipino", "tr": "Turkish", "uk": "Ukrainian", "ur": "Urdu",
-    "vi": "Vietnamese", "zh": "Chinese", "und": "Other languages",
-}  # fmt: skip
+from crisisbrief import data
+
+NAMES: dict[str, str] = data.table("languages")["names"]
 RENAMED = {"iw": "he", "ms": "id", "zh-Hant": "zh"}
 # A second try leans to these, in Latin letters and in others: the detector takes short texts in them for rarer kin.
 LIKELIEST = {"en": "es,it,pt,en", "und": "ru,hi,ar"}

@@ -2,9 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+Kind = Literal["group", "resource"]
+
 
 class Mention(NamedTuple):
     start: int
     end: int
-    kind: Literal["group", "resource"]
+    kind: Kind
     label: str  # "medical" is both a group and a resource, so read it with `kind`

@@ -2,24 +2,13 @@
 
 import re
 
-from crisisbrief.tagging.mention import Mention
+from crisisbrief import data
+from crisisbrief.tagging.mention import Kind, Mention
 
-GROUPS = {
-    "elderly": "elderly|seniors?|older|nursing home|retirement|assisted living|aged|retirees",
-    "disabled": "disabled|disability|wheelchair|mobility|special needs|blind|deaf|accessible|ADA",
-    "children": "children|kids|minors|school|daycare|pediatric|infant|toddler|youth",
-    "homeless": "homeless|unhoused|shelter|housing insecure|transient|encampment",
-    "low_income": "low-income|poverty|affordable housing|public housing|Section 8|food bank|welfare|unemployed",
-    "non_english": "Spanish|translation|interpreter|non-English|bilingual|multilingual|language",
-    "medical": "dialysis|oxygen|medication|chronic|medical equipment|health condition|prescription|insulin",
-    "isolated": "isolated|remote|cut off|stranded|unreachable|rural|no cell service",
-}
-RESOURCES = {
-    "shelter": "shelter|evacuation center|red cross|community center",
-    "medical": "hospital|clinic|ambulance|EMT|triage|first aid",
-    "food": "food|water|supplies|distribution|meals|MRE",
-    "transport": "bus|transportation|evacuation bus|mobility assistance",
-}
+GROUPS, RESOURCES = (
+    {name: "|".join(keywords) for name, keywords in data.table("equal")[part].items()}
+    for part in ("groups", "resources")
+)
 
 
 def pattern(keywords: str) -> str:
@@ -29,14 +18,10 @@ def pattern(keywords: str) -> str:
 
 def mentions(text: str) -> list[Mention]:
     """Every keyword in the text, in order. A word on two lists, such as "shelter", gives two mentions."""
-    groups = (
-        Mention(*match.span(), "group", label)
-        for label, keywords in GROUPS.items()
+    lists: dict[Kind, dict[str, str]] = {"group": GROUPS, "resource": RESOURCES}
+    return sorted(
+        Mention(*match.span(), kind, label)
+        for kind, listed in lists.items()
+        for label, keywords in listed.items()
         for match in re.finditer(pattern(keywords), text)
     )
-    resources = (
-        Mention(*match.span(), "resource", label)
-        for label, keywords in RESOURCES.items()
-        for match in re.finditer(pattern(keywords), text)
-    )
-    return sorted([*groups, *resources])

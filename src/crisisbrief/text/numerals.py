@@ -1,10 +1,10 @@
 """The value of a number as people write it: 4,100, 1,20,000, 1.5k, 2 lakh, twenty-three, 三千五百, ١٧."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache, lru_cache
-from pathlib import Path
+
+from crisisbrief import data
 
 GROUPED = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[., ])\d{3}(?:(?P=mark)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}|\d+)"
@@ -22,7 +22,7 @@ def _plain(written: str) -> str:
 @cache
 def _vocabulary() -> tuple[dict[str, float], dict[str, float], set[str]]:
     """The words that add, the words that multiply, and all words of numbers."""
-    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    tables = data.table("numerals")
     small, scales = (
         {word: float(value) for value, words in tables[table].items() for word in _plain(words).split()}
         for table in ("small", "scales")

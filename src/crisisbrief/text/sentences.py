@@ -3,21 +3,10 @@
 import re
 from itertools import pairwise
 
+from crisisbrief import data
+
+WORDS = data.words("sentences")
 LONG = 400  # characters; a longer post is read by sentence
-# Written before a name, so never the last word of a sentence.
-TITLES = frozenset(
-    "mr mrs ms dr prof gov sen rep gen lt col sgt capt cpt maj det ofc supt rev pres st ste mt ft no nos vs approx "
-    "est hwy rt rte apt sec brgy bgy sta sto cor jan feb mar apr aug sep sept oct nov dec".split()
-)
-# These may end a sentence, but only before a word that usually begins one.
-ABBREVIATIONS = frozenset(
-    "rd ave av blvd ln pkwy ct pl cir ter dept co corp inc ltd jr sr etc calif fla md va mon tue tues wed thu thur "
-    "thurs fri sat sun in mi km".split()
-)
-OPENERS = frozenset(
-    "A An The This That These Those There It He She We They I But However Officials Police Authorities Residents "
-    "Firefighters Crews Please If".split()
-)
 END = re.compile(r"(?<!\S)(?P<word>\S{0,40}?)(?P<stop>[.!?।。]{1,8})[\"'”’)\]]*\s+(?=[\"'“‘(¿¡#]*(?P<next>\w+))")
 INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]")
 
@@ -29,8 +18,8 @@ def _ends_sentence(end: re.Match[str]) -> bool:
     if end["stop"] != ".":
         return True
     word = end["word"].lstrip("\"'“‘(0123456789:").lower()
-    if word in TITLES or word in ABBREVIATIONS or INITIALS.fullmatch(word):
-        return following in OPENERS
+    if word in WORDS["titles"] or word in WORDS["abbreviations"] or INITIALS.fullmatch(word):
+        return following in WORDS["openers"]
     return True
 
 

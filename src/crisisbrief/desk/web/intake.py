@@ -1,7 +1,7 @@
 """The pages for files, sources and their columns."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Form, Request, UploadFile
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
@@ -81,6 +81,13 @@ def choose_columns(desk: TheDesk, id: Id, form: TheForm, files: list[UploadFile]
     return go(f"/incidents/{id}/columns")
 
 
+def _changeable(desk: TheDesk, id: Id, kind: Literal["files", "sources"], item: Id) -> File | Source:
+    return desk.store.file(id, item) if kind == "files" else desk.store.source(id, item)
+
+
+Changeable = Annotated[File | Source, Depends(_changeable)]
+
+
 def _change_page(desk: Desk, id: int, what: File | Source, how: Columns) -> HTMLResponse:
     """The choices hold only for the preview until they are saved."""
     if isinstance(what, File):
@@ -91,16 +98,16 @@ def _change_page(desk: Desk, id: int, what: File | Source, how: Columns) -> HTML
     return _show_columns(desk, id, "change.html", what=what, how=how, samples=samples, is_file=isinstance(what, File))
 
 
-@router.get("/incidents/{id}/files/{file}/columns")
-def file_columns_page(desk: TheDesk, id: Id, file: Id) -> HTMLResponse:
-    return _change_page(desk, id, found := desk.store.file(id, file), found)
+@router.get("/incidents/{id}/{kind}/{item}/columns")
+def change_page(desk: TheDesk, id: Id, what: Changeable) -> HTMLResponse:
+    return _change_page(desk, id, what, what)
 
 
-@router.post("/incidents/{id}/files/{file}/columns")
-def change_file_columns(desk: TheDesk, id: Id, file: Id, form: TheForm) -> Response:
+@router.post("/incidents/{id}/{kind}/{item}/columns")
+def change_columns(desk: TheDesk, id: Id, what: Changeable, form: TheForm) -> Response:
     if "save" not in form:
-        return _change_page(desk, id, desk.store.file(id, file), _columns(form))
-    desk.set_columns(id, file, _columns(form))
+        return _change_page(desk, id, what, _columns(form))
+    (desk.set_columns if isinstance(what, File) else desk.set_source_columns)(id, what.id, _columns(form))
     return go(f"/incidents/{id}/sources")
 
 
@@ -124,19 +131,6 @@ def subscribe(
         name: str(form.get(name, "")) for name in ("address", "query", "token", "handle", "password")
     }
     desk.subscribe(id, Subscription(kind=kind, every=every, **given | vars(_columns(form))))
-    return go(f"/incidents/{id}/sources")
-
-
-@router.get("/incidents/{id}/sources/{source}/columns")
-def source_columns_page(desk: TheDesk, id: Id, source: Id) -> HTMLResponse:
-    return _change_page(desk, id, found := desk.store.source(id, source), found)
-
-
-@router.post("/incidents/{id}/sources/{source}/columns")
-def change_source_columns(desk: TheDesk, id: Id, source: Id, form: TheForm) -> Response:
-    if "save" not in form:
-        return _change_page(desk, id, desk.store.source(id, source), _columns(form))
-    desk.set_source_columns(id, source, _columns(form))
     return go(f"/incidents/{id}/sources")
 
 

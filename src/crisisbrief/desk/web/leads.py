@@ -27,10 +27,6 @@ class Row(NamedTuple):
     lead: Lead  # without private contact details
 
     @property
-    def need(self) -> str:
-        return self.lead.need.partition(",")[0]
-
-    @property
     def places(self) -> list[str]:
         return [place.name for place in self.lead.places]
 
@@ -47,7 +43,7 @@ class Filters:
         lead = row.lead
         return (
             self.place.strip().casefold() in " ".join((*row.places, lead.address, lead.text)).casefold()
-            and self.need in ("", row.need)
+            and self.need in ("", lead.plain_need)
             and self.assigned in ("", f"={lead.team}")
             and self.state in ("all", "open" if lead.is_open else "closed")
         )
@@ -67,7 +63,7 @@ def _page(desk: Desk, id: int, filters: Filters, keep: str, problem: str = "") -
     shown = {keep, *(row.anchor for row in passing[: max(filters.most, 0)])}
     choices = {
         "places": [name for name, _ in Counter(name for row in rows for name in row.places).most_common(200)],
-        "needs": sorted({filters.need, *(row.need for row in rows)} - {""}),
+        "needs": sorted({filters.need, *(row.lead.plain_need for row in rows)} - {""}),
         "teams": sorted({filters.assigned[1:], *(row.lead.team for row in rows)} - {""}),
     }
     counts = {"all": len(rows), "open": sum(row.lead.is_open for row in rows), "passing": len(passing)}
@@ -78,7 +74,17 @@ def _page(desk: Desk, id: int, filters: Filters, keep: str, problem: str = "") -
         "problem": problem,
     }
     fixed = {"longest": LONGEST_NOTE, "page": PAGE, "searched": draft.report.tally.read}
-    return show(desk, id, "leads.html", reading=Place.of(draft), counts=counts, **choices, **values, **fixed)
+    return show(
+        desk,
+        id,
+        "leads.html",
+        409 if problem else 200,
+        reading=Place.of(draft),
+        counts=counts,
+        **choices,
+        **values,
+        **fixed,
+    )
 
 
 @router.get("")
@@ -113,9 +119,7 @@ def work(
         made += desk.unmark(id, key, "handle", desk.store.incident(id).revision) if mark == "open" else 0
     except ConflictError as error:
         unsaved = f" Your note was: {note}" * (note.strip() != was.note)
-        response = _page(desk, id, filters, name, f"{error}{unsaved}")
-        response.status_code = 409
-        return response
+        return _page(desk, id, filters, name, f"{error}{unsaved}")
     return after_deciding(
         request, desk, id, f"/incidents/{id}/leads?{filters.query(keep=name, made=made)}#{name}", made
     )

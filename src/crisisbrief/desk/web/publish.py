@@ -15,14 +15,15 @@ router = APIRouter(prefix="/incidents/{id}/reports")
 def _page(request: Request, desk: Desk, id: int, reviewer: str, problem: str = "") -> HTMLResponse:
     """It offers the latest draft, under a list of all in it that this browser has not shown."""
     values = {"published": desk.store.publications(id), "reviewer": reviewer, "problem": problem}
+    status = 409 if problem else 200
     try:
         draft, place = desk.draft(id), place_read(request)
     except NotReadyError:
-        return show(desk, id, "reports.html", draft=None, **values)
+        return show(desk, id, "reports.html", status, draft=None, **values)
     unseen = desk.unseen(id, draft, place)
     decisions = [described(each) + f" ({each.reviewer})" * bool(each.reviewer) for each in unseen.decisions]
     listed = {"unseen": unseen, "decisions": decisions, "posts": msgspec.to_builtins(unseen.posts)}
-    return show(desk, id, "reports.html", draft=draft, place=place, **listed, **values)
+    return show(desk, id, "reports.html", status, draft=draft, place=place, **listed, **values)
 
 
 @router.get("")
@@ -37,9 +38,7 @@ def publish(
     try:
         desk.publish(id, number=number, version=version, revision=revision, reviewer=reviewer)
     except ConflictError as error:
-        response = _page(request, desk, id, reviewer, f"Nothing was published. {error}")
-        response.status_code = 409
-        return response
+        return _page(request, desk, id, reviewer, f"Nothing was published. {error}")
     return go(f"/incidents/{id}/reports#report-{number}")
 
 

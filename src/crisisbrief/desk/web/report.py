@@ -33,10 +33,10 @@ def anchor(offer: Offer) -> str:
     return f"line-{blake2b(msgspec.json.encode((name, quoted)), digest_size=6).hexdigest()}"
 
 
-def _controls(incident: int, draft: Draft) -> Callable[[Entry, int], Markup]:
+def _controls(incident: int, draft: Draft) -> Callable[[Entry], Markup]:
     lines, anchors = {id(line.entry): line for line in draft.lines}, Counter[str]()
 
-    def controls(entry: Entry, period: int) -> Markup:
+    def controls(entry: Entry) -> Markup:
         if not (line := lines.get(id(entry))) or not line.actions:
             return Markup()
         offer = draft.offer(line)

@@ -62,8 +62,8 @@ def standing(desk: Desk, id: int) -> dict[str, Any]:
     }
 
 
-def show(desk: Desk, id: int, template: str, **values: Any) -> HTMLResponse:
-    return HTMLResponse(fill(template, **standing(desk, id) | values))
+def show(desk: Desk, id: int, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    return HTMLResponse(fill(template, **standing(desk, id) | values), status)
 
 
 def place_read(request: Request) -> Place | None:

@@ -60,13 +60,12 @@ class Frame:
 
     head: Markup = dataclasses.field(default_factory=Markup)
     top: Markup = dataclasses.field(default_factory=Markup)
-    bottom: Markup = dataclasses.field(default_factory=Markup)
-    controls: Callable[[Entry, int], Markup] | None = None  # takes the entry as the report holds it, and its period
+    controls: Callable[[Entry], Markup] | None = None  # takes the entry as the report holds it
     policy: Mapping[str, str] = dataclasses.field(default_factory=POLICY.copy)
 
 
-def _document(report: Report, contacts: bool, period: int | None, frame: Frame) -> str:
-    whole, clock = outline(report, contacts=contacts, period=period), Clock(report)
+def _document(report: Report, period: int | None, frame: Frame) -> str:
+    whole, clock = outline(report, period=period), Clock(report)
     chart = draw_map(whole.chapters, report.posts)
     return TEMPLATES.get_template("page.html").render(
         report=report,
@@ -99,8 +98,8 @@ def _entries(report: Report) -> list[Entry]:
     return [entry for part in parts_of(report) for entry in (*part.entries(), *part.groups)]
 
 
-def page(report: Report, *, contacts: bool = False, period: int | None = None, frame: Frame | None = None) -> str:
-    """The page inside an application's frame: all of it, or only the period at index `period`.
+def page(report: Report, *, period: int | None = None, frame: Frame | None = None) -> str:
+    """The page for responders inside an application's frame: all of it, or only the period at index `period`.
 
     The first page and the full lists go with the latest period.
     """
@@ -108,18 +107,18 @@ def page(report: Report, *, contacts: bool = False, period: int | None = None, f
     if period is not None:
         period = range(len(report.periods))[period]
         report = _only(report, period)
-    shown = report if contacts else hide(report, whole=whole)
+    shown = hide(report, whole=whole)
     if controls := frame.controls:
         originals = dict(zip(map(id, _entries(shown)), _entries(report), strict=True))
-        frame = dataclasses.replace(frame, controls=lambda entry, index: controls(originals[id(entry)], index))
-    return _document(shown, contacts, period, frame)
+        frame = dataclasses.replace(frame, controls=lambda entry: controls(originals[id(entry)]))
+    return _document(shown, period, frame)
 
 
-def write(report: Report, contacts: bool) -> bytes:
-    return _document(report, contacts, None, Frame()).encode()
+def write(report: Report) -> bytes:
+    return _document(report, None, Frame()).encode()
 
 
-def write_notebook(report: Report, contacts: bool) -> bytes:
+def write_notebook(report: Report) -> bytes:
     """The page in a frame that can reach neither the notebook nor its kernel."""
     # A frame's own document has no address, so its links within the page need one to start from.
     frame = Frame(head=Markup('<base href="about:srcdoc">'), policy=POLICY | {"base-uri": "about:"})
@@ -127,5 +126,5 @@ def write_notebook(report: Report, contacts: bool) -> bytes:
         f'<iframe title="{escape(plain(report.title))}" '
         'sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox" '
         f'style="width:100%;height:720px;border:1px solid #d5dbe1" '
-        f'srcdoc="{escape(_document(report, contacts, None, frame))}"></iframe>'
+        f'srcdoc="{escape(_document(report, None, frame))}"></iframe>'
     ).encode()

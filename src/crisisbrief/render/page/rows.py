@@ -59,7 +59,7 @@ class Rows:
     """Writes each post out once. Other lines link to it, and the page's script copies it in when they are opened."""
 
     def __init__(
-        self, report: Report, controls: Callable[[Entry, int], Markup] | None, places: Mapping[int, list[int]]
+        self, report: Report, controls: Callable[[Entry], Markup] | None, places: Mapping[int, list[int]]
     ) -> None:
         self.posts, self.controls, self.places, self.citations = report.posts, controls, places, Citations(report)
         self.anchors: dict[str, str] = {}
@@ -80,8 +80,8 @@ class Rows:
         links = ", ".join(f'<a href="#source-{number}">{number}</a>' for number in self.citations.cite(line))
         return f'<span class="cite">[{links}]</span>' if links else ""
 
-    def _controls(self, line: Line, period: int) -> str:
-        return str(self.controls(line.entry, period)) if self.controls and line.entry else ""
+    def _controls(self, line: Line) -> str:
+        return str(self.controls(line.entry)) if self.controls and line.entry else ""
 
     def _sources(self, line: Line, entry: Entry, posts: list[Post]) -> str:
         flags = "".join(f'<b class="flag">{text(flag)}</b> ' for flag in line.flags)
@@ -102,23 +102,23 @@ class Rows:
         places = " ".join(map(str, self.places.get(id(line), ())))
         return f' data-source="{" ".join(types)}" data-group="{" ".join(groups)}" data-place="{places}"'
 
-    def line(self, line: Line, period: int, plot: str = "") -> Markup:
+    def line(self, line: Line, plot: str = "") -> Markup:
         entry = line.entry
         posts = [self.posts[id] for id in entry.sources[:POSTS_AN_ENTRY] if id in self.posts] if entry else []
         cited = self._cited(line)
         body = _figure(line, plot, cited) if isinstance(entry, Figure) else _said(line, cited)
         if entry:
-            body += self._sources(line, entry, posts) + self._controls(line, period)
+            body += self._sources(line, entry, posts) + self._controls(line)
         if line.under:
-            body += f'<ul class="under">{"".join(self.line(other, period) for other in line.under)}</ul>'
+            body += f'<ul class="under">{"".join(self.line(other) for other in line.under)}</ul>'
         handled = " handled" if entry and entry.mark == "handled" else ""
         return Markup(f'<li class="line{handled}"{self._filters(line, posts)}>{body}</li>')
 
-    def _tight(self, line: Line, period: int, tone: str) -> str:
+    def _tight(self, line: Line, tone: str) -> str:
         said = _tag("b", f"label {tone}", line.label) + f"<bdi>{text(line.shown)}</bdi>"
-        return f'<span class="told">{said}{self._cited(line)}{line.end}{self._controls(line, period)}</span>'
+        return f'<span class="told">{said}{self._cited(line)}{line.end}{self._controls(line)}</span>'
 
-    def _table_row(self, line: Line, period: int, totals: set[str]) -> str:
+    def _table_row(self, line: Line, totals: set[str]) -> str:
         name, value, *others, source = map(text, line.cells)
         part = (
             ' class="part"' if isinstance(line.entry, Figure) and line.entry.label in totals - {line.cells[0]} else ""
@@ -126,18 +126,18 @@ class Rows:
         return (
             f'<tr class="told"><th scope="row"{part}>{name}</th><td><b class="{line.tone}">{value}</b></td>'
             f"{''.join(CELL.format('short' * (len(cell) <= SHORT_CELL), cell) for cell in others)}"
-            f"<td>{source}{self._cited(line)}{self._controls(line, period)}</td></tr>"
+            f"<td>{source}{self._cited(line)}{self._controls(line)}</td></tr>"
         )
 
-    def block(self, block: Block, period: int) -> Markup:
+    def block(self, block: Block) -> Markup:
         """A block of the first page."""
         if block.form == "table":
             header = "".join(f'<th scope="col">{name}</th>' for name in block.columns)
             totals = {line.cells[0] for line in block.lines}
-            rows = "".join(self._table_row(line, period, totals) for line in block.lines)
+            rows = "".join(self._table_row(line, totals) for line in block.lines)
             return Markup(f"<table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>")
         told = [
-            " ".join(self._tight(line, period, line.tone * (block.form == "list")) for line in lines)
+            " ".join(self._tight(line, line.tone * (block.form == "list")) for line in lines)
             for lines in block.paragraphs()
         ]
         items = "".join(f"<li>{each}</li>" for each in told)

@@ -51,13 +51,6 @@ class Atlas:
             found.setdefault((span.key or name, site), place)
         return tuple(found.values())
 
-    def is_local(self, text: str) -> bool:
-        """Whether the text names a town or county in the incident's area, or its state."""
-        spans = self._spans(text)
-        ours = self.area.regions | {(focus.country, focus.region) for focus in self.area.foci}
-        states = (site for span in spans for site in sites(span.key) if site.well_known)
-        return any(map(self._pin, spans)) or any((state.country, state.region) in ours for state in states)
-
     def resolve(self, key: str, within: str = "") -> Site | None:
         """The town or county near the incident that a name surely means, perhaps within a named state or country."""
         if (key, within) not in self._resolved:

@@ -3,47 +3,25 @@
 import re
 from collections.abc import Iterator
 
+from crisisbrief import data
 from crisisbrief.tagging.places.line import LONGEST, Line, Span
-from crisisbrief.tagging.places.names import BEARINGS, JOINERS, word_set
+from crisisbrief.tagging.places.names import BEARINGS, JOINERS
 
+WORDS = data.words("places")
 HIGHWAY = re.compile(
     r"\b(?:(?:Old )?(?i:interstate|highway|hwy\.?|(?:state )?route|rte\.?)[ -]?|(?:I|US|SR|CA|NC|SC|MD|FM)-|I|S[RH] ?)"
     r"\d{1,3}\b(?![,.:]\d|%)"
 )
 ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
-# The last word of a name. Those of `BUILT` are seldom inside one.
-BUILT = word_set(
-    "road rd street st avenue ave blvd boulevard drive dr lane ln parkway pkwy freeway expressway highway hwy "
-    "turnpike pike tunnel district hospital clinic school elementary center centre church fairgrounds stadium arena "
-    "coliseum airport mall casino library station gym"
-)
-FEATURES = BUILT | word_set(
-    "county parish township province village river creek dam canyon trail bridge valley bay beach island islands keys "
-    "lake reservoir canal mountain mountains hills heights ridge park forest peninsula harbor harbour ranch "
-    "reservation college university plaza square"
-)
-ALSO_IN_LOWER_CASE = word_set("road rd street st avenue ave blvd boulevard county parish river creek dam canyon")
-FIRST_WORDS = word_set("lake mount mt fort ft cape barangay brgy rue calle camino avenida")
-# These only say what kind of place it is, so a name needs another word.
-GENERIC = FEATURES | word_set(
-    "high middle primary community evacuation emergency medical national state city senior recreation convention "
-    "civic training operations ops pacific hurricane prediction storm weather warning tsunami recovery disaster "
-    "relief donation command distribution information call police gas power food blood supply toy public animal "
-    "local wall"
-)
-NEVER_IN_A_NAME = word_set(
-    "a an the this that these those our your my his her their its and or but if of in on at to from for with by near "
-    "into onto off over across along between through via as is are was were has have will no not all any every some "
-    "please avoid use take see watch update breaking alert rt video photo photos live now today hits hit shuts closes "
-    "closed open opens fire flood floods flooded flooding evacuate evacuated help monday tuesday wednesday thursday "
-    "friday saturday sunday"
-)
+BUILT = WORDS["built"]
+FEATURES = BUILT | WORDS["features"]
+GENERIC = FEATURES | WORDS["generic"]
 QUALIFIERS = BEARINGS | GENERIC | {"old", "new"}
 
 
 def _in_name(line: Line, at: int) -> bool:
     word = line.lower[at]
-    if word in NEVER_IN_A_NAME or (line.marks[at] and word.endswith("fire")):
+    if word in WORDS["never_in_a_name"] or (line.marks[at] and word.endswith("fire")):
         return False
     return line.capital[at] or bool(ORDINAL.fullmatch(word))
 
@@ -88,7 +66,7 @@ def _beginning_at(line: Line, at: int) -> Span | None:
 def features(line: Line) -> Iterator[Span]:
     yield from (Span(*match.span(), key="") for match in HIGHWAY.finditer(line.text))
     for at, word in enumerate(line.lower):
-        if word in FIRST_WORDS and line.capital[at] and (span := _beginning_at(line, at)):
+        if word in WORDS["first"] and line.capital[at] and (span := _beginning_at(line, at)):
             yield span
-        if word in (FEATURES if line.capital[at] else ALSO_IN_LOWER_CASE) and (span := _ending_at(line, at)):
+        if word in (FEATURES if line.capital[at] else WORDS["also_in_lower_case"]) and (span := _ending_at(line, at)):
             yield span

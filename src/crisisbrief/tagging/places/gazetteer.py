@@ -10,7 +10,7 @@ import polars as pl
 
 from crisisbrief.records import Place
 from crisisbrief.tables import Array
-from crisisbrief.tagging.places.names import DATA
+from crisisbrief.tagging.places.names import DATA, key
 
 FILE = DATA / "gazetteer.parquet"
 EARTH_RADIUS = 6371.0  # km
@@ -100,3 +100,8 @@ def points_of(located: Sequence[Site]) -> Array:
 def distances(these: Array, those: Array) -> Array:
     """Kilometres in a straight line from each of these points to each of those."""
     return EARTH_RADIUS * np.sqrt(np.maximum(2 - 2 * np.einsum("ik,jk->ij", these, those), 0))
+
+
+def is_town(name: str) -> bool:
+    """Whether a town, or anything larger, has this name."""
+    return bool(key(name) and sites(key(name)))

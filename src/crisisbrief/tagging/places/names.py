@@ -7,6 +7,8 @@ from pathlib import Path
 
 import polars as pl
 
+from crisisbrief import data
+
 DATA = Path(__file__).parent / "data"
 
 
@@ -19,10 +21,7 @@ STORMS = word_set("hurricane typhoon cyclone storm superstorm ts bagyong")  # a 
 BEARINGS = word_set("north south east west northeast northwest southeast southwest")
 JOINERS = word_set("de del di da do dos")
 FALSE_CODES = word_set("IN OR ME OK HI OH MT ID DE MS AL MA MI MO NE")  # states' codes that are mostly something else
-# Each of these is some town's name, and is nearly never meant as one.
-NOT_PLACES = word_set(
-    "redcross pagasa january march april may june july august monday friday christmas trump obama god"
-)
+NOT_PLACES = data.words("places")["not_places"]
 
 # Each short form, and what it stands for in a name.
 SHORT_FORMS = {r"\b(?:ste?\.?|sainte) ": "saint", r"\bft\.? ": "fort", r"\bmt\.? ": "mount", r" co\.?$": "county"}
@@ -52,3 +51,8 @@ def dictionary() -> dict[str, bool]:
     """Words and well-known names in lower case, each with whether it is an ordinary word."""
     words = pl.read_parquet(DATA / "words.parquet", parallel="none")
     return dict(zip(words["word"].to_list(), words["ordinary"].to_list(), strict=True))
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether the word is usually written in lower case."""
+    return dictionary().get(word.lower(), False)

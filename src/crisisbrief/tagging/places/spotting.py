@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from crisisbrief import data
 from crisisbrief.tagging.places.features import FEATURES, features
 from crisisbrief.tagging.places.line import LONGEST, Known, Line, Span
 from crisisbrief.tagging.places.names import (
@@ -16,17 +17,12 @@ from crisisbrief.tagging.places.names import (
     word_set,
 )
 
+WORDS = data.words("places")
+HONORIFICS = WORDS["honorifics"]
 COUNTY_LIST = re.compile(r"(?:(?:,|,? and| &) [A-Z][\w.’']+(?: [A-Z][\w’']+)?){0,20} (?i:(counties)|parishes)\b")
 GOES_ON = JOINERS | FEATURES | word_set("city la las los au aux of and upon")  # in lower case, inside a name
 TOWARDS = INSIDE | word_set("at to from of into hit hits struck strikes towards toward between for")
-HONORIFICS = word_set("mr mrs ms dr gov sen rep president mayor governor senator chief sheriff sgt lt capt king pope")
-SURNAMES = word_set("jordan washington chad georgia virginia victoria montana")
-# As newspapers write them. These are also words, so the gazetteer does not have them.
-SHORT_STATES = {
-    "Ala": "al", "Ark": "ar", "Del": "de", "Ill": "il", "Ind": "in", "Kan": "ks", "Mass": "ma", "Miss": "ms",
-    "Mo": "mo", "Mont": "mt", "Nev": "nv", "Ore": "or", "Penn": "pa", "Tex": "tx", "Wash": "wa", "Wyo": "wy",
-}  # fmt: skip
-NAMED_AFTER = word_set("Times Post Sun Herald Tribune Observer Journal Globe Chronicle Gazette wind winds Wind Winds")
+SHORT_STATES = data.table("places")["states"]
 
 
 def _names_at(line: Line, first: int) -> Iterator[tuple[int, str, Known]]:
@@ -62,7 +58,7 @@ def _is_code(line: Line, at: int, name: str, known: Known) -> bool:
 def _is_town(line: Line, first: int, last: int, name: str, known: Known, within: str) -> bool:
     """Whether capitalised words mean the town that bears their name, rather than a person or a thing."""
     before, plain = line.before(first), all(line.ordinary[first : last + 1])
-    if before in HONORIFICS or line.after(last) in NAMED_AFTER:
+    if before in HONORIFICS or line.after(last) in WORDS["named_after"]:
         return False
     if name in BEARINGS:
         return bool(within) and not line.after(last)  # "West, Texas", but not "West Texas"
@@ -90,7 +86,7 @@ def _is_place(line: Line, first: int, last: int, name: str, known: Known, within
         likely = known.wide or known.familiar or cued or (known.large and line.marks[first] == "#")
         return likely and len(name) > 3 and not all(line.ordinary[first : last + 1])
     if known.wide:
-        return not (name in SURNAMES and before and (before in HONORIFICS or line.is_personal(first - 1)))
+        return not (name in WORDS["surnames"] and before and (before in HONORIFICS or line.is_personal(first - 1)))
     return _is_town(line, first, last, name, known, within)
 
 
