@@ -13,6 +13,7 @@ import polars as pl
 from crisisbrief import corpus
 from crisisbrief.api.analysis import Analysis
 from crisisbrief.claims import labels, sieve
+from crisisbrief.claims.documents import asides
 from crisisbrief.claims.incident import identify
 from crisisbrief.claims.linking import Passage
 from crisisbrief.claims.reader import Reader
@@ -116,7 +117,8 @@ class Stream:
         whole, read = self.cascade(pieces)
         incident = identify(whole, title, hazard, self._hazards(read))
         needs = load_queries(incident.hazard, queries)
-        whole = whole.with_columns(unrelated=incident.unrelated(whole["text"]))
+        is_aside = whole["text"].is_in(asides(posts, incident.own))
+        whole = whole.with_columns(unrelated=incident.unrelated(whole["text"]) | is_aside)
         passages = whole if len(spans) == 1 else corpus.by_period(pieces, whole)
         left_out = {
             "outside the listed days": position.null_count(),

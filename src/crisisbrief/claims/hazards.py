@@ -46,17 +46,22 @@ CALLED = {
     "crash": ("crash", "shipwreck"),
     "attack": ("attack", "bombing", "shooting"),
 }
-# Hazards that come together, or that posts take for one another.
-AKIN = (
-    {"cyclone", "flood", "storm", "tornado", "landslide"},
-    {"fire", "blaze", "heat", "chemical"},
-    {"quake", "landslide", "volcano"},
-    {"attack", "blast", "blaze", "chemical", "crash"},
-    {"disease"},
-)
+# For each main hazard, those that come with it, or that posts take for it.
+AKIN = {
+    main: set(akin.split())
+    for mains, akin in {
+        "cyclone flood storm tornado": "cyclone flood storm tornado landslide",
+        "fire heat": "fire blaze heat chemical",
+        "quake volcano landslide": "quake volcano landslide flood storm",
+        "attack blast blaze chemical crash": "attack blast blaze chemical crash fire",
+        "disease": "disease",
+    }.items()
+    for main in mains.split()
+}
 ANY_DISASTER = "|".join(words for _, words in DISASTERS.values()) + "|tsunami|monsoon"
 
 WEATHER = ("hurricane", "flood", "storm", "tornado")  # the weather's hazards, which strike many places at once
+AT_ONE_SPOT = ("explosion", "crash", "bombing", "shooting", "leak", "shipwreck", "fire")  # of `DISASTERS`
 
 US_STATES = frozenset(
     "alabama,alaska,arizona,arkansas,california,colorado,connecticut,delaware,florida,georgia,hawaii,idaho,illinois,"

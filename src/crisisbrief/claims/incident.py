@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import pairwise
 
 import polars as pl
 
@@ -32,6 +33,7 @@ TITLE_FILLER = re.compile(
 )
 UNRELATED = ("earthquake", "shooting", "bombing", "eruption", "wildfire")  # no other disaster brings these about
 USUAL = 0.1  # the share of reports from which a hazard is part of the incident
+TAGGED = 0.06  # the share of passages from which a hashtag is the incident's
 STUDIED = 20  # names that are checked for being aliases; rarer ones are other incidents
 
 
@@ -235,12 +237,26 @@ def _kind(title: str | None, read: str | None) -> str:
 def _own_pattern(words: list[str], own: list[Name], sample: Sample) -> str:
     """The names in full and, where they are no ordinary words, alone; or else the title's words."""
     if not own:
-        stems = [word.removesuffix("s").replace(" ", " ?") for word in words if len(word) > 4]
-        return _either(stems + _whole_words([word for word in words if len(word) <= 4]))
+        names = [word for word in words if not dictionary().get(word)] or words[: len(words) == 1]
+        names += [f"{word} {after}" for word, after in pairwise(words) if word not in names and after not in names]
+        stems = [name.removesuffix("s").replace(" ", " ?") for name in names if len(name) > 4]
+        return _either(stems + _whole_words([name for name in names if len(name) <= 4]))
     usual = [name for name in own if name.word in words or name.mentions > own[0].mentions / 10]
     storms = [f"(?:{EDGE}|{STORM}){name.word}" for name in usual if name.storm]
     fires = [name.word for name in usual if not name.storm and len(name.word) > 4 and sample.is_proper(name.word)]
     return _either([name.pattern for name in own] + storms + _whole_words(fires))
+
+
+def _own_tags(here: pl.Series, elsewhere: str, sample: Sample) -> list[str]:
+    """Hashtags made for this incident, such as a town's initials and the hazard: many posts have them."""
+    counts = sample.lower.str.extract_all(r"#[a-z]\w{3,}").list.unique().explode().drop_nulls().value_counts()
+    often = sorted(counts.filter(pl.col("count") >= max(5, TAGGED * len(here)))["text"])
+    return [
+        f"{tag}{EDGE}"
+        for tag in often
+        if not (tag[1:] in dictionary() or re.fullmatch(rf"#(?:earth|wild)?(?:{ANY_DISASTER})\w{{0,4}}", tag))
+        and not pl.Series([tag]).str.contains(elsewhere).item()
+    ]
 
 
 def identify(passages: pl.DataFrame, title: str | None, hazard: str | None, hazards: Mapping[str, float]) -> Incident:
@@ -265,6 +281,8 @@ def identify(passages: pl.DataFrame, title: str | None, hazard: str | None, haza
         hints += [word for word in _their_places(here, there, sample) if word not in known]
     year = _year(passages, called)
     abroad = _either(_whole_words(sorted(regions() - _home(words, hazard, here, sample))))
+    if not own_names:  # among named fires or storms, a hashtag often covers several
+        own = _either([own, *_own_tags(here, _either([abroad, *others]), sample)])
     usual = {name for name, share in hazards.items() if share >= USUAL}
     return Incident(
         title=called,
@@ -276,7 +294,5 @@ def identify(passages: pl.DataFrame, title: str | None, hazard: str | None, haza
         abroad=abroad,
         kind=kind,
         named=bool(own_names),
-        hazards=frozenset(
-            usual.union(*(akin for akin in AKIN if max(hazards, key=hazards.__getitem__, default="") in akin))
-        ),
+        hazards=frozenset(usual | AKIN.get(max(hazards, key=hazards.__getitem__, default=""), set())),
     )

@@ -11,10 +11,12 @@ from math import log2
 from typing import NamedTuple
 
 from crisisbrief.claims import labels
+from crisisbrief.claims.hazards import AT_ONE_SPOT
 from crisisbrief.claims.incident import Incident
 from crisisbrief.claims.reader import Claim, Reading
 from crisisbrief.claims.subjects import GENERIC, is_name, plain_words
 from crisisbrief.tagging.places import Atlas
+from crisisbrief.tagging.places.area import IN_REGION
 from crisisbrief.tagging.places.gazetteer import is_well_known, sites
 from crisisbrief.tagging.places.names import dictionary, key
 
@@ -132,14 +134,15 @@ class Linker:
                 is_count or claim.scope == "all" or self._is_subject(claim, passage.text)
             ):
                 place = claim.place if is_count else claim.span if claim.kind.startswith("evac") else ""
-                other = (
-                    _is_aside(claim, passage.reading.claims) or self._is_other(claim.event) or self._is_abroad(place)
-                )
+                other = _is_aside(claim, passage.reading.claims) or self._is_other(claim.event)
+                other = other or self._is_abroad(place) or (is_count and tie < 0.95 and self._is_far(place))
                 yield Statement(claim, passage, 0 if other else tie, self._within(place) if is_count else "")
 
     def _without_tag(self, claim: Claim) -> Claim:
-        """The incident's hashtag is no part of the name that it follows."""
+        """The incident's hashtag is no part of the name that it follows, and neither it nor a country speaks."""
         name, _, tag = claim.span.partition(" #")
+        is_place = is_well_known(key(claim.speaker)) or self._own.fullmatch(f"#{claim.speaker.lower()}")
+        claim = claim._replace(speaker="") if claim.speaker and is_place else claim
         return claim._replace(span=name) if self._own.search(tag.lower()) else claim
 
     def _is_subject(self, claim: Claim, text: str) -> bool:
@@ -152,7 +155,7 @@ class Linker:
         if (claim.kind.startswith("evac") and (is_wide or is_event)) or is_well_known(key(claim.span)):
             return False
         is_scrap = len(words) == 1 and bool(dictionary().get(words[0])) and claim.confidence < 0.95
-        return is_name(claim.span) and not (is_ordinary or is_scrap)
+        return is_name(claim.span) and not (is_ordinary or is_scrap or text[: claim.start].endswith("@"))
 
     def _is_other(self, event: str) -> bool:
         """Whether a storm or fire of this name is not the one that the title names."""
@@ -165,6 +168,14 @@ class Linker:
         namesakes, countries = sites(key(place)), self._atlas.area.countries
         known = any(site.well_known or site.population > 200_000 for site in namesakes)
         return known and bool(countries) and all(site.country not in countries for site in namesakes)
+
+    def _is_far(self, place: str) -> bool:
+        """Whether every place of this name lies outside the region of an incident that strikes one spot."""
+        area, namesakes = self._atlas.area, sites(key(place))
+        if self._incident.kind not in AT_ONE_SPOT or not (namesakes and area.foci) or key(place) in area.names:
+            return False
+        is_around = any(site.contains(area.foci[0]) for site in namesakes)
+        return not is_around and area.closeness(namesakes).max() < IN_REGION
 
     def _within(self, place: str) -> str:
         name = key(place) or place

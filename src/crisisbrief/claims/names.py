@@ -142,4 +142,6 @@ def burns_at(own: Name, other: Name, sample: Sample, rivals: pl.Series) -> bool:
 def same_fire(own: Name, other: Name, sample: Sample) -> bool:
     """Whether this fire was named for its place, and the other name is what posts call the fire there."""
     place, named = bare(own, sample), sample.has(other.pattern)
-    return bool(place.sum() > sample.count(own.pattern) and (named & place).sum() > named.sum() / 5)
+    together = (named & (place | sample.has(own.pattern))).sum()
+    is_its_tag = named.sum() > 3 * place.sum() and together > place.sum() / 5
+    return bool(place.sum() > sample.count(own.pattern) and (is_its_tag or (named & place).sum() > named.sum() / 5))

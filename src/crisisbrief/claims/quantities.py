@@ -24,6 +24,8 @@ UNITS = {
     for kinds, table in (("area", AREAS), ("evacuated sheltered affected outage destroyed damaged", HOUSEHOLDS))
     for kind in kinds.split()
 }
+FRACTION = re.compile(r"(?i)\b(?:half|quarter)[ -](?:of )?(?:a[ -])?$")
+SHARE = re.compile(r"(?i)(?<=\d) ?(?:%|per ?cent|por ?ciento)")
 
 
 class Quantity(NamedTuple):
@@ -44,6 +46,8 @@ class Quantity(NamedTuple):
 
 def quantity(kind: str, text: str, start: int, end: int) -> Quantity | None:
     """None where the span is vague ("hundreds") or cannot be a count of this kind."""
+    if fraction := FRACTION.search(text, max(0, start - 12), start):
+        start = fraction.start()
     span = text[start:end]
     if span.lower().endswith("mil") and re.match(r" (?:people|homes|customers|acres|without|are|in)\b", text[end:]):
         span += "lion"  # in English; in Spanish it is a thousand
@@ -53,6 +57,6 @@ def quantity(kind: str, text: str, start: int, end: int) -> Quantity | None:
     unit = next((unit for unit, words in UNITS.get(kind, ()) if words.match(text, end)), "")
     if kind == "contained":
         return Quantity(value, "%") if value <= 100 else None
-    if (kind == "area" and not unit) or (kind != "area" and value % 1):
+    if (kind == "area" and not unit) or (kind != "area" and value % 1) or SHARE.search(text, start, end + 9):
         return None
     return Quantity(value, unit, amount.qualifier)

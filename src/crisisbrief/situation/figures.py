@@ -1,8 +1,10 @@
 """Key figures: for each count in the ledger, the headline, its parts, and what is only feared."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from datetime import datetime
+from itertools import accumulate, pairwise
 from typing import Any, Literal, NamedTuple
 
 from crisisbrief.claims.hazards import WEATHER
@@ -10,11 +12,21 @@ from crisisbrief.claims.linking import UNDATED, Passage, Statement
 from crisisbrief.records import Claim, Figure, Span
 from crisisbrief.situation.ledger import Ledger, cited
 from crisisbrief.situation.scene import Scene, is_carried
-from crisisbrief.situation.values import CREDIBLE, CURRENT, Value, is_part, latest_level, running_total, values
+from crisisbrief.situation.values import (
+    ATTESTED,
+    CREDIBLE,
+    CURRENT,
+    Value,
+    is_part,
+    latest_level,
+    running_total,
+    values,
+)
 from crisisbrief.text import quote
 
 MOST_PARTS, MOST_RIVALS = 6, 3
 BUSY = 500  # passages read for each voice that a death toll needs
+FEW_STRUCTURES = 10  # in a busy stream, a lower count for one site is not the whole damage
 OUTDATED = 0.8  # of the death toll; a post that gives less is out of date
 NOUN = re.compile(r"\s*((?:[A-Z]\w+ )?[^\W\d]{3,})")
 
@@ -62,6 +74,12 @@ def _rank(statement: Statement) -> tuple[bool, bool, float]:
     return quantity is None or quantity.value > 0, quantity is not None, statement.weight
 
 
+def _is_open(rival: Value, held: Value, now: datetime | None) -> bool:
+    """Whether a higher value may yet prove true: it is recent, and posts have not gone on giving the headline."""
+    since = sum(each.weight for each in held.statements if each.passage.order > rival.last + CURRENT / 3)
+    return rival.first >= held.first and since < ATTESTED and not (now and now - rival.last > 4 * CURRENT)
+
+
 class Count:
     """One count in one period."""
 
@@ -77,7 +95,11 @@ class Count:
         """In a busy stream, a true death toll is given more than once. A zero stands until any later word of more."""
         if held.size or self.name == "contained":
             near = sum(value.weight for value in self.values if held.size / 2 <= value.size <= held.size)
-            return self.name != "dead" or held.best.official or near >= min(len(self.scene.read) / BUSY, 1.6)
+            is_busy, best = len(self.scene.read) / BUSY, held.best
+            if self.measure.kind == "structures":
+                return held.whole or held.size >= FEW_STRUCTURES or is_busy < 0.5
+            is_plain = best.official or (best.tie > 0.95 and best.passage.reading.grades[3] > 0.8)
+            return self.name not in ("dead", "injured") or is_plain or near >= min(is_busy, 1.6)
         last, now = held.last, self.scene.now(self.span)
         asserted = (each for each in self.statements if each.claim.stance == "asserted" and each.weight >= CREDIBLE)
         if any(each.passage.order > last for each in asserted):
@@ -139,6 +161,7 @@ class Count:
         )
         rises = [after.size > before.size for before, after in pairwise(history[-2:]) if after.size != before.size]
         rivals = [value for value in higher if value.first >= held.first or (fell and value.credible)]
+        now = self.scene.now(self.span)
         more: dict[str, Any] = {}
         if held.first == UNDATED and (self.measure.course == "changing" or self.name == "contained"):
             lowest = min((value for value in self.values if value.credible), key=lambda value: value.size)
@@ -150,7 +173,7 @@ class Count:
             trend=None if fell or not rises else "rising" if rises[0] else "falling",
             history=tuple(Claim(**self._fields(value.statements, value.best)) for value in history),
             rivals=tuple(
-                Claim(**self._fields(value.statements, value.best), unconfirmed=value.first >= held.first)
+                Claim(**self._fields(value.statements, value.best), unconfirmed=_is_open(value, held, now))
                 for value in sorted(rivals, key=lambda value: -value.weight)[:MOST_RIVALS]
                 if value.weight > value.against
             ),
@@ -165,6 +188,8 @@ class Count:
                 by_scope.setdefault(each.within or scope.lower(), []).append(each)
         found = filter(None, (self._held(values(statements)) for statements in by_scope.values()))
         below = [value for value in found if self.held and value.size < self.held.size]
+        if len(self.scene.read) > BUSY / 2:  # where so much is said, a true count of one kind of people is said twice
+            below = [value for value in below if value.best.within or value.best.official or value.weight > 1.5]
         for value in sorted(below, key=lambda value: -value.size)[:MOST_PARTS]:
             yield self._figure(value.statements, value.best)
 
@@ -176,7 +201,8 @@ class Count:
             claim = each.claim
             size = claim.quantity.size if claim.quantity else None
             if self.held:
-                recent = each.passage.order - self.held.first > -CURRENT / 3
+                said = each.passage.order
+                recent = said - self.held.first > -CURRENT / 3 and said - self.held.last > -2 * CURRENT
                 fits = claim.stance == "feared" and claim.scope != "more" and recent and (size or 0) > self.held.size
             else:
                 fits = claim.stance in ("asserted", "feared", "rumour")
@@ -202,15 +228,13 @@ def _fire(statement: Statement) -> str:
 
 def _outdated(dead: Count) -> set[Passage]:
     """The passages that give a toll well under one already known. Their other levels are as old."""
-    steps = [
-        value for value in dead.values if value.credible and value.whole and dead.held and value.size <= dead.held.size
-    ]
+    steps = [each for each in dead.values if each.credible and each.whole and dead.held and each.size <= dead.held.size]
+    times, known = [step.first for step in steps], list(accumulate((step.size for step in steps), max, initial=0))
     return {
         each.passage
         for value in dead.values
         for each in value.statements
-        if not is_part(each)
-        and any(step.first < each.passage.order and OUTDATED * step.size > value.size for step in steps)
+        if not is_part(each) and OUTDATED * known[bisect_left(times, each.passage.order)] > value.size
     }
 
 

@@ -4,6 +4,7 @@ from itertools import islice
 
 import polars as pl
 
+from crisisbrief.claims.tagger import CALL
 from crisisbrief.records import Entry, Language, Span
 from crisisbrief.situation.groups import different
 from crisisbrief.situation.ledger import Ledger
@@ -42,8 +43,7 @@ def languages(scene: Scene, ledger: Ledger, period: int, span: Span) -> tuple[La
     passages = scene.passages.select("period", "language", "sources").filter(period=period)
     if (passages["language"] == "en").all():
         return ()
-    ours = (each for each, tie in ledger.passages.items() if tie >= 0.5 and not is_carried(each.time, span))
-    reports = [each for each in ours if each.reading.useful >= 0.5 and each.reading.flags["call"] < 0.25]
+    reports = [each for each in ledger.reports if not is_carried(each.time, span) and each.urgency < CALL]
     reports.sort(key=lambda each: -each.reading.grades[3])
 
     def shown(code: str, count: int) -> tuple[Entry, ...]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
 
 from crisisbrief.claims.labels import COUNTS, STATES
 from crisisbrief.claims.linking import Linker, Passage, Statement
@@ -45,6 +45,11 @@ class Ledger:
 
     def under(self, family: str) -> dict[str, Sequence[Statement]]:
         return {key: statements for key, statements in self.entries.items() if key.startswith(f"{family}:")}
+
+    @cached_property
+    def reports(self) -> list[Passage]:
+        """The passages that tell something of this incident, oldest first."""
+        return [each for each, tie in self.passages.items() if tie >= 0.5 and each.reading.useful >= 0.5]
 
     def until(self, end: datetime) -> "Ledger":
         """What had been said before a time."""

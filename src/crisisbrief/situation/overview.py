@@ -1,7 +1,9 @@
 """The first page's content: the whole incident so far."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from itertools import islice
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from crisisbrief.claims.hazards import DISASTERS
@@ -33,34 +35,50 @@ UNNAMED = {
     "road": ("transport",),
     "service": ("power", "water", "phones"),
 }
-PLACED = 150  # reports of harm whose places are looked up
+PLACED = 150  # reports whose places are looked up
+FOLLOWERS, SOON = 3, timedelta(days=3)
+
+
+class Named(NamedTuple):
+    name: str
+    sources: list[str]
+
+    @property
+    def is_wide(self) -> bool:
+        return any(site.well_known for site in sites(key(self.name)))
 
 
 def _listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
 
 
-def _places(
-    scene: Scene, reports: Sequence[Passage]
-) -> tuple[list[tuple[str, list[str]]], list[tuple[str, list[str]]]]:
-    """The countries or states, and the smaller places, that reports of harm name most, each with its sources."""
-    harm = sorted((each for each in reports if each.reading.topic in HARM), key=lambda each: -each.reading.grades[3])
-    names: dict[str, str] = {}
-    sources = defaultdict(list)
-    for passage in harm[:PLACED]:
+def _places(scene: Scene, reports: Sequence[Passage]) -> list[Named]:
+    """The places in the incident's countries that the best of these reports name, the most named first."""
+    found: dict[str, Named] = {}
+    for passage in sorted(reports, key=lambda each: -each.reading.grades[3])[:PLACED]:
         counted = {claim.place for claim in passage.reading.claims if claim.stance == "asserted"}
         for place in scene.atlas.places(passage.text):
             name = key(place.name)
             known = any(site.country in scene.atlas.area.countries for site in sites(name))
             if place.name.istitle() and (known or (place.name in counted and not sites(name.removesuffix("s")))):
-                names.setdefault(name, place.name)
-                sources[name].append(passage.sources[0])
-    often = sorted(
-        (name for name in names if len(sources[name]) > (len(harm) > 20)), key=lambda name: -len(sources[name])
-    )
-    wide = [name for name in often if any(site.well_known for site in sites(name))]
-    small = [name for name in often if name not in wide and name not in key(scene.incident.title)]
-    return [(names[name], sources[name]) for name in wide[:1]], [(names[name], sources[name]) for name in small[:4]]
+                found.setdefault(name, Named(place.name, [])).sources.append(passage.sources[0])
+    often = (each for each in found.values() if len(each.sources) > (len(reports) > 20))
+    return sorted(often, key=lambda each: -len(each.sources))
+
+
+def _where(scene: Scene, places: Sequence[Named]) -> Sequence[Named]:
+    """The most named place, and the state or country that it lies in if that is named too."""
+    if not places or places[0].is_wide or not (town := scene.atlas.resolve(key(places[0].name))):
+        return places[:1]
+    around = (each for each in places if any(site.contains(town) for site in sites(key(each.name))))
+    return [places[0], *islice((each for each in around if each.is_wide), 1)]
+
+
+def _onset(reports: Sequence[Passage]) -> Passage:
+    """The first report that others soon follow. An earlier, lone one is more likely about something else."""
+    later = min(FOLLOWERS, len(reports) // 10)
+    pairs = zip(reports, reports[later:], strict=False)
+    return next((first for first, other in pairs if other.order - first.order < SOON), reports[0])
 
 
 def _toll(figures: Sequence[Figure]) -> Iterator[Entry]:
@@ -76,21 +94,23 @@ def _toll(figures: Sequence[Figure]) -> Iterator[Entry]:
 
 def _summary(scene: Scene, reports: Sequence[Passage], latest: Period, zone: ZoneInfo) -> Iterator[Entry]:
     """What, where and since when; how bad; and the worst-hit places."""
-    wide, small = _places(scene, reports)
     main = [each for each in reports if each.reading.grades[3] >= 0.5] or reports
+    where = _where(scene, _places(scene, reports))
     if main:
-        first, incident, where = main[0], scene.incident, (wide or small)[:1]
+        first, incident = _onset(main), scene.incident
         what = incident.title if incident.named else HAPPENED.get(incident.kind) or f"An {incident.kind or 'incident'}"
         day = first.time and first.time.astimezone(zone)
-        details = [f"in {name}" for name, _ in where] + ([f"since {day.day} {day:%B %Y}"] if day else [])
-        sources = tuple(dict.fromkeys([first.sources[0], *(ids[0] for _, ids in where)]))
-        if details:
-            text = f"{what} has been reported {' '.join(details)}."
+        details = (where and f"in {', '.join(each.name for each in where)}", day and f"since {day.day} {day:%B %Y}")
+        sources = tuple(dict.fromkeys([first.sources[0], *(each.sources[0] for each in where)]))
+        if any(details):
+            text = f"{what} has been reported {' '.join(each for each in details if each)}."
             yield Entry(key="summary:incident", text=text, sources=sources, time=first.time)
     yield from _toll(latest.figures)
-    if small:
-        text = f"Reports of harm most often name {_listed([name for name, _ in small])}."
-        yield Entry(key="summary:places", text=text, sources=tuple(dict.fromkeys(ids[0] for _, ids in small)))
+    told = [key(each.name) for each in where]
+    harmed = _places(scene, [each for each in reports if each.reading.topic in HARM])
+    if worst := [each for each in harmed if not each.is_wide and key(each.name) not in told][:4]:
+        text = f"Reports of harm most often name {_listed([each.name for each in worst])}."
+        yield Entry(key="summary:places", text=text, sources=tuple(dict.fromkeys(each.sources[0] for each in worst)))
 
 
 def _unnamed(reports: Sequence[Passage], latest: Period) -> Iterator[tuple[str, Entry]]:
@@ -106,12 +126,11 @@ def _unnamed(reports: Sequence[Passage], latest: Period) -> Iterator[tuple[str, 
 
 
 def overview(scene: Scene, ledger: Ledger, latest: Period, zone: ZoneInfo) -> Overview:
-    reports = [each for each, tie in ledger.passages.items() if tie >= 0.5 and each.reading.useful >= 0.5]
     posts = sum(span.posts for span in scene.spans)
     return Overview(
         as_of=scene.as_of,
-        summary=tuple(_summary(scene, reports, latest, zone)),
+        summary=tuple(_summary(scene, ledger.reports, latest, zone)),
         developments=developments(scene, ledger, latest),
         groups=group_sections(scene, ledger, Span(None, None, posts), posts),
-        unnamed=dict(_unnamed(reports, latest)),
+        unnamed=dict(_unnamed(ledger.reports, latest)),
     )

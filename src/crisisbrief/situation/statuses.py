@@ -12,7 +12,7 @@ from crisisbrief.claims.subjects import plain_words
 from crisisbrief.records import Span, Status
 from crisisbrief.situation.ledger import Ledger, cited
 from crisisbrief.situation.scene import Scene, is_carried
-from crisisbrief.situation.values import ATTESTED
+from crisisbrief.situation.values import ATTESTED, CURRENT
 from crisisbrief.text import quote
 
 KINDS: dict[str, Literal["evacuation", "shelter", "road", "service"]] = {
@@ -40,7 +40,7 @@ ALL_CLEARS = ("evac.lifted", "shelter.open", "road.open", "service.up")
 CLEAR, CERTAIN = 0.7, 0.88  # the reader's confidence that one statement of a state must have; and of better news
 LISTED = 0.4  # the weight from which a subject is listed, or worse news of it believed
 GOOD_NEWS = 0.7  # the weight that better news needs; one private voice has less
-AGAINST_MANY = 1.2  # and where many gave the worse news: an authority, or two voices
+AGAINST_MANY = 1.2  # and where many gave the worse news, and lately: an authority, or two voices
 OLD = timedelta(days=4)
 
 
@@ -60,7 +60,8 @@ def _is_believed(run: Sequence[Statement], held: Sequence[Statement]) -> bool:
     """Whether statements of one state replace those of the state that has held, if any has."""
     claim = run[0].claim
     if held and _rank(claim) > _rank(held[0].claim):
-        attested = sum(each.weight for each in held) >= ATTESTED
+        is_recent = run[-1].passage.order - held[-1].passage.order < CURRENT
+        attested = is_recent and sum(each.weight for each in held) >= ATTESTED
         return _is_sure(run, AGAINST_MANY if attested else GOOD_NEWS) and run[-1].passage.order > held[-1].passage.order
     if claim.kind in ALL_CLEARS and claim.kind != "shelter.open":
         return _is_sure(run)

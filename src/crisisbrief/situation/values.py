@@ -12,6 +12,7 @@ from crisisbrief.claims.quantities import Quantity
 
 CREDIBLE = 0.75  # weight; one plain news report has it, and one private voice has not
 ATTESTED = 2.5  # weight from which many agree
+SAME = 0.96  # the ratio from which two values are one, rounded or not
 LEAP = 2  # times an attested value, that one voice alone cannot claim
 CURRENT = timedelta(hours=18)  # how long a count that can fall stands beside a newer one
 
@@ -123,25 +124,34 @@ def is_overtaken(value: Value, others: Sequence[Value], *, wide: bool) -> bool:
     """
     weak, repeated = value.weight < ATTESTED, 0 if value.best.official else 0.25
     least = value.size / 2 if wide and not weak else 0
-    lower = (other for other in others if least <= other.size < 0.93 * value.size and other.whole and other.credible)
+    lower = (other for other in others if least <= other.size < SAME * value.size and other.whole and other.credible)
     votes = [
         (each.passage.order, each.weight * (1 if other.first > value.first else repeated))
         for other in lower
         for each in other.statements
         if not is_part(each) and each.passage.order > value.first
     ]
-    higher = (other for other in others if 0.93 * value.size <= other.size <= 1.2 * value.size)
+    higher = (other for other in others if SAME * value.size <= other.size <= 1.2 * value.size)
     votes += [(each.passage.order, -2 * each.weight) for other in higher for each in other.statements]
     needed = max(1.3, value.weight**0.5 * 0.7) * (2 if wide else 1)
     return any(balance >= needed for balance in accumulate(vote for _, vote in sorted(votes, reverse=True)))
+
+
+def _rounds_up(value: Value, others: Sequence[Value]) -> bool:
+    """Whether "nearly 300" is only a way of saying the 272 that others give."""
+    exact = (other for other in others if 0.88 * value.quantity.value <= other.quantity.value < value.quantity.value)
+    return all(each.claim.quantity and each.claim.quantity.qualifier == "nearly" for each in value.statements) and any(
+        other.weight >= value.weight and other.last > value.first - CURRENT / 3 for other in exact
+    )
 
 
 def running_total(found: Sequence[Value], *, revisable: bool, wide: bool) -> Value | None:
     """The highest credible value that stands. So the total is never below a credible part."""
     credible = sorted((value for value in found if value.credible), key=lambda value: (-value.size, -value.weight))
     for value in credible:
-        can_fall = revisable or value.weight < 1.5
-        if not (is_leap(value, credible) or (can_fall and is_overtaken(value, credible, wide=wide or not revisable))):
+        can_fall = revisable or value.weight < 1.5 or not wide
+        overtaken = can_fall and is_overtaken(value, credible, wide=wide or not revisable)
+        if not (is_leap(value, credible) or overtaken or _rounds_up(value, credible)):
             return value
     return None
 
@@ -152,7 +162,7 @@ def _replaces(value: Value, held: Value, age: timedelta) -> bool:
     if value.size >= held.size:
         return True
     if not (value.whole or value.best.within == held.best.within != ""):
-        return not held.whole and age > 2 * CURRENT and value.size >= held.size / 10
+        return not held.whole and age > 2 * CURRENT and value.size >= held.size / 4
     gentle = value.size >= held.size / (10 if stale else 2)
     return gentle or value.weight >= min(held.weight, ATTESTED) / (2 if value.best.official or stale else 1)
 
