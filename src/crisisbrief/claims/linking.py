@@ -84,7 +84,7 @@ class Statement(NamedTuple):
         return bool(self.claim.speaker)
 
     @property
-    def voice(self) -> float:
+    def credibility(self) -> float:
         """The weight of its word, whatever it is about. Reposts add to it, but less than other wordings do."""
         source = AUTHORITY if self.official else PRIVATE if self.passage.private else NEWS
         certainty = min(1, self.claim.confidence + 0.1) ** 2 * float(self.passage.reading.grades @ REPORTING)
@@ -92,7 +92,7 @@ class Statement(NamedTuple):
 
     @property
     def weight(self) -> float:
-        return self.voice * self.tie
+        return self.credibility * self.tie
 
 
 def _is_aside(claim: Claim, claims: Sequence[Claim]) -> bool:

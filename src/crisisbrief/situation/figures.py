@@ -25,7 +25,7 @@ from crisisbrief.situation.values import (
 from crisisbrief.text import quote
 
 MOST_PARTS, MOST_RIVALS = 6, 3
-BUSY = 500  # passages read for each voice that a death toll needs
+BUSY = 500  # passages read for each post that a death toll needs
 FEW_STRUCTURES = 10  # in a busy stream, a lower count for one site is not the whole damage
 OUTDATED = 0.8  # of the death toll; a post that gives less is out of date
 NOUN = re.compile(r"\s*((?:[A-Z]\w+ )?[^\W\d]{3,})")

@@ -33,7 +33,7 @@ def is_carried(time: datetime | None, span: Span) -> bool:
 @dataclass(frozen=True, kw_only=True)
 class Scene:
     passages: pl.DataFrame  # `tables.PASSAGES`, of all periods
-    posts: pl.DataFrame  # `tables.POSTS`, with each post's `period`
+    posts: pl.DataFrame  # `POSTS`, with each post's `period`
     read: Sequence[Passage]  # the passages that the reader has seen, each once for the whole stream
     spans: Sequence[Span]
     incident: Incident

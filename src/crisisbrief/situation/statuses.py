@@ -39,8 +39,8 @@ RANK = {state: rank for rank, state in enumerate(STATUSES)}
 ALL_CLEARS = ("evac.lifted", "shelter.open", "road.open", "service.up")
 CLEAR, CERTAIN = 0.7, 0.88  # the reader's confidence that one statement of a state must have; and of better news
 LISTED = 0.4  # the weight from which a subject is listed, or worse news of it believed
-GOOD_NEWS = 0.7  # the weight that better news needs; one private voice has less
-AGAINST_MANY = 1.2  # and where many gave the worse news, and lately: an authority, or two voices
+GOOD_NEWS = 0.7  # the weight that better news needs; one private post has less
+AGAINST_MANY = 1.2  # and where many gave the worse news, and lately: an authority, or two posts
 OLD = timedelta(days=4)
 
 

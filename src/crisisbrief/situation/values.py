@@ -10,10 +10,10 @@ from itertools import accumulate
 from crisisbrief.claims.linking import UNDATED, Statement
 from crisisbrief.claims.quantities import Quantity
 
-CREDIBLE = 0.75  # weight; one plain news report has it, and one private voice has not
+CREDIBLE = 0.75  # weight; one plain news report has it, and one private post has not
 ATTESTED = 2.5  # weight from which many agree
 SAME = 0.96  # the ratio from which two values are one, rounded or not
-LEAP = 2  # times an attested value, that one voice alone cannot claim
+LEAP = 2  # times an attested value, that one post alone cannot claim
 CURRENT = timedelta(hours=18)  # how long a count that can fall stands beside a newer one
 
 
@@ -75,7 +75,7 @@ def _value(statements: Sequence[Statement]) -> Value | None:
     restored = sum(each.weight for each in since if each.official) > 0.8 * sum(each.weight for each in denials)
     outweighed = sum(each.weight for each in asserted) > 8 * sum(each.weight * (1 + each.official) for each in denials)
     return Value(
-        asserted, 0.7 * sum(each.voice for each in doubts if not _is_outgrown(each)), not (restored or outweighed)
+        asserted, 0.7 * sum(each.credibility for each in doubts if not _is_outgrown(each)), not (restored or outweighed)
     )
 
 
@@ -108,7 +108,7 @@ def values(statements: Iterable[Statement]) -> list[Value]:
 
 
 def is_leap(value: Value, others: Sequence[Value]) -> bool:
-    """Whether one voice alone puts a count far above what many were saying, or went on to say."""
+    """Whether one post alone puts a count far above what many were saying, or went on to say."""
     if (len(value.statements) > 1 and value.weight > 1.5) or value.quantity.unit == "%":
         return False
     around = [other for other in others if other.last - value.first > -CURRENT]
