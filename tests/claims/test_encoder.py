@@ -69,7 +69,8 @@ def test_another_checkpoint_is_refused(filename, tmp_path, monkeypatch):
 
 
 def test_the_written_examples_use_only_the_guides_labels():
-    header = {*"0123", *TOPICS, *HAZARDS, *FLAGS, *(f"call={need}" for need in NEEDS)}
+    of_a_line = {"judged", "whole", "major", "fleeting"}
+    header = {*"0123", *TOPICS, *HAZARDS, *FLAGS, *of_a_line, *(f"call={need}" for need in NEEDS)}
     written = examples.written()
     assert {word for each in written for word in each.header} <= header
     assert {word for each in written for mark in each.marks for word in mark.modifiers} <= {*STANCES, *SCOPES}
