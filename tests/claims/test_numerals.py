@@ -80,6 +80,8 @@ def test_any_text_gives_a_count_or_none(text):
         ("contained", "[150]%", None),
         ("area", "[900] burned", None),
         ("dead", "[7.1] quake", None),
+        ("outage", "[60]% of the island is dark", None),
+        ("evacuated", "half a [million] left", "500,000"),
     ],
 )
 def test_a_span_with_its_unit_and_qualifier(kind, text, display):

@@ -282,3 +282,24 @@ def test_an_authority_can_lower_the_containment(periods):
 def test_without_a_total_the_largest_part_heads_under_its_name(periods):
     [day] = periods((1, toll(dead(9) + " in {at Penrose}")), (2, toll(dead(7) + " in {at Tolliver}")))
     assert [(each.value, each.scope) for each in (*day.figures, *day.parts)] == [(9, "Penrose"), (7, "Tolliver")]
+
+
+def test_a_rounded_toll_does_not_replace_the_exact_one(periods):
+    [day] = periods(*many(1, dead(272)), (3, toll(f"Nearly {dead(300)}")))
+    assert shown(day) == {"Dead": "272"}
+
+
+def test_a_total_that_posts_go_on_to_lower_is_revised(periods):
+    first = (1, toll("{injured 260} hurt in the Marlow Fire"))
+    later = (*many(5, "{injured 170} hurt in the Marlow Fire"), *many(9, "Marlow Fire leaves {injured 170} hurt"))
+    [day] = periods(first, (1.5, toll("Marlow Fire injures {injured 260}")), *later)
+    assert shown(day) == {"Injured": "170"}
+
+
+def test_a_higher_value_that_nobody_repeats_stops_being_unconfirmed(periods):
+    def rivals(*more):
+        [figure] = periods(*many(1, dead(12)), (3, toll(dead(90))), *more)[-1].figures
+        return [(rival.value, rival.unconfirmed) for rival in figure.rivals]
+
+    assert rivals() == [(90, True)]
+    assert rivals(*many(30, f"still {dead(12)}")) == [(90, False)]
