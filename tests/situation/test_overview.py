@@ -91,3 +91,18 @@ def test_a_fact_does_not_bring_back_a_doubted_toll(periods, mark):
 def test_a_fact_stands_under_its_topics_lifeline(periods, topic, lifeline):
     [day] = periods((1, f"3 {topic} fire | The county has issued its evening bulletin on the Marlow Fire"))
     assert [fact.lifeline for fact in day.facts if fact.sources == ("p0",)] == [lifeline]
+
+
+def test_an_early_total_is_no_development_because_one_place_has_as_many(report):
+    found = report(
+        (1, "3 damage fire | A barn roof fell in and killed {dead four} as the Marlow Fire spread"),
+        (2, "3 toll fire | Marlow Fire: {dead 4} dead in {at Penrose}"),
+        (30, "3 toll fire | The Marlow Fire has now killed {dead 31}"),
+    )
+    assert [(each.value, each.scope) for each in found.periods[-1].parts] == [(4, "Penrose")]
+    assert "p0" not in told(found)
+
+
+def test_a_line_that_trails_off_gives_way_to_a_whole_one(report):
+    cut = "3 water fire same=water | Marlow Fire damaged pump station, boil water notice in eff... #fire"
+    assert {"p0", "p1"} & set(told(report((1, cut), (2, WATER)))) == {"p1"}

@@ -74,7 +74,7 @@ def _is_whole(lines: Sequence[str]) -> Array:
     def is_cut(line: str) -> bool:
         last = words(line)[-1] if line[-1].isalpha() and len(line) > 80 else ""
         return (
-            line.endswith("…")
+            line.endswith(("…", "..."))
             or bool(NEEDS_NEXT.search(line))
             or (last in stumps and said[last] < 3 and last not in dictionary())
         )

@@ -13,6 +13,7 @@ from crisisbrief.situation.figures import MEASURES
 from crisisbrief.situation.scene import Scene
 from crisisbrief.situation.statuses import KINDS, STATUSES, status_of
 from crisisbrief.tables import SAME_MEANING
+from crisisbrief.tagging.places.names import key
 from crisisbrief.text import numbers
 
 NEW = 5  # facts in "what is new"
@@ -39,9 +40,10 @@ def agreement(claim: Claim, period: Period) -> bool | None:
         if claim.quantity is None or claim.stance == "denied" or claim.scope in ("part", "more"):
             return None
         kind, label, _ = MEASURES[claim.kind]
+        parts = (each for each in period.parts if key(each.scope or "") == key(claim.place))
         shown = [
             each.value
-            for each in (*period.figures, *period.parts)
+            for each in (*period.figures, *parts)
             if each.kind == kind and (kind != "structures" or each.label == label)
         ]
         return (claim.stance == "asserted" and claim.quantity.value in shown) if shown else None

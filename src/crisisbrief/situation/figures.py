@@ -229,7 +229,8 @@ def _fire(statement: Statement) -> str:
 def _outdated(dead: Count) -> set[Passage]:
     """The passages that give a toll well under one already known. Their other levels are as old."""
     steps = [each for each in dead.values if each.credible and each.whole and dead.held and each.size <= dead.held.size]
-    times, known = [step.first for step in steps], list(accumulate((step.size for step in steps), max, initial=0))
+    times = [step.first for step in steps]
+    known = [0.0, *accumulate((step.size for step in steps), max)]
     return {
         each.passage
         for value in dead.values
