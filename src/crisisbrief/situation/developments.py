@@ -93,8 +93,7 @@ def _concepts(lines: Sequence[str], weights: Array, title: str) -> tuple[list[se
 
 
 def developments(scene: Scene, ledger: Ledger, latest: Period) -> tuple[Development, ...]:
-    ours = {each: tie for each, tie in ledger.passages.items() if tie >= 0.5 and each.reading.useful >= 0.5}
-    passages = sorted(ours, key=lambda each: -each.reading.grades[3])[:CANDIDATES]
+    passages = sorted(ledger.reports, key=lambda each: -each.reading.grades[3])[:CANDIDATES]
     if not passages:
         return ()
     lines = [statement(passage.text) for passage in passages]
@@ -104,7 +103,7 @@ def developments(scene: Scene, ledger: Ledger, latest: Period) -> tuple[Developm
     echo = (likeness >= ECHO) @ posts
     english = np.array([passage.language == "en" for passage in passages])
     merit = np.array(
-        [_merit(each, line, scene, latest) * ours[each] for each, line in zip(passages, lines, strict=True)]
+        [_merit(each, line, scene, latest) * ledger.passages[each] for each, line in zip(passages, lines, strict=True)]
     )
     merit *= np.minimum(echo, 20) ** 0.25 * np.where(english, 1, 1 - min(0.7, 3 * english.mean()))
     merit *= np.where(_is_whole(lines), 1, 0.2)
