@@ -4,7 +4,8 @@
     Stream(reader=ScriptedReader()).add([{"text": text}])
 
 `training/labels/GUIDE.md` has the marks. Texts with one `same=WORD` in their headers mean the same; other texts are as
-alike as their words. An unmarked text is chatter. The reader sees every post of a stream of up to 800.
+alike as their words. An unmarked text is chatter. Unless it is `judged`, a report is `whole`, and at grade 3 `major`.
+The reader sees every post of a stream of up to 800.
 """
 
 from zlib import crc32
@@ -65,6 +66,8 @@ def _encoded(text):
     parts = {"grade": tuple("0123"), "topic": labels.TOPICS, "hazard": labels.HAZARDS}
     choices = {part: (names, script.header) for part, names in parts.items()}
     post = _logits(POST, choices | {"need": (labels.NEEDS, [header.get("call")])})
+    if script.header[0] >= "2" and "judged" not in header:
+        header |= {"whole": ""} | ({"major": ""} if script.header[0] == "3" else {})
     post[POST["flags"]] = [SURE if flag in header else -SURE for flag in labels.FLAGS]
     own = _direction(set(words(text)))
     meaning = 0.97 * _direction([header["same"]]) + 0.24 * own if "same" in header else own

@@ -88,3 +88,9 @@ def test_each_text_is_read_once():
     reader = Counting()
     first, second = reader(["mud", "rain", "mud"]), reader(["rain", "wind"])
     assert (seen, first[0], first[1]) == (["mud", "rain", "wind"], first[2], second[0])
+
+
+@pytest.mark.parametrize(("joint", "place"), [(",", "Orley"), (".", "")])
+def test_a_count_takes_a_place_only_from_its_own_sentence(joint, place):
+    [claim] = read(f"Found in| Orley|{joint}| Three| missing", {1: "at", 3: "missing"}).claims
+    assert claim.place == place

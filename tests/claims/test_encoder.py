@@ -1,4 +1,4 @@
-"""The encoder's graphs against PyTorch on the same weights, and the training command."""
+"""The encoder's graph against PyTorch on the same weights, and the training command."""
 
 import subprocess
 import sys
@@ -13,7 +13,7 @@ from crisisbrief.claims.labels import COUNTS, FLAGS, HAZARDS, KINDS, NEEDS, SCOP
 from crisisbrief.errors import CrisisbriefError
 from crisisbrief.files import TRAINED
 from crisisbrief.models import encoder as module
-from crisisbrief.models.encoder import END, FROZEN, START, WINDOW, base, encoder
+from crisisbrief.models.encoder import END, START, WINDOW, base, encoder
 from crisisbrief.models.encoder_graph import tuned
 from training.reader import examples
 from training.reader.network import Network
@@ -31,17 +31,20 @@ def cosines(ours, theirs):
 
 
 @torch.no_grad()
-def test_the_graphs_agree_with_transformers_below_and_with_the_trained_network_above():
+def test_the_graph_and_the_training_network_agree_with_transformers():
     config, weights = base()
-    frozen = BertModel(BertConfig(**config | {"num_hidden_layers": FROZEN}), add_pooling_layer=False).eval()
-    frozen.load_state_dict({name: torch.from_numpy(weights[name]) for name in frozen.state_dict()})
-    network = Network(config, weights)
     with np.load(TRAINED / "reader.npz") as trained:
-        network.resume(tuned(weights, trained))
+        weights = tuned(weights, trained)
+    bert, network = BertModel(BertConfig(**config), add_pooling_layer=False).eval(), Network(config, weights).eval()
+    bert.load_state_dict({name: torch.from_numpy(weights[name]) for name in bert.state_dict()})
+    network.resume(weights)
+    head = [torch.from_numpy(weights[f"token.{part}"]) for part in ("weight", "bias")]
     for tokens, ours in zip(encoder().tokenize(TEXTS), encoder()(TEXTS), strict=True):
-        states = frozen(torch.tensor([[START, *tokens.ids, END]])).last_hidden_state
-        assert cosines(encoder().lower(tokens.ids), states).mean() > 0.99
-        vector, logits, post = (each[0] for each in network(states, torch.ones(states.shape[:2], dtype=torch.bool)))
+        states = bert(torch.tensor([[START, *tokens.ids, END]])).last_hidden_state[0]
+        padded = torch.nn.functional.pad(torch.from_numpy(encoder().embeddings(tokens.ids)), (0, 0, 0, 3))[None]
+        vector, logits, post = (each[0] for each in network(padded, torch.arange(padded.shape[1])[None] < len(states)))
+        logits = logits[: len(states)]
+        assert torch.allclose(logits, torch.nn.functional.linear(states, *head), atol=0.05)
         assert cosines(ours.vector, vector) > 0.98
         assert cosines(ours.post, post) > 0.98
         assert cosines(ours.tokens, logits[1:-1]).min() > 0.95
@@ -69,8 +72,7 @@ def test_another_checkpoint_is_refused(filename, tmp_path, monkeypatch):
 
 
 def test_the_written_examples_use_only_the_guides_labels():
-    of_a_line = {"judged", "whole", "major", "fleeting"}
-    header = {*"0123", *TOPICS, *HAZARDS, *FLAGS, *of_a_line, *(f"call={need}" for need in NEEDS)}
+    header = {*"0123", *TOPICS, *HAZARDS, *FLAGS, "judged", *(f"call={need}" for need in NEEDS)}
     written = examples.written()
     assert {word for each in written for word in each.header} <= header
     assert {word for each in written for mark in each.marks for word in mark.modifiers} <= {*STANCES, *SCOPES}
@@ -85,4 +87,4 @@ def test_a_tiny_training_run_writes_weights_like_the_shipped_ones(tmp_path):
             assert {key: made[key].shape for key in made} == {key: shipped[key].shape for key in shipped}
             assert all(np.isfinite(made[key]).all() for key in made)
     with np.load(tmp_path / "reader.npz") as made:
-        assert made[f"encoder.layer.{FROZEN}.output.dense.weight"].any()  # its steps from the base's weights
+        assert made["encoder.layer.0.output.dense.weight"].any()  # its steps from the base's weights

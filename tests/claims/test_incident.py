@@ -19,6 +19,7 @@ TYPHOON = [
     "Typhoon Korra weakens over the hills",
     "Typhoon Luming leaves towns without power",
     "Remember what Typhoon Odessa did here",
+    "Typhoon Pounds Coast As Thousands Flee",
 ]
 QUAKE = [
     f"Ecuador earthquake: {news}" for news in ("walls down", "roads cut", "rescuers arrive", "aftershock felt")
@@ -69,6 +70,7 @@ def test_posts_about_nothing_give_no_invented_name():
         (FIRE, "Oregon Wildfires 2031", "Quince fire now 90,000 acres", False),
         (TYPHOON, "Typhoon Korra", "Typhoon Luming cuts the coast road", False),
         (TYPHOON, "Typhoon Luming", "Typhoon Korra cuts the coast road", False),
+        (TYPHOON, "Typhoon Korra", "Typhoon pounds coast, three dead", False),
         (TYPHOON, "Typhoon Korra", "Typhoon Odessa killed hundreds", True),
         (QUAKE, "Equador earthquake", "Earthquake in Japan kills nine", True),
         (QUAKE, "Equador earthquake", "Earthquake in Ecuador kills nine", False),

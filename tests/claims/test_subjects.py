@@ -28,6 +28,8 @@ def are_one(family, one, other):
         ("road", "I-330", "330 Freeway"),
         ("road", "Hwy 76", "SR-76"),
         ("road", "Mill Rd.", "Mill Road"),
+        ("road", "طريق الواحة الشرقى", "طريق واحه الشرقي"),
+        ("service", "بالكلية الأهلية", "كلية الاهلية"),
     ],
 )
 def test_spellings_of_one_subject_meet(family, one, other):

@@ -194,7 +194,7 @@ def test_ics209_fills_known_blocks_and_leaves_the_others_blank(crowded):
     assert [blocks[number] for number in ("16", "17", "18")] == ["North Carolina", "Craven County", "Havelock"]
     assert blocks["28"].startswith("Floods struck")
     assert "More rain" in blocks["35"]
-    assert all(each in blocks["33"] for each in ("39 Quay Street", "Dead, Havelock: 3", "unconfirmed): 40"))
+    assert all(each in blocks["33"] for each in ("39 Quay Street", "Dead, Havelock: 3", "(feared): 40"))
     assert all(each in blocks["39"] for each in ("trapped 40", "Event42", "Older adults — Need transport"))
     assert [blocks[number] for number in ("2", "7", "31E", "32", "45")] == [""] * 5
 

@@ -59,7 +59,7 @@ def test_parts_and_fears_stand_under_their_total(crowded):
     assert [row[:2] for row in rows[3:6]] == [
         ["Dead, Havelock", "3"],
         ["Dead, New Bern", "2"],
-        ["Dead (feared or unconfirmed)", "40"],
+        ["Dead (feared)", "40"],
     ]
     assert section(crowded, "Figures").endswith("No count found: missing.")
 
@@ -74,7 +74,7 @@ def test_leads_keep_their_address_stand_by_place_and_are_all_counted(crowded):
     *lines, _, rest = section(crowded, "Life-safety leads").splitlines()
     found = [re.match(r"- (.+?), trapped: .*?(\d+) Quay Street", line).groups() for line in lines]
     assert found[:2] == [("Havelock", "0"), ("Havelock", "2")]
-    assert rest == f"Also below: {30 - len(lines)} open, 10 old."
+    assert rest.startswith(f"Also below: {30 - len(lines)} open, 10 old. Not closed: 40 trapped.")
 
 
 def test_leads_get_the_words_that_developments_leave(crowded):
@@ -83,7 +83,10 @@ def test_leads_get_the_words_that_developments_leave(crowded):
 
 def test_old_leads_are_not_shown_as_urgent(crowded):
     old = crowded.periods[-1].leads[30:]
-    assert section(changed(crowded, leads=old), "Life-safety leads") == "Listed below: 10 old."
+    assert (
+        section(changed(crowded, leads=old), "Life-safety leads")
+        == "Listed below: 10 old. Not closed: 10 trapped. Most often named: Havelock (5), New Bern (5)."
+    )
 
 
 def test_statuses_have_true_counts_with_orders_first(crowded):

@@ -303,3 +303,37 @@ def test_a_higher_value_that_nobody_repeats_stops_being_unconfirmed(periods):
 
     assert rivals() == [(90, True)]
     assert rivals(*many(30, f"still {dead(12)}")) == [(90, False)]
+
+
+def test_fully_contained_is_a_hundred_per_cent(periods):
+    [day] = periods(
+        (1, toll("Marlow Fire is {contained 93}% contained")),
+        (9, toll("Marlow Fire is {contained/all fully} contained")),
+    )
+    assert shown(day) == {"Containment": "100%"}
+
+
+def test_a_rounded_repeat_is_no_fall(periods):
+    [day] = periods(
+        (1, toll("Marlow Fire: {missing 563} missing")), (9, toll("Marlow Fire: more than {missing 560} missing"))
+    )
+    assert [figure.trend for figure in day.figures] == [None]
+
+
+def test_the_word_fire_names_no_other_fire(periods):
+    [day] = periods((1, toll("Cal {event Fire} update on #MarlowFire: {area 900} acres")))
+    assert shown(day) == {"Area burned": "900 acres"}
+
+
+def test_the_most_named_place_is_not_the_whole_if_a_post_gives_it_as_a_share(periods):
+    [day] = periods(
+        (1, toll("Marlow Fire has killed {dead 46} across {at Ashby}, {dead/part 11} of them in {at Penrose}")),
+        (2, toll("Marlow Fire: {dead 11} died in {at Penrose}")),
+        (3, toll("{at Penrose} mourns its {dead 11} dead after the Marlow Fire")),
+    )
+    assert [(each.value, each.scope) for each in (*day.figures, *day.parts)] == [(46, "Ashby"), (11, "Penrose")]
+
+
+def test_a_toll_that_is_revised_from_a_higher_one_withdraws_it(periods):
+    [day] = periods((1, toll(dead(17))), (2, toll("Marlow Fire toll revised to {dead 7} from {dead/past 17}")))
+    assert shown(day) == {"Dead": "7"}

@@ -106,3 +106,24 @@ def test_an_early_total_is_no_development_because_one_place_has_as_many(report):
 def test_a_line_that_trails_off_gives_way_to_a_whole_one(report):
     cut = "3 water fire same=water | Marlow Fire damaged pump station, boil water notice in eff... #fire"
     assert {"p0", "p1"} & set(told(report((1, cut), (2, WATER)))) == {"p1"}
+
+
+def test_the_summary_dates_a_level_that_is_old(report):
+    summary = report(
+        (1, "3 toll fire | Marlow Fire leaves {dead 3} dead and {missing 5} missing"), (200, CAUSE)
+    ).overview.summary
+    assert summary[1].text == "Reports give 3 dead and 5 missing (as of 4 May)."
+
+
+@pytest.mark.parametrize(
+    ("hours", "flags", "is_told"),
+    [
+        (1, "whole major fleeting", True),
+        (60, "whole major fleeting", False),
+        (60, "whole major", True),
+        (1, "major", False),
+    ],
+)
+def test_a_line_must_be_whole_and_still_true(report, hours, flags, is_told):
+    line = f"3 cause fire judged {flags} | Gales are driving the Marlow Fire towards the coast"
+    assert ("p0" in told(report((1, line), (1 + hours, PHONES)))) == is_told

@@ -196,3 +196,24 @@ def test_an_authoritys_denial_of_an_order_shows(periods):
 def test_a_plain_name_is_a_subject(periods, mark, subject):
     [day] = periods((1, says(mark, subject)))
     assert list(statuses(day)) == [subject]
+
+
+@pytest.mark.parametrize(
+    ("marks", "status"),
+    [
+        (["evac.reported"], "evacuations reported"),
+        (["evac.reported", "evac.order"], "order"),
+        (["evac.order", "evac.reported"], "order"),
+        (["evac.warning", "evac.reported"], "evacuations reported"),
+        (["evac.reported", "evac.lifted"], "lifted"),
+        (["evac.order", "evac.lifted", "evac.reported"], "evacuations reported"),
+    ],
+)
+def test_people_leaving_is_no_order_and_ends_none(periods, marks, status):
+    [day] = periods(*((1 + at, says(mark)) for at, mark in enumerate(marks)))
+    assert [(each.status, each.conflicting) for each in day.statuses] == [(status, False)]
+
+
+def test_private_talk_of_evacuees_does_not_undo_a_lifting(periods):
+    [day] = periods(ORDER, (5, says("evac.lifted")), (9, says("evac.reported", flags="me")))
+    assert statuses(day) == {"Penrose": "lifted"}

@@ -45,18 +45,24 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--epochs", type=float, default=5)
     parser.add_argument("--rate", type=float, default=2.5e-4)
     parser.add_argument("--resume", type=Path, metavar="WEIGHTS", help="go on from these, as after adding labels")
+    parser.add_argument("--keep", type=float, default=0.35, help="the share of those weights in the result")
+    parser.add_argument("--new", nargs="+", default=(), metavar="FILE", help="written examples to show thrice as often")
+    parser.add_argument("--seed", type=int, default=0, help="of the order and the variants; take another to go on")
     parser.add_argument("--sample", type=int, metavar="N", help="use only this many examples, as a check")
     parser.add_argument("--out", type=Path, default=TRAINED)
     options = parser.parse_args(arguments)
 
-    rng, encoder, found = random.Random(0), Encoder(), labelled(options.data)
+    rng, encoder, found = random.Random(options.seed), Encoder(), labelled(options.data)
     found = rng.sample(found, options.sample or len(found))
     config, weights = base()
     network, teacher = Network(config, weights), Network(config, weights)
     if options.resume:
         with np.load(options.resume) as trained:
-            network.resume(tuned(weights, trained))
-    fit(network, teacher, encoder, list(batches(found, encoder, options.epochs, rng)), options.rate)
+            network.resume(earlier := tuned(weights, trained))
+    shown = found + 2 * [example for example in found if example.origin in options.new]
+    fit(network, teacher, encoder, list(batches(shown, encoder, options.epochs, rng)), options.rate)
+    if options.resume:  # an average of two runs' weights errs less on new events than either
+        network.resume(earlier, options.keep)
     options.out.mkdir(parents=True, exist_ok=True)
     np.savez_compressed(options.out / "reader.npz", **network.stored())
     np.savez(options.out / "sieve.npz", **sieve.train(found, encoder))

@@ -1,10 +1,8 @@
 """The labelled examples: real posts by id and offset, and written ones. `training/labels/GUIDE.md` has the format."""
 
 import json
-import random
 import re
 import string
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +10,11 @@ from typing import NamedTuple
 import polars as pl
 
 from crisisbrief import text as texts
-from crisisbrief.claims.labels import COUNTS, GROUPS, STATES
+from crisisbrief.claims.labels import COUNTS, STATES
 
 LABELS = Path(__file__).parents[1] / "labels"
 MARK = re.compile(r"\{(\S+) ([^{}]+)\}")
 RUN = 8  # words in a row that a written example may not share with a real post
-NUMERAL = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})*|[0-9]+")
 
 
 class Mark(NamedTuple):
@@ -125,59 +122,3 @@ def without_tests(examples: list[Example], data: Path) -> list[Example]:
 
     banned = wordings([example.text for example in examples]).is_in(wordings([p["text"] for p in tests]).implode())
     return [example for example, is_test in zip(examples, banned, strict=True) if not is_test]
-
-
-def joined(first: Example, second: Example, joint: str) -> Example:
-    """Two examples as one post, so that the model learns which words belong to which subject."""
-    opening = first.text.rstrip(". ") + joint
-    moved = (mark._replace(start=mark.start + len(opening), end=mark.end + len(opening)) for mark in second.marks)
-    main, other = sorted((first, second), key=lambda example: example.header[0], reverse=True)
-    header = (*main.header, *(word for word in other.header if word in GROUPS))
-    return Example(opening + second.text, header, (*first.marks, *moved), first.origin)
-
-
-def is_clause(example: Example) -> bool:
-    """Short, and with nothing that would also bear on a statement joined to it, as "this is a drill" would."""
-    stances = {modifier for mark in example.marks for modifier in mark.modifiers} - {"part", "more", "feared"}
-    plain = example.text.isascii() and not (stances or example.is_call or {"me", "safe", "died"} & set(example.header))
-    return plain and example.header[0] >= "2" and len(example.text) <= 70 and example.text[-1] not in "?!"
-
-
-class Variants:
-    """Makes an example anew with other names and numbers, so that the model learns the words around them."""
-
-    def __init__(self, examples: list[Example], rng: random.Random) -> None:
-        self.rng = rng
-        self.names: dict[tuple[str, bool], list[str]] = defaultdict(list)
-        for example in examples:
-            for mark in example.marks:
-                if key := self._key(example, mark):
-                    self.names[key].append(example.text[mark.start : mark.end])
-        self.names = {key: sorted(set(names)) for key, names in self.names.items()}
-
-    @staticmethod
-    def _key(example: Example, mark: Mark) -> tuple[str, bool] | None:
-        family, span = mark.kind.partition(".")[0], example.text[mark.start : mark.end]
-        if "all" in mark.modifiers or family not in ("evac", "shelter", "road", "at") or not span.isascii():
-            return None
-        return "evac" if family == "at" else family, example.text[mark.start - 1 : mark.start] == "#"
-
-    def _other(self, example: Example, mark: Mark) -> str:
-        span = example.text[mark.start : mark.end]
-        if mark.kind in COUNTS and NUMERAL.fullmatch(span) and span != "1":
-            return re.sub(r"[1-9]", lambda _: str(self.rng.randint(2, 9)), span)
-        key = self._key(example, mark)
-        return self.rng.choice(self.names[key]) if key and self.rng.random() < 0.7 else span
-
-    def __call__(self, example: Example) -> Example:
-        text, marks, done = "", [], 0
-        for mark in example.marks:
-            if mark.start >= done:
-                text += example.text[done : mark.start]
-                span = self._other(example, mark)
-                marks.append(mark._replace(start=len(text), end=len(text) + len(span)))
-                text, done = text + span, mark.end
-        text += example.text[done:]
-        if self.rng.random() < 0.1 and len(text.lower()) == len(text):
-            text = text.lower()
-        return example._replace(text=text, marks=tuple(marks))

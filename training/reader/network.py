@@ -1,4 +1,7 @@
-"""The encoder's upper layers and heads in PyTorch, their targets and their loss."""
+"""The encoder's layers and heads in PyTorch, their targets and their loss."""
+
+import random
+from functools import cache
 
 import numpy as np
 import torch
@@ -7,16 +10,21 @@ from torch.nn import functional
 
 from crisisbrief.claims import labels
 from crisisbrief.claims.labels import POST, TOKEN
-from crisisbrief.models.encoder import FROZEN, Tokens
+from crisisbrief.models.encoder import Tokens
 from crisisbrief.models.encoder_graph import STEP
 from training.reader.examples import Example
 
 IGNORED = -100
 STEPS = 15  # either side of the base's weight: five bits, which the int8 graph's own rounding hides
 SPAN_WEIGHT = 1.6
+DROPOUT = 0.1
 POST_WEIGHTS = {"grade": 0.5, "topic": 0.3, "hazard": 0.2, "need": 0.3}
-FLAG_WEIGHTS = torch.tensor([{"call": 2.0, "me": 0.3}.get(flag, 1.5) for flag in labels.FLAGS])
-MISSED = torch.tensor([3.0 if flag in labels.GROUPS else 1.0 for flag in labels.FLAGS])  # costly to miss
+FLAG_WEIGHTS = torch.tensor(
+    [{"call": 1.5, "me": 0.3, **dict.fromkeys(labels.OF_A_LINE, 0.7)}.get(flag, 1.5) for flag in labels.FLAGS]
+)
+MISSED = torch.tensor(
+    [3.0 if flag in labels.GROUPS else 2.0 if flag == "call" else 1.0 for flag in labels.FLAGS]
+)  # costly to miss
 
 
 def _position(options: tuple[str, ...], words: tuple[str, ...], default: int) -> int:
@@ -49,19 +57,27 @@ def post_targets(example: Example) -> list[int]:
     flags = {flag: int(flag in header) for flag in labels.FLAGS} | {"call": int(bool(needs))}
     if not example.has(labels.COUNTS + labels.STATES):
         flags["me"] = IGNORED
+    if "judged" not in header:
+        flags |= dict.fromkeys(labels.OF_A_LINE, IGNORED) | ({"major": 0} if header[0] < "2" else {})
     choices = (labels.TOPICS, header), (labels.HAZARDS, header), (labels.NEEDS, needs)
     return [int(header[0]), *(_position(*choice, IGNORED) for choice in choices), *flags.values()]
+
+
+@cache
+def _kept(dtype: torch.dtype) -> torch.Tensor:
+    """Dropout's factors, drawn once: on a processor, drawing them for each batch takes a fifth of the time."""
+    return ((torch.rand(2**22, generator=torch.Generator().manual_seed(0)) >= DROPOUT) / (1 - DROPOUT)).to(dtype)
 
 
 class Network(nn.Module):
     def __init__(self, config: dict, base: dict[str, np.ndarray]) -> None:
         super().__init__()
         self.config, self.base, width = config, base, config["hidden_size"]
-        self.layers = [f"encoder.layer.{depth}" for depth in range(FROZEN, config["num_hidden_layers"])]
+        self.layers = [f"encoder.layer.{depth}" for depth in range(config["num_hidden_layers"])]
         start = {
             name: torch.tensor(value)
             for name, value in base.items()
-            if name.startswith(tuple(f"{layer}." for layer in self.layers))
+            if name.startswith(("encoder.layer.", "embeddings.LayerNorm."))
         }
         generator = torch.Generator().manual_seed(0)
         for head, shape in (("token", (TOKEN["begins"].stop, width)), ("post", (POST["flags"].stop, 2 * width))):
@@ -79,23 +95,39 @@ class Network(nn.Module):
         scale, shift = self.weights[f"{name}.LayerNorm.weight"], self.weights[f"{name}.LayerNorm.bias"]
         return functional.layer_norm(x, scale.shape, scale, shift, self.config["layer_norm_eps"])
 
+    def _dropped(self, x: torch.Tensor) -> torch.Tensor:
+        if not self.training:
+            return x
+        start = random.randrange(len(_kept(x.dtype)) - x.numel())
+        return x * _kept(x.dtype)[start : start + x.numel()].view(x.shape)
+
+    def _added(self, x: torch.Tensor, inner: torch.Tensor, name: str) -> torch.Tensor:
+        return self._norm(x + self._dropped(self._dense(inner, f"{name}.dense")), name)
+
+    def _attended(self, x: torch.Tensor, padding: torch.Tensor, layer: str) -> torch.Tensor:
+        """Written out, because the gradient of PyTorch's fused attention is six times as slow in bfloat16."""
+        parts = (self._dense(x, f"{layer}.attention.self.{part}") for part in ("query", "key", "value"))
+        heads = self.config["num_attention_heads"]
+        query, key, value = (part.unflatten(2, (heads, -1)).transpose(1, 2).contiguous() for part in parts)
+        scores = padding.add(query @ key.mT, alpha=query.shape[-1] ** -0.5)
+        return (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
+
     def forward(self, x: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        """Vectors, token logits and post logits, from the frozen layers' padded states."""
+        """Vectors, token logits and post logits, from padded embeddings."""
+        x, padding = self._dropped(self._norm(x, "embeddings")), (-1e4 * ~mask[:, None, None]).to(x.dtype)
         for layer in self.layers:
-            parts = (self._dense(x, f"{layer}.attention.self.{part}") for part in ("query", "key", "value"))
-            heads = (part.unflatten(2, (self.config["num_attention_heads"], -1)).transpose(1, 2) for part in parts)
-            attended = functional.scaled_dot_product_attention(*heads, mask[:, None, None]).transpose(1, 2).flatten(2)
-            x = self._norm(x + self._dense(attended, f"{layer}.attention.output.dense"), f"{layer}.attention.output")
-            inner = functional.gelu(self._dense(x, f"{layer}.intermediate.dense"))
-            x = self._norm(x + self._dense(inner, f"{layer}.output.dense"), f"{layer}.output")
+            x = self._added(x, self._attended(x, padding, layer), f"{layer}.attention.output")
+            x = self._added(x, functional.gelu(self._dense(x, f"{layer}.intermediate.dense")), f"{layer}.output")
         mean = (x * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
         peak = x.masked_fill(~mask[..., None], -1e4).amax(1)
-        return self._dense(mean, "vector"), self._dense(x, "token"), self._dense(torch.cat([mean, peak], 1), "post")
+        inputs = {"vector": mean, "token": x, "post": torch.cat([mean, peak], 1)}
+        return tuple(self._dense(states, head).float() for head, states in inputs.items())
 
-    def resume(self, weights: dict[str, np.ndarray]) -> None:
+    def resume(self, weights: dict[str, np.ndarray], share: float = 1) -> None:
+        """Move this `share` of the way to those weights."""
         with torch.no_grad():
             for name, weight in self.weights.items():
-                weight.copy_(torch.from_numpy(weights[name]))
+                weight.lerp_(torch.from_numpy(weights[name]), share)
 
     def stored(self) -> dict[str, np.ndarray]:
         """The weights in the form that `encoder_graph.tuned` reads."""

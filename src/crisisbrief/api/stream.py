@@ -17,6 +17,7 @@ from crisisbrief.claims.documents import asides
 from crisisbrief.claims.incident import identify
 from crisisbrief.claims.linking import Passage
 from crisisbrief.claims.reader import Reader
+from crisisbrief.claims.silence import last_silence
 from crisisbrief.claims.survivors import survivors
 from crisisbrief.claims.tagger import load_tagger
 from crisisbrief.corpus.days import divide_by_days
@@ -115,10 +116,12 @@ class Stream:
             )
         pieces = pieces.with_columns(family=corpus.families(pieces))
         whole, read = self.cascade(pieces)
-        incident = identify(whole, title, hazard, self._hazards(read))
+        silence = last_silence(posts["time"])
+        earlier = (pl.col("times").list.max() < silence.end).fill_null(False) if silence else pl.lit(False)
+        incident = identify(whole.filter(~earlier), title, hazard, self._hazards(read.filter(~earlier)))
         needs = load_queries(incident.hazard, queries)
-        is_aside = whole["text"].is_in(asides(posts, incident.own))
-        whole = whole.with_columns(unrelated=incident.unrelated(whole["text"]) | is_aside)
+        is_aside = pl.col("text").is_in(asides(posts, incident.own)) | (earlier & ~pl.col("urgent"))
+        whole = whole.with_columns(unrelated=is_aside | incident.unrelated(whole["text"]))
         passages = whole if len(spans) == 1 else corpus.by_period(pieces, whole)
         left_out = {
             "outside the listed days": position.null_count(),
@@ -127,7 +130,7 @@ class Stream:
         return Analysis(
             passages=passages,
             posts=posts,
-            read=self._records(whole.join(read, on="family", how="semi")),
+            read=self._records(whole.join(read, on="family", how="semi").with_columns(earlier=earlier)),
             as_of=moment or posts.select(pl.max("time")).item(),
             spans=spans,
             incident=incident,
@@ -135,7 +138,7 @@ class Stream:
             count=facts,
             timezone=self.zone.key,
             tally=self.tally(passages, left_out),
-            notices=(*self.notices, *expired(posts, self.zone)),
+            notices=(*([silence.notice(self.zone)] if silence else ()), *self.notices, *expired(posts, self.zone)),
             tagger=self.tagger,
             embed=self.embed,
             reranker=self.reranker,
@@ -160,6 +163,7 @@ class Stream:
                 language=row["language"],
                 cut=row["cut"],
                 unrelated=row["unrelated"],
+                earlier=row["earlier"],
                 urgency=row["urgency"],
                 reposted=any(row["reposts"]),
             )

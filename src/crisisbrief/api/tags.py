@@ -20,6 +20,7 @@ from crisisbrief.situation.developments import HEADINGS
 log = logging.getLogger(__name__)
 
 SURE = 0.55  # the reader's confidence under which a claim is uncertain
+URGENT = 0.5  # the chance of a call for help; a report also lists fainter ones, as doubtful
 CLAIM = pl.Struct(
     dict.fromkeys(("kind", "span", "stance"), pl.String)
     | {"value": pl.Float64, "place": pl.String, "speaker": pl.String, "confidence": pl.Float64}
@@ -57,7 +58,7 @@ def tag(
     day_first: bool | None = None,
     reader: Reader | None = None,
 ) -> pl.DataFrame:
-    """Each post's `id`, `time`, `text`, `groups`, `urgent`, `claims` and `topic`. `out` gets them as JSON Lines."""
+    """Each post's `id`, `time`, `text`, `groups`, `urgent`, `claims`, `topic` and `urgency`; also to `out`."""
     check_apart(out, inputs, groups)
     stream = Stream(timezone=timezone, groups=groups, reader=reader).add(inputs, columns=columns, day_first=day_first)
     passages, read = stream.cascade(stream.pieces.with_columns(family=corpus.families(stream.pieces)))
@@ -72,21 +73,24 @@ def tag(
     marked = marked.filter(pl.col("claims").is_not_null() | (pl.col("groups").list.len() > 0))
     in_order = pl.element().cast(pl.Enum(stream.tagger.names)).drop_nulls().unique().sort().cast(pl.String)
     by_post = (
-        marked.select("groups", "urgent", "claims", "topic", id="sources")
+        marked.select("groups", "urgency", "claims", "topic", id="sources")
         .explode("id")
         .group_by("id")
         .agg(
             pl.col("groups").explode(),
-            pl.any("urgent"),
+            (pl.max("urgency") >= URGENT).alias("urgent"),
             pl.col("claims").explode().drop_nulls(),
             pl.col("topic").drop_nulls().first(),
+            pl.max("urgency").cast(pl.Float64).round(3),
         )
         .with_columns(pl.col("groups").list.eval(in_order))
     )
     tags = (
         stream.posts.select("id", pl.col("time").dt.convert_time_zone(stream.zone.key), "text")
         .join(by_post, on="id", how="left", maintain_order="left")
-        .with_columns(pl.col("groups", "claims").fill_null([]), pl.col("urgent").fill_null(False))
+        .with_columns(
+            pl.col("groups", "claims").fill_null([]), pl.col("urgent").fill_null(False), pl.col("urgency").fill_null(0)
+        )
     )
     if out is not None:
         write_whole(out, as_lines(tags))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from itertools import pairwise
 
 import polars as pl
@@ -51,6 +52,16 @@ class Incident:
     kind: str = ""  # the word for it, such as "typhoon"
     named: bool = False  # it has a name of its own, not only a place's
     hazards: frozenset[str] = frozenset()  # the reader's that may be this incident's
+
+    @cached_property
+    def _own(self) -> re.Pattern[str]:
+        return re.compile(self.own.replace(EDGE, r"\b"))
+
+    def is_named_in(self, text: str) -> bool:
+        return bool(self._own.search(text.lower()))
+
+    def is_called(self, name: str) -> bool:
+        return bool(self._own.fullmatch(name.lower()))
 
     def unrelated(self, texts: pl.Series) -> pl.Series:
         """Whether each text is plainly about another incident: it speaks of one, and does not name this one."""
@@ -162,7 +173,8 @@ def _other_names(own: list[Name], hazard: str, names: list[Name], sample: Sample
         places = [name for name in fires[:STUDIED] if burns_at(own[0], name, sample, rivals)]
         fires = [name for name in fires if name not in places]
     patterns = [in_full([name.word for name in kind], storm=kind is storms) for kind in (storms, fires) if kind]
-    familiar = [name.word for name in storms[:STUDIED] if bare(name, sample).sum() < 3 * name.mentions]
+    known = (name for name in storms[:STUDIED] if name.mentions > 2 or not dictionary().get(name.word))
+    familiar = [name.word for name in known if bare(name, sample).sum() < 3 * name.mentions]
     return patterns, familiar
 
 

@@ -5,8 +5,8 @@ COUNTS = tuple(
     "money loss".split()
 )
 STATES = tuple(
-    "evac.order evac.warning evac.lifted evac.stay shelter.open shelter.full shelter.closed road.closed road.open "
-    "service.down service.up".split()
+    "evac.order evac.reported evac.warning evac.lifted evac.stay shelter.open shelter.full shelter.closed road.closed "
+    "road.open service.down service.up".split()
 )
 ROLES = ("at", "by", "event", "addr", "who", "name")
 KINDS = ("", *COUNTS, *STATES, *ROLES)
@@ -22,7 +22,8 @@ HAZARDS = tuple(
 )
 NEEDS = ("trapped", "medical", "missing", "help", "supplies", "shelter")  # by danger to life
 GROUPS = ("elderly", "disabled", "children", "homeless", "low_income", "non_english", "medical", "isolated")
-FLAGS = ("call", "safe", "died", "me", *GROUPS)
+OF_A_LINE = ("whole", "major", "fleeting")  # how a report would do on the first page
+FLAGS = ("call", "safe", "died", "me", *GROUPS, *OF_A_LINE)
 
 
 def _columns(**widths: int) -> dict[str, slice]:

@@ -11,7 +11,7 @@ from math import log2
 from typing import NamedTuple
 
 from crisisbrief.claims import labels
-from crisisbrief.claims.hazards import AT_ONE_SPOT
+from crisisbrief.claims.hazards import AT_ONE_SPOT, DISASTERS, EDGE
 from crisisbrief.claims.incident import Incident
 from crisisbrief.claims.reader import Claim, Reading
 from crisisbrief.claims.subjects import GENERIC, is_name, plain_words
@@ -24,6 +24,7 @@ UNDATED = datetime.min.replace(tzinfo=UTC)  # sorts before every time
 AUTHORITY, NEWS, PRIVATE = 1.5, 1.0, 0.5  # the weight of one post's word
 REPORTING = (0, 0.6, 1, 1)  # and what is left of it at each grade
 LEAST_CONFIDENCE = 0.3
+NAMED = 0.95  # the tie from which a passage names the incident
 FEW = 3  # copies
 MAIN_PLACE = 0.25  # the share of placed counts from which a place stands for the whole incident
 
@@ -41,6 +42,7 @@ class Passage:
     cut: bool
     unrelated: bool  # it is plainly about another incident
     reposted: bool = False
+    earlier: bool = False  # it comes before a long silence: a call stays a lead, but its claims are another incident's
     urgency: float = 0.0  # the chance that it is a call for help, as the tagger gives it
 
     @cached_property
@@ -101,17 +103,23 @@ def _is_aside(claim: Claim, claims: Sequence[Claim]) -> bool:
     return claim.stance == "other" or (claim.confidence < 0.9 and any(abs(o.start - claim.start) < 40 for o in others))
 
 
+def _main_place(posts: Sequence[Sequence[Claim]]) -> set[str]:
+    """The place that stands for the whole incident, if any does. Not one that posts give as a share."""
+    placed, shares = Counter[str](), Counter[str]()
+    for claims in posts:
+        for claim in (claim for claim in claims if claim.place):
+            totals = (each for each in claims if (each.kind, each.scope) == (claim.kind, "whole"))
+            placed[name := key(claim.place) or claim.place] += 1
+            shares[name] += claim.scope == "part" and any(each.place != claim.place for each in totals)
+    often = max(3, MAIN_PLACE * placed.total())
+    return {place for place, uses in placed.most_common(1) if uses >= often and shares[place] < uses / 5}
+
+
 class Linker:
     def __init__(self, incident: Incident, atlas: Atlas, passages: Sequence[Passage]) -> None:
         self._incident, self._atlas = incident, atlas
-        self._own, self._abroad = (
-            re.compile(incident.own.replace("(?-u:", "(?:")),
-            re.compile(incident.abroad.replace("(?-u:", "(?:")),
-        )
-        ours = (passage.reading.claims for passage in passages if not passage.unrelated)
-        placed = Counter(key(claim.place) or claim.place for claims in ours for claim in claims if claim.place)
-        often = max(3, MAIN_PLACE * placed.total())
-        self._main = {place for place, uses in placed.most_common(1) if uses >= often}
+        self._is_own, self._abroad = incident.is_named_in, re.compile(incident.abroad.replace(EDGE, r"\b"))
+        self._main = _main_place([passage.reading.claims for passage in passages if not passage.unrelated])
         self._speakers = {key(name) for passage in passages for name in passage.reading.named("by")} - {""}
         events = Counter(key(name) for passage in passages for name in passage.reading.named("event"))
         self._events = {name for name, uses in events.items() if uses > 1 and name} | atlas.area.storms
@@ -119,12 +127,12 @@ class Linker:
 
     def tie(self, passage: Passage) -> float:
         """Most news sentences never name the incident, so one that names no other, and no other hazard, is its own."""
-        if passage.unrelated:
+        if passage.unrelated or passage.earlier:
             return 0
         strange = float(passage.reading.hazards[self._strange].sum()) if self._incident.hazards else 0
-        if self._own.search(lower := passage.text.lower()):
+        if self._is_own(passage.text):
             return 1 - 0.7 * strange**2
-        return 0.9 * (1 - strange**2) * (0.4 if self._abroad.search(lower) else 1)
+        return 0.9 * (1 - strange**2) * (0.4 if self._abroad.search(passage.text.lower()) else 1)
 
     def statements(self, passage: Passage) -> Iterator[Statement]:
         tie = self.tie(passage) if passage.reading.claims else 0
@@ -135,15 +143,15 @@ class Linker:
             ):
                 place = claim.place if is_count else claim.span if claim.kind.startswith("evac") else ""
                 other = _is_aside(claim, passage.reading.claims) or self._is_other(claim.event)
-                other = other or self._is_abroad(place) or (is_count and tie < 0.95 and self._is_far(place))
+                other = other or self._is_abroad(place) or (is_count and tie < NAMED and self._is_far(place))
                 yield Statement(claim, passage, 0 if other else tie, self._within(place) if is_count else "")
 
     def _without_tag(self, claim: Claim) -> Claim:
         """The incident's hashtag is no part of the name that it follows, and neither it nor a country speaks."""
         name, _, tag = claim.span.partition(" #")
-        is_place = is_well_known(key(claim.speaker)) or self._own.fullmatch(f"#{claim.speaker.lower()}")
-        claim = claim._replace(speaker="") if claim.speaker and is_place else claim
-        return claim._replace(span=name) if self._own.search(tag.lower()) else claim
+        is_place = is_well_known(key(claim.speaker)) or self._incident.is_called(f"#{claim.speaker}")
+        claim = claim._replace(speaker="") if is_place or not any(map(str.isalpha, claim.speaker)) else claim
+        return claim._replace(span=name) if self._is_own(tag) else claim
 
     def _is_subject(self, claim: Claim, text: str) -> bool:
         """Neither a country or state, nor a storm or fire, nor ordinary words in a post that has capitals for names."""
@@ -159,11 +167,12 @@ class Linker:
 
     def _is_other(self, event: str) -> bool:
         """Whether a storm or fire of this name is not the one that the title names."""
-        return bool(event) and self._incident.named and not self._own.search(f"{event.lower()} fire")
+        is_name = bool(event) and event.lower() not in DISASTERS
+        return is_name and self._incident.named and not self._is_own(f"{event} fire")
 
     def _is_abroad(self, place: str) -> bool:
         """Whether every place of this name lies in another country. A cyclone crosses borders."""
-        if not place or self._own.search(place.lower()) or self._incident.hazard == "hurricane":
+        if not place or self._is_own(place) or self._incident.hazard == "hurricane":
             return False
         namesakes, countries = sites(key(place)), self._atlas.area.countries
         known = any(site.well_known or site.population > 200_000 for site in namesakes)
@@ -183,7 +192,7 @@ class Linker:
             not is_name(place)
             or name in self._speakers
             or get_close_matches(name, self._main, 1, 0.85)
-            or self._own.search(place.lower())
+            or self._is_own(place)
         ):
             return ""
         is_country = any(site.kind == "country" for site in sites(name))

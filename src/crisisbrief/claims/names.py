@@ -8,6 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from crisisbrief.claims.hazards import EDGE, regions
+from crisisbrief.tagging.places.names import is_ordinary
 
 STORM = r"hurricane|typhoon|tropical storm|superstorm|cyclone|hurac[aá]n|tif[oó]n|bagyong"
 MENTION = (
@@ -86,6 +87,8 @@ def _name(mention: str, count: int, sample: Sample) -> tuple[str, bool] | None:
     storm = STORM_NAME.fullmatch(mention)
     match = storm or FIRE_NAME.fullmatch(mention)
     if not match or len(word := match["name"]) < 3 or word in NOT_NAMES:
+        return None
+    if storm and is_ordinary(word) and word.endswith("s"):  # a headline's verb
         return None
     if storm and count > max(2, sample.uses[word] / 2):
         return word, True

@@ -13,6 +13,7 @@ from crisisbrief.claims.quantities import Quantity, quantity
 from crisisbrief.models.encoder import Encoded, encoder
 from crisisbrief.models.logistic import sigmoid, softmax
 from crisisbrief.tables import Array
+from crisisbrief.text import sentences
 
 WIDTH = 384
 IN_SPAN, BESIDE_SPAN = 0.5, 0.35  # the chance of being marked from which a word makes a span, and joins one
@@ -35,7 +36,7 @@ class Span(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """A count or a state. `place`, `speaker` and `event` are as written, or empty."""
+    """A count or a state. `place` (from its own sentence), `speaker` and `event` are as written, or empty."""
 
     kind: str
     span: str
@@ -144,7 +145,13 @@ def decode(text: str, encoded: Encoded) -> Reading:
         count = None
         if span.kind in labels.COUNTS:
             count = Quantity(0) if scope == "zero" else quantity(span.kind, text, span.start, span.end)
-        context = (_nearest(span, spans, text) for spans in (places, speakers, events))
+            count = count or (Quantity(100, "%") if (span.kind, scope) == ("contained", "all") else None)
+        near = [
+            place
+            for place in places
+            if len(sentences(text[min(span.start, place.start) : max(span.end, place.end)])) == 1
+        ]
+        context = (_nearest(span, spans, text) for spans in (near, speakers, events))
         return Claim(span.kind, span.text, span.start, stance, scope, confidence, count, *context)
 
     post = encoded.post

@@ -25,6 +25,12 @@ SORTS |= dict.fromkeys("center park complex hall arena gym gymnasium".split(), "
 OF_ANY_VENUE = word_set("school shelter recreation senior civic evacuation primary secondary international leisure")
 GENERIC = UNSAID | OF_AN_AREA | OF_A_ROAD | OF_ANY_VENUE | {*SORTS, *BEARINGS, *(f"{side}ern" for side in BEARINGS)}
 GENERIC |= word_set("county zone zones bridge central coastal low lying state")
+GENERIC |= word_set(
+    "autostrada strada via ponte puente pont carretera autopista calle ruta route rue estrada rodovia jalan"
+)
+GENERIC |= word_set("طريق جسر نفق شارع")
+# Arabic is written with and without its article and its hamza, and with either of two last letters.
+ARTICLE, LETTERS = re.compile(r"\b[وب]?ال(?=\w{3})"), str.maketrans("ةى", "هي")
 
 
 class Name(NamedTuple):
@@ -34,7 +40,8 @@ class Name(NamedTuple):
 
 def plain_words(name: str) -> list[str]:
     """In lower case and in full, without accents."""
-    spelt = re.sub("['’\u0300-\u036f]", "", unicodedata.normalize("NFD", name.lower()))
+    spelt = re.sub("['’\u0300-\u036f\u064b-\u0655]", "", unicodedata.normalize("NFD", name.lower()))
+    spelt = ARTICLE.sub("", spelt).translate(LETTERS)
     return [SHORT.get(word, word) for word in re.findall(r"(?:[^\W\d_]|[\u0900-\u0dff])+|\d+", spelt)]
 
 

@@ -9,7 +9,7 @@ USUAL = 4000  # passages; in a stream of up to this many it sees every one that 
 # For each signal: the chance from which a passage is worth reading, how many of those are read at most, and the
 # chance from which one is read however many there are.
 LIMITS = {
-    "call": (0.01, 300, 0.08),
+    "call": (0.01, 300, 0.15),
     "outcome": (0.03, 30, 0.3),
     "state": (0.04, 400, 0.5),
     "count": (0.1, 350, 2.0),

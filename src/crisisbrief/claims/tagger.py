@@ -1,6 +1,5 @@
 """The groups that passages speak of: the reader's eight, EQUAL's keywords, or the user's own."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
@@ -10,22 +9,27 @@ import polars as pl
 
 from crisisbrief.claims.labels import GROUPS
 from crisisbrief.claims.reader import Reader, Reading
-from crisisbrief.tables import ON_TOPIC
+from crisisbrief.models.logistic import logit, sigmoid
+from crisisbrief.tables import ON_TOPIC, Array
 from crisisbrief.tagging import table10
 from crisisbrief.tagging.lexicon import Hit, Lexicon, plain
 from crisisbrief.tagging.mention import Mention
 from crisisbrief.tagging.vocabulary import Group, lexicon_of, read_groups
 from crisisbrief.text import wording
 
-TAGGED = 0.4  # the reader's chance from which a passage has a group
+TAGGED = 0.3  # the reader's chance from which a passage has a group
 CALL = 0.25  # and from which it is a call for help, if only a doubtful one
-FAINT = 0.03  # and from which its opening is read alone
-OPENING = re.compile(r".{25,}(?=[,.!;] )")  # all but the last clause
+SIEVE_SHARE = 0.3  # of the log-odds of a call: the sieve and the reader are misled by different posts
 UNREAD = 0.5  # what is left of the sieve's chance for a passage that the reader did not see
 
 
 def _outside(hit: Hit, others: Collection[Hit]) -> bool:
     return not any(other.start <= hit.start and hit.end <= other.end and other is not hit for other in others)
+
+
+def _urgency(screened: Array, readings: Sequence[Reading]) -> list[float]:
+    read = logit(np.array([reading.flags["call"] for reading in readings]))
+    return sigmoid((1 - SIEVE_SHARE) * read + SIEVE_SHARE * logit(screened.clip(0.01, 0.99))).tolist()
 
 
 class Tagger:
@@ -50,7 +54,7 @@ class Tagger:
         """Screened passages with `groups`, `urgent` and `urgency`, and the reader's word on each `family` in `read`."""
         readings = self.reader(read["text"].to_list())
         verdicts = {name: [reading.flags[name] for reading in readings] for name in GROUPS}
-        verdicts["call"] = self._calls(read["text"].to_list(), readings)
+        verdicts["call"] = _urgency(read["call"].to_numpy(), readings)
         verdicts |= {"useful": [each.useful for each in readings], "topical": [1 - each.grades[0] for each in readings]}
         table = pl.DataFrame(verdicts, schema=dict.fromkeys(verdicts, pl.Float32)).with_columns(read["family"])
         joined = passages.join(table, on="family", how="left", suffix="_read", maintain_order="left")
@@ -66,21 +70,11 @@ class Tagger:
             groups=named.to_series().list.drop_nulls(), urgent=pl.col("call") >= CALL, urgency="call"
         )
 
-    def _calls(self, texts: Sequence[str], readings: Sequence[Reading]) -> list[float]:
-        """Handles or an appeal after a plea can hide it. A faint call whose opening is a sure one is a doubtful one."""
-        chances = [reading.flags["call"] for reading in readings]
-        faint = [at for at, chance in enumerate(chances) if FAINT <= chance < CALL]
-        openings = {at: found[0] for at in faint if (found := OPENING.match(texts[at]))}
-        for at, reading in zip(openings, self.reader(list(openings.values())), strict=True):
-            if reading.flags["call"] >= 0.9:
-                chances[at] = CALL
-        return chances
-
     def tag(self, texts: Sequence[str]) -> list[tuple[str, ...]]:
         """The groups of each text, all of them read."""
         table = pl.DataFrame({"text": texts}, schema={"text": pl.String}).with_row_index("family")
         unknown = table.with_columns(pl.lit(0.0, pl.Float32).alias(n) for n in ("call", "useful", "topical", *GROUPS))
-        return [tuple(names) for names in self.confirm(unknown, table)["groups"]]
+        return [tuple(names) for names in self.confirm(unknown, unknown)["groups"]]
 
     def mentions(self, text: str, groups: Collection[str]) -> list[Mention]:
         """Where the text names a resource or one of `groups`."""

@@ -1,6 +1,6 @@
 """The reader's multilingual encoder on ONNX Runtime.
 
-Its lower layers are the base checkpoint's own, and the upper ones are ours. One pass gives a text's vector and labels.
+Its embeddings are the base checkpoint's own, and its layers are ours. One pass gives a text's vector and labels.
 """
 
 import hashlib
@@ -30,7 +30,6 @@ CHECKSUMS = {
     "sentencepiece.bpe.model": "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
 }
 FOLDER = "reader-1"  # in the cache
-FROZEN = 4  # layers
 WINDOW = 160  # tokens read at once; a longer text is read in several windows
 START, END, UNKNOWN = 0, 2, 3  # the checkpoint's ids; its others are SentencePiece's plus one
 SHOUTED = re.compile(r"\b[A-ZÀ-Þ]{4,}\b")
@@ -91,24 +90,15 @@ class Encoder:
         )
 
     @cached_property
-    def _lower(self) -> Any:
+    def _graph(self) -> Any:
         def make() -> bytes:
-            from crisisbrief.models.encoder_graph import lower
-
-            return lower(*base(), FROZEN).SerializeToString()
-
-        return stored(f"{FOLDER}/lower-{FROZEN}.onnx", make, session)
-
-    @cached_property
-    def _upper(self) -> Any:
-        def make() -> bytes:
-            from crisisbrief.models.encoder_graph import tuned, upper
+            from crisisbrief.models.encoder_graph import reader, tuned
 
             config, weights = base()
             with np.load(self._weights) as trained:
-                return upper(config, tuned(weights, trained), FROZEN).SerializeToString()
+                return reader(config, tuned(weights, trained)).SerializeToString()
 
-        return stored(f"{FOLDER}/upper-{zlib.crc32(self._weights.read_bytes()):08x}.onnx", make, session)
+        return stored(f"{FOLDER}/reader-{zlib.crc32(self._weights.read_bytes()):08x}.onnx", make, session)
 
     def tokenize(self, texts: Sequence[str]) -> list[Tokens]:
         """Hashtags are read as words, and words in capitals as names: the vocabulary has few of either."""
@@ -116,15 +106,14 @@ class Encoder:
         found = self.pieces.encode(plain, return_type="offset_mapping", num_threads=CORES) if plain else []
         return [Tokens(model_ids(np.array(each["ids"], dtype=np.int64)), each["offsets"]) for each in found]
 
-    def lower(self, ids: Array) -> Array:
-        """The states of one window's tokens between its two marks, after the frozen layers."""
+    def embeddings(self, ids: Array) -> Array:
+        """Of one window's tokens, between its two marks."""
         marked = np.concatenate([[START], ids, [END]])
-        states = np.add(self.words[marked], self._positions[: len(marked)], dtype=np.float32)
-        return self._lower.run(None, {"states": states[None]})[0]
+        return np.add(self.words[marked], self._positions[: len(marked)], dtype=np.float32)
 
     def load(self) -> None:
-        """Open both graphs, building them on first use."""
-        _ = self._lower, self._upper
+        """Open the graph, building it on first use."""
+        _ = self._graph
 
     def __call__(self, texts: Sequence[str]) -> list[Encoded]:
         self.load()
@@ -133,7 +122,7 @@ class Encoder:
 
     def _read(self, text: Tokens) -> Encoded:
         windows = [text.ids] if len(text.ids) <= WINDOW else np.array_split(text.ids, -(-len(text.ids) // WINDOW))
-        outputs = [self._upper.run(None, {"states": self.lower(ids)}) for ids in windows]
+        outputs = [self._graph.run(None, {"states": self.embeddings(ids)[None]}) for ids in windows]
         vectors, tokens, posts = zip(*outputs, strict=True)
         vector = np.sum(vectors, axis=0)[0]
         inner = np.concatenate([window[0, 1:-1] for window in tokens])

@@ -1,4 +1,4 @@
-"""Build the reader's two ONNX graphs from the base checkpoint and our trained weights."""
+"""Build the reader's ONNX graph from the base checkpoint and our trained weights."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -19,19 +19,11 @@ def tuned(base: Mapping[str, Array], trained: Mapping[str, Array]) -> dict[str, 
     return {**base, **weights}
 
 
-def lower(config: Mapping[str, Any], weights: Mapping[str, Array], depth: int) -> ModelProto:
-    """From tokens' embeddings to their states after `depth` layers."""
+def reader(config: Mapping[str, Any], weights: Mapping[str, Array]) -> ModelProto:
+    """From tokens' embeddings to the text's vector, each token's logits and the whole text's."""
     graph = Graph(config, weights, int8=True)
     x = graph.norm("states", "embeddings.LayerNorm")
-    for layer in range(depth):
-        x = graph.layer(x, f"encoder.layer.{layer}")
-    return graph.from_states(x)
-
-
-def upper(config: Mapping[str, Any], weights: Mapping[str, Array], depth: int) -> ModelProto:
-    """From the states after `depth` layers to the text's vector, each token's logits and the whole text's."""
-    graph, x = Graph(config, weights, int8=True), "states"
-    for layer in range(depth, config["num_hidden_layers"]):
+    for layer in range(config["num_hidden_layers"]):
         x = graph.layer(x, f"encoder.layer.{layer}")
     mean, peak = (graph.node(pooling, x, axes=[1], keepdims=0) for pooling in ("ReduceMean", "ReduceMax"))
     whole = graph.exact_dense(graph.node("Concat", mean, peak, axis=1), "post")

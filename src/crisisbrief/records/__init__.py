@@ -16,12 +16,13 @@ from crisisbrief.records.core import (
 )
 from crisisbrief.records.people import GroupReport, GroupSection, Language, Lead
 from crisisbrief.records.report import SECTIONS, TOPICS, Development, Fact, Overview, Period, Report
-from crisisbrief.records.state import CASUALTIES, LIFELINES, Claim, County, Figure, Gap, Status
+from crisisbrief.records.state import CASUALTIES, LIFELINES, NONE, Claim, County, Figure, Gap, Status
 
 __all__ = [
     "CASUALTIES",
     "HAZARDS",
     "LIFELINES",
+    "NONE",
     "SECTIONS",
     "TOPICS",
     "Candidate",

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from crisisbrief.records.core import Entry
 
+NONE = "none reported"  # how a count of zero is displayed
 CASUALTIES = ("dead", "injured", "missing")  # kinds of figure
 LIFELINES = (
     "Safety and Security",

@@ -210,7 +210,7 @@ class Liner:
         feared = figure in self.period.feared
         line = self.line(
             figure,
-            label=scoped(figure) + " (feared or unconfirmed)" * feared,
+            label=scoped(figure) + (" (unconfirmed)" if figure.unconfirmed else " (feared)") * feared,
             value=figure.display,
             tone="caution" if feared else "",
             detail=" · ".join(filter(None, (trend(figure), _known({"Source": figure.speaker})))),

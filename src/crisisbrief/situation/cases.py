@@ -64,7 +64,7 @@ class Identity(NamedTuple):
 
 def _statement(passage: Passage) -> Statement | None:
     """A call for help, or else news that people are "safe" or "died"."""
-    flags = passage.reading.flags | {"call": max(passage.urgency, passage.reading.flags["call"])}
+    flags = passage.reading.flags | {"call": passage.urgency}
     outcome = max("safe", "died", key=flags.__getitem__)
     kind = outcome if flags[outcome] >= max(ENDED, 2 * flags["call"]) else "call"
     if flags[kind] < CALL or passage.unrelated:

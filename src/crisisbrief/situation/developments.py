@@ -1,21 +1,21 @@
 """The main developments of the whole incident: whole statements, each told once, across the topics."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from itertools import islice
 
 import numpy as np
 from Stemmer import Stemmer
 
 from crisisbrief.claims.labels import TOPICS as READ_TOPICS
 from crisisbrief.claims.linking import UNDATED, Passage
-from crisisbrief.records import TOPICS, Development, Period
+from crisisbrief.records import CASUALTIES, TOPICS, Development, Period
 from crisisbrief.situation.facts import agreement
 from crisisbrief.situation.ledger import Ledger
 from crisisbrief.situation.scene import Scene
 from crisisbrief.tables import SAME_MEANING, Array
-from crisisbrief.tagging.places.names import dictionary
-from crisisbrief.text import numbers, statement, words
+from crisisbrief.text import statement, words
 from crisisbrief.text.statement import NEEDS_NEXT
 
 MOST = 40  # lines offered to the first page
@@ -35,7 +35,7 @@ HEADINGS = {
     "phones": ("lifeline", 0.9),
     "transport": ("lifeline", 1.0),
     "schools": ("lifeline", 0.85),
-    "warning": ("warning", 0.9),
+    "warning": ("warning", 0.5),
     "need": ("need", 1.1),
     "security": ("response", 0.85),
     "rescue": ("response", 1.05),
@@ -45,41 +45,54 @@ HEADINGS = {
 AGAIN = {"cause": 0.75, "damage": 0.8, "aid": 0.7}  # what is left of a topic's worth after each of its lines; else 0.6
 RELATED = 0.5  # the cosine from which a line takes from another's worth
 ECHO = 0.7  # the cosine from which two passages tell the same news
-MAIN = 0.3  # the reader's chance of a main development under which a passage is none
-LEAST = 0.06  # worth
-FORECAST = timedelta(days=2)  # for how long a warning is news
+WHOLE = 0.15  # the reader's chance under which a passage is no line
+LEAST = 0.03  # worth
+FLEETING = timedelta(days=2)  # after which nothing is left of a forecast or of a first, vague report
+MANY = 20  # lines that name the incident, from which they show where it is
 
 
 def _merit(passage: Passage, line: str, scene: Scene, latest: Period) -> float:
     """What a passage is worth by itself. A count or a state that the ledger has replaced is worth nothing."""
-    reading = passage.reading
-    verdicts = [agreement(claim, latest) for claim in reading.claims]
-    if False in verdicts or any(claim.stance in ("rumour", "joke", "other") for claim in reading.claims):
+    reading, flags = passage.reading, passage.reading.flags
+    if flags["whole"] < WHOLE or line.endswith(("…", "...")) or NEEDS_NEXT.search(line):
         return 0
-    if reading.grades[3] < MAIN:
+    if any(
+        claim.stance in ("rumour", "joke", "other") or agreement(claim, latest) is False for claim in reading.claims
+    ):
         return 0
-    merit = reading.grades[3] * (1 - reading.flags["call"]) * (1 - 0.6 * reading.flags["me"])
-    in_table = reading.topic == "toll" and bool(numbers(line))
-    expired = reading.topic == "warning" and scene.as_of and scene.as_of - passage.order > FORECAST
-    brevity = (16 / max(len(line.split()), 11)) ** 0.6
-    merit *= 0.3 if "@" in line else 1
-    return float(merit * brevity * (0.4 if expired or in_table else 1))
+    tolls = [claim for claim in reading.claims if claim.kind in CASUALTIES]
+    age = min(1, (scene.as_of - passage.order) / FLEETING) if scene.as_of and passage.time else 0
+    factors = (
+        (reading.grades[3] * (0.1 + flags["major"])) ** 0.5 * flags["whole"] ** 0.4,
+        (1 - age * flags["fleeting"]) ** 1.5,
+        (1 - flags["call"]) * (1 - 0.6 * flags["me"]),
+        16 / max(len(line.split()), 11),
+        0.3 if tolls and reading.topic == "toll" else 1,  # the table has it
+        0.5 if any(claim.quantity is None for claim in tolls) else 1,
+        0.3 if "@" in line else 1,
+    )
+    return float(np.prod(factors))
 
 
-def _is_whole(lines: Sequence[str]) -> Array:
-    """Not where a line is marked as cut, or ends in a stump of a word that other lines have in full."""
-    said = Counter(word for line in lines for word in words(line))
-    stumps = {word[:at] for word, uses in said.items() if uses > 1 for at in range(1, len(word))}
+def _standing(passages: Sequence[Passage], likeness: Array, posts: Array, scene: Scene) -> Array:
+    """What each is worth among the others: more if many tell its news, and if it is late and in English.
 
-    def is_cut(line: str) -> bool:
-        last = words(line)[-1] if line[-1].isalpha() and len(line) > 80 else ""
-        return (
-            line.endswith(("…", "..."))
-            or bool(NEEDS_NEXT.search(line))
-            or (last in stumps and said[last] < 3 and last not in dictionary())
-        )
+    The more of them name the incident, the less likely one that does not is about it.
+    """
+    echo = np.minimum((likeness >= ECHO) @ posts, 20) ** 0.5
+    english = np.array([each.language == "en" for each in passages])
+    named = np.array([scene.incident.is_named_in(each.text) for each in passages])
+    times = np.array([each.order.timestamp() for each in passages])
+    later = 1 - np.sort(times).searchsorted(times, side="right") / len(times)
+    language = np.where(english, 1, 1 - min(0.7, 3 * english.mean()))
+    return echo * language * np.where(named, 1, 1 - 0.8 * named.mean()) * (1.3 - 0.6 * later)
 
-    return ~np.array(list(map(is_cut, lines)))
+
+def _is_elsewhere(scene: Scene, line: str, naming: Sequence[str]) -> bool:
+    """Whether it names places, and neither the map nor a line `naming` the incident puts any of them near it."""
+    places = () if len(naming) < MANY or scene.incident.is_named_in(line) else scene.atlas.places(line)
+    near = (place.lat is not None or any(place.name.lower() in other for other in naming) for place in places)
+    return bool(places) and not any(near)
 
 
 def _concepts(lines: Sequence[str], weights: Array, title: str) -> tuple[list[set[str]], dict[str, float]]:
@@ -92,35 +105,41 @@ def _concepts(lines: Sequence[str], weights: Array, title: str) -> tuple[list[se
     return said, {word: float(np.log1p(count)) for word, count in uses.items()}
 
 
+def _chosen(
+    scene: Scene, passages: Sequence[Passage], lines: Sequence[str], merit: Array, likeness: Array, posts: Array
+) -> Iterator[int]:
+    """The line that adds most, again and again. A topic that much of the news is on gets more lines."""
+    said, worth = _concepts(lines, posts, scene.incident.title)
+    naming = [line.lower() for line in lines if scene.incident.is_named_in(line)]
+    topics = np.array([each.reading.topics for each in passages])
+    wanted = np.array([HEADINGS[topic][1] for topic in READ_TOPICS])
+    shares = np.average(topics, axis=0, weights=[each.reading.flags["major"] + 1e-9 for each in passages])
+    again = np.minimum(0.92, [AGAIN.get(topic, 0.6) for topic in READ_TOPICS] + 1.2 * shares)
+    again[READ_TOPICS.index("toll")] = 0.4  # however much is said of it, the table has it
+    while True:
+        fresh = np.array([sum(map(worth.__getitem__, stems)) / (len(stems) + 4) for stems in said])
+        gains = merit * (topics @ wanted) * (0.05 + fresh / max(fresh.max(), 1e-9)) ** 0.7
+        if gains[at := int(gains.argmax())] < LEAST:
+            return
+        merit[at] = 0
+        if not _is_elsewhere(scene, lines[at], naming):
+            yield at
+            merit *= 1 - np.clip((likeness[at] - RELATED) / (SAME_MEANING - RELATED), 0, 1)
+            wanted[topics[at].argmax()] *= again[topics[at].argmax()]
+            worth.update({word: worth[word] * 0.3 for word in said[at]})
+
+
 def developments(scene: Scene, ledger: Ledger, latest: Period) -> tuple[Development, ...]:
-    passages = sorted(ledger.reports, key=lambda each: -each.reading.grades[3])[:CANDIDATES]
+    passages = sorted(ledger.reports, key=lambda each: -each.reading.flags["major"])[:CANDIDATES]
     if not passages:
         return ()
     lines = [statement(passage.text) for passage in passages]
     vectors = np.array([passage.reading.vector for passage in passages])
-    likeness = vectors @ vectors.T
-    posts = np.sqrt([len(passage.sources) for passage in passages])
-    echo = (likeness >= ECHO) @ posts
-    english = np.array([passage.language == "en" for passage in passages])
-    merit = np.array(
-        [_merit(each, line, scene, latest) * ledger.passages[each] for each, line in zip(passages, lines, strict=True)]
-    )
-    merit *= np.minimum(echo, 20) ** 0.25 * np.where(english, 1, 1 - min(0.7, 3 * english.mean()))
-    merit *= np.where(_is_whole(lines), 1, 0.2)
-    said, worth = _concepts(lines, posts, scene.incident.title)
-    topics = np.array([passage.reading.topics for passage in passages])
-    wanted = np.array([HEADINGS[topic][1] for topic in READ_TOPICS])
-    chosen: dict[int, float] = {}
-    while len(chosen) < MOST:
-        fresh = np.array([sum(map(worth.__getitem__, stems)) / (len(stems) + 4) for stems in said])
-        gains = merit * (topics @ wanted) * (0.05 + fresh / max(fresh.max(), 1e-9)) ** 0.7
-        if gains[at := int(gains.argmax())] < LEAST:
-            break
-        chosen[at] = float(gains[at])
-        merit *= 1 - np.clip((likeness[at] - RELATED) / (SAME_MEANING - RELATED), 0, 1)
-        merit[at] = 0
-        wanted[topics[at].argmax()] *= AGAIN.get(passages[at].reading.topic, 0.6)
-        worth.update({word: worth[word] * 0.3 for word in said[at]})
+    likeness, posts = vectors @ vectors.T, np.sqrt([len(passage.sources) for passage in passages])
+    own = [
+        _merit(each, line, scene, latest) * ledger.passages[each] for each, line in zip(passages, lines, strict=True)
+    ]
+    chosen = _chosen(scene, passages, lines, _standing(passages, likeness, posts, scene) * own, likeness, posts)
 
     def development(at: int, rank: int) -> Development:
         passage = passages[at]
@@ -136,5 +155,5 @@ def developments(scene: Scene, ledger: Ledger, latest: Period) -> tuple[Developm
             new=len(scene.spans) > 1 and latest.start is not None and first >= latest.start,
         )
 
-    found = (development(at, rank) for rank, at in enumerate(chosen))
+    found = (development(at, rank) for rank, at in enumerate(islice(chosen, MOST)))
     return tuple(sorted(found, key=lambda each: (TOPICS.index(each.topic), each.time or UNDATED)))

@@ -11,7 +11,7 @@ from crisisbrief.claims.subjects import name_of, same_subject
 from crisisbrief.records import Fact, Period
 from crisisbrief.situation.figures import MEASURES
 from crisisbrief.situation.scene import Scene
-from crisisbrief.situation.statuses import KINDS, STATUSES, status_of
+from crisisbrief.situation.statuses import KINDS, STATUSES, bears_out
 from crisisbrief.tables import SAME_MEANING
 from crisisbrief.tagging.places.names import key
 from crisisbrief.text import numbers
@@ -57,8 +57,7 @@ def agreement(claim: Claim, period: Period) -> bool | None:
         if each.kind == KINDS[family] and each.subject[:2].lower() == claim.span[:2].lower()
     )
     return next(
-        (each.status == status_of(claim) for each in alike if same_subject(name_of(family, each.subject), name)),
-        None,
+        (bears_out(each.status, claim) for each in alike if same_subject(name_of(family, each.subject), name)), None
     )
 
 

@@ -1,6 +1,5 @@
 """Key figures: for each count in the ledger, the headline, its parts, and what is only feared."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -8,14 +7,16 @@ from itertools import accumulate, pairwise
 from typing import Any, Literal, NamedTuple
 
 from crisisbrief.claims.hazards import WEATHER
-from crisisbrief.claims.linking import UNDATED, Passage, Statement
-from crisisbrief.records import Claim, Figure, Span
+from crisisbrief.claims.linking import NAMED, UNDATED, Passage, Statement
+from crisisbrief.records import NONE, Claim, Figure, Span
 from crisisbrief.situation.ledger import Ledger, cited
+from crisisbrief.situation.parts import by_scope, is_borne_out, scope_of
 from crisisbrief.situation.scene import Scene, is_carried
 from crisisbrief.situation.values import (
     ATTESTED,
     CREDIBLE,
     CURRENT,
+    SAME,
     Value,
     is_part,
     latest_level,
@@ -25,10 +26,10 @@ from crisisbrief.situation.values import (
 from crisisbrief.text import quote
 
 MOST_PARTS, MOST_RIVALS = 6, 3
-BUSY = 500  # passages read for each post that a death toll needs
+A_POST = 500  # passages read for each post that a headline needs
 FEW_STRUCTURES = 10  # in a busy stream, a lower count for one site is not the whole damage
 OUTDATED = 0.8  # of the death toll; a post that gives less is out of date
-NOUN = re.compile(r"\s*((?:[A-Z]\w+ )?[^\W\d]{3,})")
+PLAUSIBLE = 10  # times the headline, above which only an authority's value may yet prove true
 
 
 class Measure(NamedTuple):
@@ -61,13 +62,6 @@ class Figures(NamedTuple):
     feared: tuple[Figure, ...]
 
 
-def _scope(statement: Statement) -> str:
-    """The place or the kind of people that a part counts."""
-    claim = statement.claim
-    noun = NOUN.match(statement.passage.text, claim.start + len(claim.span)) if claim.scope == "part" else None
-    return claim.place if statement.within else noun[1] if noun and noun[1].endswith(("s", "ren", "men")) else ""
-
-
 def _rank(statement: Statement) -> tuple[bool, bool, float]:
     """Any word of harm comes before a zero, and a number before "dozens"."""
     quantity = statement.claim.quantity
@@ -77,7 +71,13 @@ def _rank(statement: Statement) -> tuple[bool, bool, float]:
 def _is_open(rival: Value, held: Value, now: datetime | None) -> bool:
     """Whether a higher value may yet prove true: it is recent, and posts have not gone on giving the headline."""
     since = sum(each.weight for each in held.statements if each.passage.order > rival.last + CURRENT / 3)
-    return rival.first >= held.first and since < ATTESTED and not (now and now - rival.last > 4 * CURRENT)
+    is_recent = rival.first >= held.first and not (now and now - rival.last > 4 * CURRENT)
+    return is_recent and since < ATTESTED and (rival.best.official or rival.size <= PLAUSIBLE * max(held.size, 10))
+
+
+def _rounds(value: Value, other: Value) -> bool:
+    """As "more than 560" does 563."""
+    return bool(value.quantity.qualifier) and SAME * other.size <= value.size <= other.size
 
 
 class Count:
@@ -91,15 +91,20 @@ class Count:
         held = self._held(self.values)
         self.held = held if held and self._can_head(held) else None
 
+    def _is_attested(self, held: Value) -> bool:
+        """In a busy stream, a true count is given more than once, or in a main report; a toll, in one that names it."""
+        best, near = held.best, (value for value in self.values if held.size / 2 <= value.size <= held.size)
+        is_ours = best.official or best.tie > NAMED or self.name not in ("dead", "injured")
+        is_plain = is_ours and best.passage.reading.grades[3] >= 0.5
+        return is_plain or sum(value.weight for value in near) >= min(len(self.scene.read) / A_POST, 1.6)
+
     def _can_head(self, held: Value) -> bool:
-        """In a busy stream, a true death toll is given more than once. A zero stands until any later word of more."""
+        """A zero stands until any later word of more."""
+        is_one_site = self.measure.kind == "structures" and not held.whole and 0 < held.size < FEW_STRUCTURES
+        if not self._is_attested(held) or (is_one_site and self.scene.is_busy):
+            return False
         if held.size or self.name == "contained":
-            near = sum(value.weight for value in self.values if held.size / 2 <= value.size <= held.size)
-            is_busy, best = len(self.scene.read) / BUSY, held.best
-            if self.measure.kind == "structures":
-                return held.whole or held.size >= FEW_STRUCTURES or is_busy < 0.5
-            is_plain = best.official or (best.tie > 0.95 and best.passage.reading.grades[3] > 0.8)
-            return self.name not in ("dead", "injured") or is_plain or near >= min(is_busy, 1.6)
+            return True
         last, now = held.last, self.scene.now(self.span)
         asserted = (each for each in self.statements if each.claim.stance == "asserted" and each.weight >= CREDIBLE)
         if any(each.passage.order > last for each in asserted):
@@ -118,7 +123,7 @@ class Count:
     def _fields(self, statements: Sequence[Statement], best: Statement) -> dict[str, Any]:
         claim, time = best.claim, statements[0].passage.time
         value = claim.quantity.value if claim.quantity else 0
-        display = claim.span.lower() if claim.quantity is None else claim.quantity.display if value else "none reported"
+        display = claim.span.lower() if claim.quantity is None else claim.quantity.display if value else NONE
         display += " more" * (claim.scope == "more")
         return {
             "key": f"count:{self.name}={value:.0f}",
@@ -137,14 +142,15 @@ class Count:
             kind=self.measure.kind,
             label=self.measure.label,
             unit=best.claim.quantity.unit if best.claim.quantity else "",
-            scope="in shelters" if best.claim.kind != self.name else _scope(best),
+            scope="in shelters" if best.claim.kind != self.name else scope_of(self.scene, best),
             places=self.scene.atlas.places(fields["text"]),
             **fields | more,
         )
 
     def _history(self, held: Value) -> list[Value]:
-        """The totals that led up to the headline."""
-        earlier = (each for each in self.values if each.credible and each.whole and each.first < held.first)
+        """The values that led up to the headline, for the same place or the whole. One that it rounds is none."""
+        alike = (each for each in self.values if (each.whole, each.best.within) == (held.whole, held.best.within))
+        earlier = (each for each in alike if each.credible and each.first < held.first and not _rounds(held, each))
         steps: list[Value] = []
         for value in earlier:
             if self.measure.course == "changing" or (steps[-1].size if steps else -1) < value.size < held.size:
@@ -182,14 +188,10 @@ class Count:
 
     def parts(self) -> Iterator[Figure]:
         """The count for each place or kind of people, if it is below the headline."""
-        by_scope: dict[str, list[Statement]] = {}
-        for each in self.statements:
-            if is_part(each) and each.claim.kind == self.name and (scope := _scope(each)):
-                by_scope.setdefault(each.within or scope.lower(), []).append(each)
-        found = filter(None, (self._held(values(statements)) for statements in by_scope.values()))
+        found = filter(None, map(self._held, by_scope(self.scene, self.name, self.statements, self.values)))
         below = [value for value in found if self.held and value.size < self.held.size]
-        if len(self.scene.read) > BUSY / 2:  # where so much is said, a true count of one kind of people is said twice
-            below = [value for value in below if value.best.within or value.best.official or value.weight > 1.5]
+        if self.scene.is_busy:  # where so much is said, a true count is said twice, unless the map bears its place out
+            below = [value for value in below if is_borne_out(self.scene, value)]
         for value in sorted(below, key=lambda value: -value.size)[:MOST_PARTS]:
             yield self._figure(value.statements, value.best)
 

@@ -38,8 +38,11 @@ def _chance(passage: Passage, group: str) -> float:
 def _worth(passage: Passage, group: str) -> float:
     reading = passage.reading
     need = max(reading.flags["call"], 0.6 * (reading.topic == "need") * reading.useful)
-    plain = 0.3 * (passage.language == "en") - 0.2 * passage.cut
-    return _chance(passage, group) * (reading.useful + reading.grades[3] / 2 + need + plain)
+    plain = 0.3 * (passage.language == "en") - 0.2 * passage.cut + 0.6 * reading.flags["whole"] * reading.useful
+    lasting = reading.flags["major"] * (1 - reading.flags["fleeting"])
+    is_toll = any(claim.kind == "dead" and claim.scope == "whole" for claim in reading.claims)  # soon out of date
+    brevity = (20 / max(len(passage.text.split()), 20)) ** 0.3
+    return _chance(passage, group) ** 2 * (reading.useful + lasting / 2 + need + plain) * brevity / (1 + 0.4 * is_toll)
 
 
 def _report(scene: Scene, passage: Passage, group: str, span: Span) -> GroupReport:

@@ -14,8 +14,9 @@ from crisisbrief.text import quote
 WORDED = {"medical": "medical care", "supplies": "food or water", "help": "in danger"}
 OUTCOMES = {"safe": "reported safe", "died": "reported dead"}
 # The reader's chance under which a lead is doubtful; and the same where calls are rare, so that more of them are false.
-FIRM, FIRM_IF_RARE = 0.5, 0.85
-RARE = 0.03  # of the passages that were read
+FIRM, FIRM_IF_RARE = 0.45, 0.9
+CLOSES = 0.9  # the reader's chance from which news of a rescue or a death can close a lead
+RARE = 0.02  # sure calls, as a share of the passages that were read
 OLD = timedelta(days=3)
 LONGEST = 800  # characters of a call that are quoted
 MOST_CARRIED = 50  # open leads of earlier periods that a period lists beside its own; the latest lists them all
@@ -27,7 +28,8 @@ def _outcome(calls: Sequence[Statement], news: Sequence[Statement]) -> str:
     names = [name for identity in called for name in identity.names]
     everyone = bool(names) and all(any(each.accounts_for(name) for each in told) for name in names)
     at_house = news[-1].claim.kind == "safe" and not told[-1].names and any(map(told[-1].same_address, called))
-    if not (everyone or at_house) or news[0].passage.order <= calls[-1].passage.order:
+    is_sure = any(each.claim.confidence >= CLOSES for each in news)
+    if not (is_sure and (everyone or at_house)) or news[0].passage.order <= calls[-1].passage.order:
         return "possibly resolved"
     return OUTCOMES["died" if any(each.claim.kind == "died" for each in news) else "safe"]
 
@@ -87,7 +89,8 @@ def leads(scene: Scene, ledger: Ledger, span: Span, *, latest: bool) -> tuple[tu
     earlier = [key for key, statements in entries.items() if is_carried(statements[-1].passage.time, span)]
     still_open = [key for key in earlier if entries[key][-1].claim.kind == "call"]
     left_out = set() if latest else set(earlier) - set(still_open[-MOST_CARRIED:])
-    firm = FIRM_IF_RARE if len(entries) < RARE * len(ledger.passages) else FIRM
+    sure = sum(any(each.claim.confidence >= FIRM_IF_RARE for each in said) for said in entries.values())
+    firm = FIRM_IF_RARE if sure + 1 < RARE * len(ledger.passages) else FIRM
     listed = [_lead(scene, key, statements, span, firm) for key, statements in entries.items() if key not in left_out]
     listed.sort(key=lambda lead: (not lead.is_open, lead.doubtful, lead.old, -lead.urgency))
     return tuple(listed), len(left_out.intersection(still_open))

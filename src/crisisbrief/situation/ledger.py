@@ -12,7 +12,7 @@ from crisisbrief.claims.subjects import Subjects
 from crisisbrief.situation.cases import cases
 
 # The states that hold anew when they are said again. Old lists of shelters and old all-clears go on being posted.
-RESTATED = frozenset(STATES) - {"shelter.open", "evac.lifted"}
+RESTATED = frozenset(STATES) - {"shelter.open", "evac.reported", "evac.lifted"}
 
 
 @dataclass(frozen=True)

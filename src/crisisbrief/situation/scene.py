@@ -11,11 +11,12 @@ import polars as pl
 from crisisbrief import text
 from crisisbrief.claims.incident import Incident
 from crisisbrief.claims.linking import Passage
-from crisisbrief.claims.tagger import Tagger
+from crisisbrief.claims.tagger import CALL, Tagger
 from crisisbrief.records import Query, Span
 from crisisbrief.tagging.places import Atlas
 
 T = TypeVar("T")
+BUSY = 250  # passages read
 
 
 def standing(memory: dict[Any, Any], key: Any, state: Any, work: Callable[[], T]) -> T:
@@ -46,12 +47,23 @@ class Scene:
         """The moment that a period's lines are of."""
         return min(span.end, self.as_of) if span.end and self.as_of else None
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether so much is said that some of it is sure to be misread, and what is true is likely said twice."""
+        return len(self.read) > BUSY
+
+    def doubts_place(self, name: str, said: str) -> bool:
+        """Whether the place finder, which reads Latin letters, sees no place in what the reader took for one."""
+        name = name.lower()
+        found = (place.name.lower() for place in self.atlas.places(said))
+        return name.isascii() and not any(each in name or name in each for each in found)
+
     def whole_post(self, passage: Passage) -> str:
         """The cleaned text of the post that a call for help is a sentence of."""
         return self._long_calls.get(passage.sources[0], passage.text)
 
     @cached_property
     def _long_calls(self) -> dict[str, str]:
-        ids = [passage.sources[0] for passage in self.read if passage.reading.flags["call"] > 0.1]
+        ids = [passage.sources[0] for passage in self.read if passage.urgency >= CALL]
         posts = self.posts.filter(pl.col("id").is_in(ids)).select("id", text.clean(pl.col("text")))
         return dict(posts.filter(pl.col("text").str.len_chars() > text.LONG).iter_rows())

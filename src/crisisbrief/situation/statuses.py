@@ -13,6 +13,7 @@ from crisisbrief.records import Span, Status
 from crisisbrief.situation.ledger import Ledger, cited
 from crisisbrief.situation.scene import Scene, is_carried
 from crisisbrief.situation.values import ATTESTED, CURRENT
+from crisisbrief.tagging.places.names import key as place_key
 from crisisbrief.text import quote
 
 KINDS: dict[str, Literal["evacuation", "shelter", "road", "service"]] = {
@@ -25,6 +26,7 @@ KINDS: dict[str, Literal["evacuation", "shelter", "road", "service"]] = {
 STATUSES = {
     "evac.order": "order",
     "evac.stay": "shelter in place",
+    "evac.reported": "evacuations reported",
     "evac.warning": "warning",
     "evac.lifted": "lifted",
     "shelter.closed": "closed",
@@ -38,6 +40,7 @@ STATUSES = {
 RANK = {state: rank for rank, state in enumerate(STATUSES)}
 ALL_CLEARS = ("evac.lifted", "shelter.open", "road.open", "service.up")
 CLEAR, CERTAIN = 0.7, 0.88  # the reader's confidence that one statement of a state must have; and of better news
+ALONE = 0.85  # and the only statement on a subject, in a busy stream
 LISTED = 0.4  # the weight from which a subject is listed, or worse news of it believed
 GOOD_NEWS = 0.7  # the weight that better news needs; one private post has less
 AGAINST_MANY = 1.2  # and where many gave the worse news, and lately: an authority, or two posts
@@ -52,6 +55,11 @@ def status_of(claim: Claim) -> str:
     return "partly " * (claim.scope == "part" and claim.kind in ("evac.lifted", "road.open")) + STATUSES[claim.kind]
 
 
+def bears_out(status: str, claim: Claim) -> bool:
+    """People leave an area that is under an order, so word of that agrees with the order, and does not end it."""
+    return status == status_of(claim) or (status == "order" and claim.kind == "evac.reported")
+
+
 def _rank(claim: Claim) -> float:
     return RANK[claim.kind] - 0.5 * status_of(claim).startswith("partly")
 
@@ -63,7 +71,8 @@ def _is_believed(run: Sequence[Statement], held: Sequence[Statement]) -> bool:
         is_recent = run[-1].passage.order - held[-1].passage.order < CURRENT
         attested = is_recent and sum(each.weight for each in held) >= ATTESTED
         return _is_sure(run, AGAINST_MANY if attested else GOOD_NEWS) and run[-1].passage.order > held[-1].passage.order
-    if claim.kind in ALL_CLEARS and claim.kind != "shelter.open":
+    is_return = bool(held) and held[0].claim.kind == "evac.lifted"  # after which posts go on speaking of evacuees
+    if (claim.kind in ALL_CLEARS and claim.kind != "shelter.open") or (claim.kind == "evac.reported" and is_return):
         return _is_sure(run)
     return sum(each.weight for each in run) >= LISTED and any(each.claim.confidence >= CLEAR for each in run)
 
@@ -89,7 +98,7 @@ def _runs(statements: Sequence[Statement]) -> tuple[list[list[Statement]], list[
         elif claim.stance == "asserted" and held and _rank(claim) == _rank(held[-1][0].claim):
             held[-1].append(each)
             pending = []
-        elif claim.stance == "asserted":
+        elif claim.stance == "asserted" and not (held and bears_out(status_of(held[-1][0].claim), claim)):
             pending = [*(other for other in pending if _rank(other.claim) == _rank(claim)), each]
             if _is_believed(pending, held[-1] if held else ()):
                 held.append(pending)
@@ -127,6 +136,16 @@ def _status(scene: Scene, key: str, run: Sequence[Statement], subject: str, span
     )
 
 
+def _is_misread(scene: Scene, statements: Sequence[Statement]) -> bool:
+    """Among many posts, a subject that only one gives is often a misreading: a person, a firm or a stray word."""
+    if not scene.is_busy or len({each.passage.text for each in statements}) > 1:
+        return False
+    claim, passage = statements[0].claim, statements[0].passage
+    is_lone_word = claim.kind.startswith("evac") and " " not in claim.span and len(passage.reading.claims) == 1
+    is_place = scene.atlas.resolve(place_key(claim.span))
+    return claim.confidence < ALONE or (is_lone_word and not is_place and scene.doubts_place(claim.span, passage.text))
+
+
 def _subject(
     scene: Scene, key: str, statements: Sequence[Statement], everything: Sequence[Statement], span: Span
 ) -> Status | None:
@@ -134,7 +153,7 @@ def _subject(
     reaching = (each for each in later if not _names(each.passage, statements))
     ordered = sorted([*statements, *reaching], key=lambda each: (each.passage.order, -RANK[each.claim.kind]))
     held, pending = _runs(ordered)
-    if not held:
+    if not held or _is_misread(scene, statements):
         return None
     spellings = [each.claim.span for each in statements]
     name = max(spellings, key=lambda spelling: (" " in spelling, spelling[0].isupper(), spellings.count(spelling)))

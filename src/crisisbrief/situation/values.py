@@ -7,13 +7,16 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import accumulate
 
-from crisisbrief.claims.linking import UNDATED, Statement
+from crisisbrief.claims.linking import NAMED, UNDATED, Statement
 from crisisbrief.claims.quantities import Quantity
+from crisisbrief.claims.silence import LONG
 
 CREDIBLE = 0.75  # weight; one plain news report has it, and one private post has not
 ATTESTED = 2.5  # weight from which many agree
+SURE_DENIAL = 0.85  # the reader's confidence
 SAME = 0.96  # the ratio from which two values are one, rounded or not
 LEAP = 2  # times an attested value, that one post alone cannot claim
+WIDELY_SAID, STRAY_LEAP = 20, 1.25  # beside a value of this weight, the same for a post that does not name the incident
 CURRENT = timedelta(hours=18)  # how long a count that can fall stands beside a newer one
 
 
@@ -69,7 +72,8 @@ def _value(statements: Sequence[Statement]) -> Value | None:
     asserted = [each for each in statements if each.claim.stance == "asserted" and each.tie]
     if not asserted:
         return None
-    doubts = (each for each in statements if not each.tie or each.claim.stance in ("joke", "past"))
+    current = (each for each in statements if asserted[-1].passage.order - each.passage.order < LONG)
+    doubts = (each for each in current if not each.tie or each.claim.stance in ("joke", "past"))
     denials = [each for each in statements if each.tie and each.weight >= CREDIBLE and _takes_back(each)]
     since = [each for each in asserted if denials and each.passage.order > denials[-1].passage.order]
     restored = sum(each.weight for each in since if each.official) > 0.8 * sum(each.weight for each in denials)
@@ -91,8 +95,12 @@ def _is_outgrown(statement: Statement) -> bool:
 
 
 def _takes_back(statement: Statement) -> bool:
-    """As in "not 12"."""
-    return statement.claim.stance == "denied"
+    """As in "not 12", or "revised to 7 from 12"."""
+    claim = statement.claim
+    is_lowered = claim.stance == "past" and any(
+        claim.quantity and size < claim.quantity.size for size in _beside(statement)
+    )
+    return claim.confidence >= SURE_DENIAL and (claim.stance == "denied" or is_lowered)
 
 
 def values(statements: Iterable[Statement]) -> list[Value]:
@@ -111,22 +119,33 @@ def is_leap(value: Value, others: Sequence[Value]) -> bool:
     """Whether one post alone puts a count far above what many were saying, or went on to say."""
     if (len(value.statements) > 1 and value.weight > 1.5) or value.quantity.unit == "%":
         return False
-    around = [other for other in others if other.last - value.first > -CURRENT]
+    alike = (other for other in others if other.whole or other.best.within == value.best.within)
+    around = [other for other in alike if other.last - value.first > -CURRENT]
     attested = max((other.size for other in around if other.weight >= ATTESTED and other.size), default=value.size)
-    steps = (other.size for other in others if other.first < value.first and other.size < value.size)
-    return value.size > max([attested, *steps]) * LEAP * (15 if value.best.official else 1)
+    recent = (other for other in others if other.last - value.first > -2 * CURRENT)
+    steps = (other.size for other in recent if other.first < value.first and other.size < value.size)
+    is_stray = value.best.tie < NAMED and any(
+        other.weight >= WIDELY_SAID and other.size == attested for other in around
+    )
+    return value.size > max([attested, *steps]) * (30 if value.best.official else STRAY_LEAP if is_stray else LEAP)
 
 
-def is_overtaken(value: Value, others: Sequence[Value], *, wide: bool) -> bool:
+def _insists(statement: Statement, higher: Value) -> bool:
+    """Whether an authority still gives its older value days after one post gave a higher."""
+    return statement.official and len(higher.statements) == 1 and statement.passage.order - higher.last > 2 * CURRENT
+
+
+def is_overtaken(value: Value, others: Sequence[Value], *, wide: bool, revisable: bool) -> bool:
     """Whether posts have gone over to a lower total. An older value that is posted again is no news, and counts little.
 
-    In a `wide` disaster a total far below is more likely one region's.
+    In a `wide` disaster a total far below is more likely one region's, as it is for a count that is not `revisable`.
     """
     weak, repeated = value.weight < ATTESTED, 0 if value.best.official else 0.25
-    least = value.size / 2 if wide and not weak else 0
+    wide = wide or not revisable
+    least = value.size / 2 if wide and not weak else 0 if revisable else value.size / 20
     lower = (other for other in others if least <= other.size < SAME * value.size and other.whole and other.credible)
     votes = [
-        (each.passage.order, each.weight * (1 if other.first > value.first else repeated))
+        (each.passage.order, each.weight * (1 if other.first > value.first or _insists(each, value) else repeated))
         for other in lower
         for each in other.statements
         if not is_part(each) and each.passage.order > value.first
@@ -150,7 +169,7 @@ def running_total(found: Sequence[Value], *, revisable: bool, wide: bool) -> Val
     credible = sorted((value for value in found if value.credible), key=lambda value: (-value.size, -value.weight))
     for value in credible:
         can_fall = revisable or value.weight < 1.5 or not wide
-        overtaken = can_fall and is_overtaken(value, credible, wide=wide or not revisable)
+        overtaken = can_fall and is_overtaken(value, credible, wide=wide, revisable=revisable)
         if not (is_leap(value, credible) or overtaken or _rounds_up(value, credible)):
             return value
     return None

@@ -19,7 +19,9 @@ TAIL = re.compile(
 TAGS = re.compile(r"(?: [#@]\w+)+[\s.]*$")
 TAG = re.compile(r"\B#([^\W\d]\w*)")
 JOINT = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|_")  # of a hashtag's words
-NEEDS_NEXT = re.compile(r"(?i)\b(?:in|at|of|for|by|from|to|on|near|with|after|and|the|hits?|en|de|a)$")
+NEEDS_NEXT = re.compile(
+    r"(?i)\b(?:in|at|of|for|by|from|to|on|near|with|after|following|during|amid|into|via|due|and|the|hits?|en|de|a)$"
+)
 
 
 def _without_tags(text: str) -> str:

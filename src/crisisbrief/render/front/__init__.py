@@ -15,11 +15,11 @@ from crisisbrief.render.lines import COMPOSED, Block, Line, Section
 from crisisbrief.render.wording import READERS, clip, count
 
 WORDS = 700
-ROOM = {"notices": 60, "summary": 110, "figures": 50, "leads": 50, "statuses": 52, "groups": 40}  # in words
-MOST_DEVELOPMENTS = 36  # more lines would not fit a sheet, however short
+ROOM = {"notices": 60, "summary": 110, "figures": 50, "leads": 50, "statuses": 52, "groups": 80}  # in words
+MOST_DEVELOPMENTS = 26  # further lines are mostly minor, and the other sections need the words
 FOR_OLD_LEADS = 80  # words that must be over before old leads are quoted
 STEP = 8  # words by which a section's spare room is cut until it fits
-PASSING = ("warning", "lifeline", "need")  # topics whose lines mislead without their date
+LASTING = ("cause", "declaration", "funding")  # topics whose lines do not mislead without their date
 
 
 class Front(Struct, frozen=True, kw_only=True):
@@ -65,7 +65,7 @@ def _developments(incident: Incident, room: int, quoted: list[Entry]) -> Section
     room -= 1 + size(empty.heading)
     for at in sorted(range(len(told)), key=lambda at: (not told[at][0].is_pinned, -told[at][1])):
         entry, _, new = told[at]
-        passing = not isinstance(entry, Development) or entry.topic in PASSING
+        passing = not isinstance(entry, Development) or entry.topic not in LASTING
         day = clock.day(entry.time) if entry.time and passing and not (new or clock.is_recent(entry.time)) else ""
         generated = "generated" if not isinstance(entry, Development) and entry.generated else ""
         line = tight(incident.liner.fact(entry), "New" * (new and some_old), entry.text, day, generated)
@@ -104,7 +104,8 @@ def first_page(incident: Incident, notices: Sequence[str]) -> Front:
 
     for key, share in (("leads", 2), ("groups", 2), ("statuses", 3), ("figures", 3)):
         widen(key, makers[key], share)
-    states = ("open", "old") if left() >= FOR_OLD_LEADS else ("open",)
+    mostly_calls = len(incident.period.leads) > sum(1 for _ in page["developments"].lines())
+    states = ("open", "old") if mostly_calls and left() >= FOR_OLD_LEADS else ("open",)
     widen("leads", lambda room: leads(incident, room, states), 1)
     page |= {key: replace(page[key], blocks=(*page[key].blocks, block)) for key, block in notes.items()}
     sections = (page[key] for key in incident.order or SECTIONS)

@@ -4,7 +4,7 @@ from itertools import compress
 
 from msgspec.structs import replace
 
-from crisisbrief.records import CASUALTIES, Figure
+from crisisbrief.records import CASUALTIES, NONE, Figure
 from crisisbrief.render.front.room import mark_of, within
 from crisisbrief.render.incident import Incident
 from crisisbrief.render.lines import Block, Line, Section
@@ -13,6 +13,7 @@ from crisisbrief.render.wording import clip, trend
 COLUMNS = ("Figure", "Value", "As of", "Change", "Source")  # the citation closes the last
 MOST_ROWS = 13
 LIVES = (*CASUALTIES, "stranded", "cases")  # kinds whose parts and fears are worth a row
+MANY_POSTS = 250  # from which it is worth saying that only one of them gives a figure
 PARTS = 2  # under each total
 
 
@@ -20,13 +21,16 @@ def _row(figure: Figure, incident: Incident) -> Line:
     line = incident.liner.figure(figure)
     doubts = [f"unconfirmed: {rival.display}" for rival in figure.rivals if rival.unconfirmed][:1]
     change = "; ".join(filter(None, (trend(figure), *doubts, mark_of(figure))))
-    cells = line.label, figure.display, incident.clock.briefly(figure.time), change, clip(figure.speaker, 5)
+    is_lone = len(figure.sources) == 1 and incident.posts > MANY_POSTS and not figure.mark
+    source = clip(figure.speaker, 5) if any(map(str.isalpha, figure.speaker)) else "one post" * is_lone
+    cells = line.label, figure.display, incident.clock.briefly(figure.time), change, source
     return Line(text=line.text, entry=figure, tone=line.tone, cells=cells, cites=1)
 
 
 def figures(incident: Incident, room: int) -> Section:
     """Every total, and in the room that is left, what is feared and the largest parts. Each stands under its total."""
-    period = incident.period
+    harm = tuple(each for each in incident.period.feared if each.display != NONE or each.is_pinned)
+    period = replace(incident.period, feared=harm)  # a zero that is not borne out must not read as safety
     labels = list(dict.fromkeys(figure.label for figure in (*period.figures, *period.parts, *period.feared)))
     totals = {figure.label for figure in period.figures}
     parts = [part for label in labels for part in [each for each in period.parts if each.label == label][:PARTS]]

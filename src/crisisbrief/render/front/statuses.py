@@ -27,7 +27,7 @@ class State:
 
     kind: str
     status: str
-    subjects: list[Status]  # those heard of lately first
+    subjects: list[Status]  # those heard of lately, and from more than one post, first
     named: int = 0
 
     @property
@@ -61,7 +61,9 @@ class State:
 
 def _states(incident: Incident) -> list[State]:
     found: dict[tuple[str, str], list[Status]] = {}
-    for status in sorted(incident.period.statuses, key=lambda each: (not each.is_pinned, each.old)):
+    for status in sorted(
+        incident.period.statuses, key=lambda each: (not each.is_pinned, each.old, len(each.sources) < 2)
+    ):
         found.setdefault((status.kind, CONFLICT if status.conflicting else status.status), []).append(status)
     states = [State(kind, status, subjects) for (kind, status), subjects in found.items()]
     return sorted(states, key=lambda each: (not each.is_first, each.status in ENDED, each.status != "order"))
