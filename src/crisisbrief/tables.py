@@ -9,6 +9,7 @@ from crisisbrief.records.posts import TIME
 
 Array = NDArray[Any]
 ON_TOPIC = 0.5  # the `topical` signal from which a passage counts as about the disaster
+EVIDENCE = (pl.col("topical") >= ON_TOPIC) & ~pl.col("unrelated")  # the passages that can speak for a group
 SAME_MEANING = 0.85  # the cosine from which two of the reader's vectors say the same
 
 

@@ -17,9 +17,9 @@ from crisisbrief.metrics.outputs import Output
 from crisisbrief.metrics.scoring import Scorer
 from crisisbrief.metrics.table import tabulate
 from crisisbrief.models.llm import LanguageModel
-from crisisbrief.pipelines.brief import EVIDENCE
 from crisisbrief.records.scores import Unit
 from crisisbrief.render.scores import format_of
+from crisisbrief.tables import EVIDENCE
 
 log = logging.getLogger(__name__)
 

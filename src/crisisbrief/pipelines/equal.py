@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from crisisbrief.abstract.writer import Writer
 from crisisbrief.graph import expansion, prompts, quotations
-from crisisbrief.pipelines.brief import EVIDENCE
 from crisisbrief.pipelines.equal_stages import Entities, Graphing, Retrieval, map_to_queries
 from crisisbrief.pipelines.equal_writing import Answering, Narration, in_turn, write
 from crisisbrief.pipelines.task import Task
 from crisisbrief.pipelines.writing import Writing
 from crisisbrief.records import Candidate, Summary
+from crisisbrief.tables import EVIDENCE
 
 USEFUL = pl.col("useful") * pl.when("unrelated").then(0.02).otherwise(1)  # and about this incident
 CHATTER = 0.27  # the chance of that below which a passage is no ground for showing a sentence

@@ -11,9 +11,10 @@ from itertools import chain
 import numpy as np
 
 from crisisbrief.tables import Array
+from crisisbrief.text import stemmed_pairs
 
 FROM_POSTS = 200  # word pairs of the imagined summary that are drawn from the posts
-FROM_STOCK = 1500  # and from the stock phrases
+FROM_STOCK = 1100  # and from the stock phrases
 
 
 class Coverage:
@@ -30,6 +31,10 @@ class Coverage:
         self._used = np.zeros(len(numbers))
         self._exactly = np.exp(-self._rate)  # P(count = used)
         self._more = 1 - self._exactly  # P(count > used)
+
+    @classmethod
+    def of(cls, texts: list[str], weights: Array, stock: Mapping[str, float]) -> "Coverage":
+        return cls([list(dict.fromkeys(pairs)) for pairs in stemmed_pairs(texts)], weights, stock)
 
     def gains(self) -> Array:
         return np.add.reduceat(self._more[self._pairs], self._edges[:-1])
