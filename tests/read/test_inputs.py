@@ -154,3 +154,11 @@ def test_the_example_spans_three_days_and_says_that_it_is_fiction():
     assert reading.posts["time"].dt.convert_time_zone(EXAMPLE_ZONE).dt.date().n_unique() == 3
     assert (reading.tally.read > 300, reading.tally.skipped) == (True, {})
     assert "fictional" in reading.notices[0]
+
+
+def test_a_reports_notices_name_a_file_without_its_folders(tmp_path, caplog):
+    (path := tmp_path / "notes.csv").write_text("text\nThe bridge is down\n")
+    [notice] = read(path, zone=ZONE).notices
+    assert "notes.csv" in notice
+    assert tmp_path.name not in notice
+    assert str(path) in caplog.text
