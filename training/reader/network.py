@@ -20,7 +20,7 @@ SPAN_WEIGHT = 1.6
 DROPOUT = 0.1
 POST_WEIGHTS = {"grade": 0.5, "topic": 0.3, "hazard": 0.2, "need": 0.3}
 FLAG_WEIGHTS = torch.tensor(
-    [{"call": 1.5, "me": 0.3, **dict.fromkeys(labels.OF_A_LINE, 0.7)}.get(flag, 1.5) for flag in labels.FLAGS]
+    [{"me": 0.3, **dict.fromkeys(labels.OF_A_LINE, 0.7)}.get(flag, 1.5) for flag in labels.FLAGS]
 )
 MISSED = torch.tensor(
     [3.0 if flag in labels.GROUPS else 2.0 if flag == "call" else 1.0 for flag in labels.FLAGS]
@@ -65,7 +65,7 @@ def post_targets(example: Example) -> list[int]:
 
 @cache
 def _kept(dtype: torch.dtype) -> torch.Tensor:
-    """Dropout's factors, drawn once: on a processor, drawing them for each batch takes a fifth of the time."""
+    """Dropout's factors, drawn once, so that no batch has to draw its own."""
     return ((torch.rand(2**22, generator=torch.Generator().manual_seed(0)) >= DROPOUT) / (1 - DROPOUT)).to(dtype)
 
 

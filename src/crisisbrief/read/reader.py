@@ -238,12 +238,12 @@ def _nothing_read(sources: list[Any], remarks: Remarks) -> CrisisbriefError:
     return CrisisbriefError(" ".join([f"Found no posts in {place}.", advice, *remarks.notices[:3]]))
 
 
-def _without_folders(notice: str, sources: Sequence[Any]) -> str:
+def _without_folders(notices: list[str], sources: Sequence[Any]) -> list[str]:
     """A report is sent to others, who should not learn where its files were kept."""
     paths = (Path(os.path.expanduser(each)) for each in sources if isinstance(each, str | os.PathLike))  # noqa: PTH111
     for folder in sorted({str(path.parent) for path in paths if path.parent.name}, key=len, reverse=True):
-        notice = notice.replace(folder + os.sep, "")
-    return notice
+        notices = [notice.replace(folder + os.sep, "") for notice in notices]
+    return notices
 
 
 def read(
@@ -287,7 +287,7 @@ def read(
         log.warning(notice)
     fiction = [FICTION] if posts["id"].str.starts_with("fictional-").any() else []
     tally = Tally(read=len(posts), skipped=dict(sorted(remarks.skipped.items())))
-    notices = (*fiction, *(_without_folders(notice, sources) for notice in remarks.notices))
+    notices = (*fiction, *_without_folders(remarks.notices, sources))
     return Reading(posts, tally, notices, tuple(sorted(remarks.withdrawn)), previews)
 
 

@@ -142,8 +142,9 @@ def _is_misread(scene: Scene, statements: Sequence[Statement]) -> bool:
         return False
     claim, passage = statements[0].claim, statements[0].passage
     is_lone_word = claim.kind.startswith("evac") and " " not in claim.span and len(passage.reading.claims) == 1
-    is_place = scene.atlas.resolve(place_key(claim.span))
-    return claim.confidence < ALONE or (is_lone_word and not is_place and scene.doubts_place(claim.span, passage.text))
+    return claim.confidence < ALONE or (
+        is_lone_word and not scene.atlas.resolve(place_key(claim.span)) and scene.doubts_place(claim.span, passage.text)
+    )
 
 
 def _subject(

@@ -16,6 +16,7 @@ ATTESTED = 2.5  # weight from which many agree
 SURE_DENIAL = 0.85  # the reader's confidence
 SAME = 0.96  # the ratio from which two values are one, rounded or not
 LEAP = 2  # times an attested value, that one post alone cannot claim
+OFFICIAL_LEAP = 30  # the same for an authority
 WIDELY_SAID, STRAY_LEAP = 20, 1.25  # beside a value of this weight, the same for a post that does not name the incident
 CURRENT = timedelta(hours=18)  # how long a count that can fall stands beside a newer one
 
@@ -127,7 +128,8 @@ def is_leap(value: Value, others: Sequence[Value]) -> bool:
     is_stray = value.best.tie < NAMED and any(
         other.weight >= WIDELY_SAID and other.size == attested for other in around
     )
-    return value.size > max([attested, *steps]) * (30 if value.best.official else STRAY_LEAP if is_stray else LEAP)
+    leap = OFFICIAL_LEAP if value.best.official else STRAY_LEAP if is_stray else LEAP
+    return value.size > max([attested, *steps]) * leap
 
 
 def _insists(statement: Statement, higher: Value) -> bool:
